@@ -1,0 +1,79 @@
+//===- ConstBase.td - The const dialect and its type ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CONSTMEMREF_IR_CONSTBASE_TD
+#define CONSTMEMREF_IR_CONSTBASE_TD
+
+include "mlir/IR/AttrTypeBase.td"
+include "mlir/IR/BuiltinTypeInterfaces.td"
+include "mlir/IR/OpBase.td"
+
+def Const_Dialect : Dialect {
+  let name = "const";
+  let cppNamespace = "::mlir::constmemref";
+  let summary = "Read-only memrefs";
+  let description = [{
+    Constness lives in the type `!const.memref`, so signatures say who may
+    write. A function body borrows a plain memref and hands it to stock ops, and
+    the checker proves that the borrow is only read.
+  }];
+  let dependentDialects = [
+    "::mlir::memref::MemRefDialect",
+    "::mlir::tensor::TensorDialect"
+  ];
+  let hasOperationAttrVerify = 1;
+  let hasRegionArgAttrVerify = 1;
+  let hasRegionResultAttrVerify = 1;
+  let useDefaultTypePrinterParser = 0;
+  let extraClassDeclaration = [{
+    /// Unit attribute on a memref or tensor argument: the const type's contract.
+    static constexpr ::llvm::StringLiteral kReadonlyAttrName = "const.readonly";
+    /// Unit attribute on a read-only argument: nobody writes it during the call.
+    static constexpr ::llvm::StringLiteral kImmutableAttrName = "const.immutable";
+    /// String attribute that waives the findings at and inside an op.
+    static constexpr ::llvm::StringLiteral kAllowAttrName = "const.allow";
+    /// Dictionary on a module that describes ops and external functions.
+    static constexpr ::llvm::StringLiteral kEffectsAttrName = "const.effects";
+
+    ::mlir::Type parseType(::mlir::DialectAsmParser &parser) const override;
+    void printType(::mlir::Type type,
+                   ::mlir::DialectAsmPrinter &printer) const override;
+
+  }];
+}
+
+def Const_MemRefType
+    : TypeDef<Const_Dialect, "ConstMemRef", [MemRefElementTypeInterface]> {
+  let typeName = "const.memref";
+  let summary = "const memref";
+  let description = [{
+    A reference through which memory can only be read. `!const.memref<...>`
+    takes exactly what `memref<...>` takes, and may be a memref's element.
+
+    Constness is shallow, and it is not immutability: another reference may
+    write the same memory. The type is no `ShapedType`, so that no stock op
+    mistakes it for a buffer.
+  }];
+  let parameters = (ins "::mlir::BaseMemRefType":$memRefType);
+  let builders = [
+    TypeBuilderWithInferredContext<(ins "::mlir::BaseMemRefType":$memRefType), [{
+      return $_get(memRefType.getContext(), memRefType);
+    }]>
+  ];
+}
+
+/// Operand or result constraint: any `!const.memref`.
+def AnyConstMemRef
+    : Type<CPred<"::llvm::isa<::mlir::constmemref::ConstMemRefType>($_self)">,
+           "const memref", "::mlir::constmemref::ConstMemRefType">;
+
+/// Operand or result constraint: a memref with or without const. An op that
+/// uses it is still valid after `--const-erase`.
+def AnyConstOrPlainMemRef
+    : AnyTypeOf<[AnyConstMemRef, AnyRankedOrUnrankedMemRef],
+                "const or plain memref">;
+
+#endif // CONSTMEMREF_IR_CONSTBASE_TD

@@ -1,0 +1,5 @@
+constmemref_library(ConstMemRefAnalysis
+  Checker.cpp
+
+  LINK ConstMemRefIR
+)

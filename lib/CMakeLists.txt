@@ -1,0 +1,4 @@
+add_subdirectory(IR)
+add_subdirectory(Analysis)
+add_subdirectory(Transforms)
+add_subdirectory(Pipelines)

@@ -1,0 +1,332 @@
+//===- AccessModel.cpp - What any op does to an operand -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "IR/AccessModel.h"
+
+#include "ConstMemRef/IR/ConstDialect.h"
+#include "IR/AccessTable.h"
+#include "IR/ConstAttributes.h"
+#include "IR/References.h"
+#include "mlir/Interfaces/CastInterfaces.h"
+#include "mlir/Interfaces/DestinationStyleOpInterface.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
+#include "mlir/Interfaces/ViewLikeInterface.h"
+
+using namespace mlir;
+using namespace mlir::constmemref;
+
+//===----------------------------------------------------------------------===//
+// const.effects and const.allow
+//===----------------------------------------------------------------------===//
+
+AccessModel::Scope AccessModel::getScopeAround(Operation *op) {
+  Scope scope;
+  SmallVector<Operation *> unseen;
+  for (Operation *parent = op->getParentOp(); parent;
+       parent = parent->getParentOp()) {
+    if (auto it = scopes.find(parent); it != scopes.end()) {
+      scope = it->second;
+      break;
+    }
+    unseen.push_back(parent);
+  }
+  for (Operation *parent : llvm::reverse(unseen)) {
+    scope.waived |= !!parent->getDiscardableAttr(ConstDialect::kAllowAttrName);
+    if (auto own = dyn_cast_or_null<DictionaryAttr>(
+            parent->getDiscardableAttr(ConstDialect::kEffectsAttrName))) {
+      NamedAttrList merged(scope.effects);
+      for (NamedAttribute entry : own)
+        merged.set(entry.getName(), entry.getValue());
+      scope.effects = merged.getDictionary(op->getContext());
+    }
+    scopes[parent] = scope;
+  }
+  return scope;
+}
+
+bool AccessModel::isWaived(Operation *op) {
+  return op->getDiscardableAttr(ConstDialect::kAllowAttrName) ||
+         getScopeAround(op).waived;
+}
+
+ArrayAttr AccessModel::lookupEffects(Operation *op) {
+  DictionaryAttr effects = getScopeAround(op).effects;
+  if (!effects)
+    return {};
+  if (auto function = dyn_cast<FunctionOpInterface>(op))
+    return effects.getAs<ArrayAttr>(("@" + function.getName()).str());
+  return effects.getAs<ArrayAttr>(op->getName().getStringRef());
+}
+
+/// The module's attribute may not have been verified yet.
+static Effects getListedEffects(ArrayAttr list, size_t index) {
+  if (list.empty())
+    return effect::Unknown;
+  auto word = dyn_cast<StringAttr>(list[std::min(index, list.size() - 1)]);
+  return word ? parseEffect(word).value_or(effect::Unknown) : effect::Unknown;
+}
+
+//===----------------------------------------------------------------------===//
+// Upstream's interfaces
+//===----------------------------------------------------------------------===//
+
+const OpRule *AccessModel::lookupRule(Operation *op) {
+  auto [it, inserted] = rules.try_emplace(op->getName(), nullptr);
+  // A rule relies on the shape that the op's verifier guarantees.
+  if (inserted && op->isRegistered())
+    it->second = lookupOpRule(op->getName().getStringRef());
+  return it->second;
+}
+
+void AccessModel::select(Operation *op) {
+  if (op == selected)
+    return;
+  selected = op;
+  selectedEffects.reset();
+  selectedEdges.reset();
+}
+
+static RegionBranchSuccessorMapping getRegionEdges(Operation *op) {
+  RegionBranchSuccessorMapping edges;
+  if (auto branch = dyn_cast<RegionBranchOpInterface>(op))
+    branch.getSuccessorOperandInputMapping(edges, RegionBranchPoint::parent());
+  else if (auto exit = dyn_cast<RegionBranchTerminatorOpInterface>(op))
+    if (auto parent = dyn_cast<RegionBranchOpInterface>(op->getParentOp()))
+      parent.getSuccessorOperandInputMapping(edges, RegionBranchPoint(exit));
+  return edges;
+}
+
+/// Adds the values that a select or branch passes `operand` on to. Returns
+/// false if upstream reports none.
+bool AccessModel::addControlFlow(OpOperand &operand, OperandAccess &access) {
+  Operation *op = operand.getOwner();
+  if (auto select = dyn_cast<SelectLikeOpInterface>(op)) {
+    if (operand.get() != select.getCondition())
+      access.aliases.push_back(op->getResult(0));
+    return true;
+  }
+  if (op->getNumSuccessors()) {
+    auto branch = dyn_cast<BranchOpInterface>(op);
+    if (!branch)
+      return false;
+    if (auto arg = branch.getSuccessorBlockArgument(operand.getOperandNumber()))
+      access.aliases.push_back(*arg);
+    return !access.aliases.empty();
+  }
+  if (!op->getNumRegions() && !op->hasTrait<OpTrait::IsTerminator>())
+    return false;
+  select(op);
+  if (!selectedEdges)
+    selectedEdges = getRegionEdges(op);
+  if (auto it = selectedEdges->find(&operand); it != selectedEdges->end())
+    llvm::append_range(access.aliases, it->second);
+  return !access.aliases.empty();
+}
+
+static Effects toEffects(const MemoryEffects::EffectInstance &instance) {
+  if (isa<MemoryEffects::Read>(instance.getEffect()))
+    return effect::Read;
+  if (isa<MemoryEffects::Write>(instance.getEffect()))
+    return effect::Write;
+  if (isa<MemoryEffects::Free>(instance.getEffect()))
+    return effect::Free;
+  return effect::None;
+}
+
+/// Returns the effects that an op declares on `operand`. Those that name no
+/// value apply to an operand that has none of its own.
+static Effects
+findDeclaredEffects(OpOperand &operand,
+                    ArrayRef<MemoryEffects::EffectInstance> instances) {
+  Effects own = effect::None, unattributed = effect::None;
+  for (const MemoryEffects::EffectInstance &instance : instances) {
+    if (instance.getEffectValue<OpOperand *>() == &operand)
+      own |= toEffects(instance);
+    else if (!instance.getValue() && !instance.getSymbolRef() &&
+             isa<SideEffects::DefaultResource>(instance.getResource()))
+      unattributed |= toEffects(instance);
+  }
+  return own ? own : unattributed;
+}
+
+/// Returns the access through an integer that holds an address. Arithmetic
+/// passes the address on, a load only indexes with it, and all else loses it.
+static OperandAccess getForAddress(OpOperand &operand, bool pure, bool writes) {
+  Operation *op = operand.getOwner();
+  OperandAccess access;
+  if (auto loop = dyn_cast<LoopLikeOpInterface>(op)) {
+    if (auto inductionVars = loop.getLoopInductionVars()) {
+      llvm::append_range(access.aliases, *inductionVars);
+      return access;
+    }
+  }
+  if (isa<RegionBranchOpInterface, BranchOpInterface>(op))
+    return access;
+  if (writes || op->getNumResults() == 0)
+    return expandEffects(operand, effect::Unknown);
+  if (pure)
+    llvm::append_range(access.aliases, op->getResults());
+  return access;
+}
+
+OperandAccess AccessModel::getDeclared(OpOperand &operand) {
+  Operation *op = operand.getOwner();
+  Type type = operand.get().getType();
+  auto declares = dyn_cast<MemoryEffectOpInterface>(op);
+  select(op);
+  if (!selectedEffects) {
+    selectedEffects.emplace();
+    if (declares)
+      declares.getEffects(*selectedEffects);
+  }
+  bool pure = declares && selectedEffects->empty() && !op->getNumRegions();
+  bool changesMemory = llvm::any_of(*selectedEffects, [](const auto &instance) {
+    return toEffects(instance) & (effect::Write | effect::Free);
+  });
+
+  Effects effects = findDeclaredEffects(operand, *selectedEffects);
+  if (isData(type)) {
+    // Some ops, such as those of `xegpu`, take an integer as their address.
+    bool indexesBuffer = llvm::any_of(op->getOperandTypes(), isBuffer);
+    if (pure || indexesBuffer || !effects)
+      return getForAddress(operand, pure, changesMemory || !declares);
+  }
+  if (pure && op->getNumResults() && !findMemRef(type))
+    return expandEffects(operand, effect::View);
+
+  if (auto dps = dyn_cast<DestinationStyleOpInterface>(op)) {
+    if (dps.isDpsInit(&operand))
+      effects |= effect::Write;
+    // Linalg declares no read of an input that its body ignores.
+    else if (op->getName().getDialectNamespace() == "linalg")
+      effects |= effect::Read;
+  }
+
+  auto view = dyn_cast<ViewLikeOpInterface>(op);
+  if (view && view.getViewSource() == operand.get()) {
+    OperandAccess access = expandEffects(operand, effects);
+    access.aliases.push_back(view.getViewDest());
+    return access;
+  }
+  // An op with no results that only reads would be dead code. Downstream ops
+  // mark their outputs that way, so it is not believed.
+  if (!effects ||
+      (effects == effect::Read && !op->getNumResults() && !changesMemory))
+    return expandEffects(operand, effect::Unknown);
+
+  // A buffer that the op defines and does not allocate may be this one.
+  OperandAccess access = expandEffects(operand, effects);
+  for (OpResult result : op->getResults())
+    if (isBuffer(result.getType()) &&
+        !hasEffect<MemoryEffects::Allocate>(op, result) &&
+        !(effects & effect::Free) && !isPointer(type))
+      access.aliases.push_back(result);
+  for (Region &region : op->getRegions())
+    for (BlockArgument argument : region.getArguments())
+      if (isBuffer(argument.getType()))
+        access.aliases.push_back(argument);
+  // What has the element's type is an element, which constness does not reach.
+  if (auto memref = dyn_cast<BaseMemRefType>(dropConst(type)))
+    llvm::erase_if(access.aliases, [&](Value alias) {
+      return alias.getType() == memref.getElementType();
+    });
+  return access;
+}
+
+//===----------------------------------------------------------------------===//
+// Queries
+//===----------------------------------------------------------------------===//
+
+/// A tensor is a value, so its buffer is reached again only where `to_buffer`
+/// folds with the `to_tensor` before it.
+static OperandAccess getForTensor(OpOperand &operand) {
+  Operation *op = operand.getOwner();
+  bool passesOn = isa<CastOpInterface>(op) ||
+                  op->getName().getStringRef() == "bufferization.to_buffer";
+  return expandEffects(operand, passesOn ? effect::View : effect::Read);
+}
+
+OperandAccess AccessModel::get(OpOperand &operand) {
+  Operation *op = operand.getOwner();
+  Type type = operand.get().getType();
+  OperandAccess access;
+  if (isa<RankedTensorType, UnrankedTensorType>(type))
+    return addControlFlow(operand, access) ? access : getForTensor(operand);
+  if (ArrayAttr list = lookupEffects(op))
+    return expandEffects(operand,
+                         getListedEffects(list, operand.getOperandNumber()));
+
+  const OpRule *rule = lookupRule(op);
+  if (rule && rule->decide)
+    return rule->decide(operand);
+  if (rule) {
+    Effects effects = rule->lookup(operand);
+    if (effects & effect::Forward)
+      return addControlFlow(operand, access) ? access
+                                             : expandEffects(operand, effects);
+    if (isBuffer(type))
+      return expandEffects(operand, effects);
+  }
+  if (auto described = dyn_cast<OperandAccessOpInterface>(op))
+    return described.getOperandAccess(operand);
+  return addControlFlow(operand, access) ? access : getDeclared(operand);
+}
+
+/// Returns what the attributes of a declaration say about a mutable parameter.
+static Effects getPromisedEffects(FunctionOpInterface callee, unsigned index) {
+  if (auto access =
+          callee.getArgAttrOfType<StringAttr>(index, "bufferization.access"))
+    return access.getValue().contains("write") ? effect::Read | effect::Write
+                                               : effect::Read;
+  if (callee.getArgAttr(index, "llvm.readonly") ||
+      callee.getArgAttr(index, "llvm.readnone") ||
+      isRunnerUtilsReader(callee.getName()))
+    return effect::Read;
+  return effect::Escape;
+}
+
+OperandAccess AccessModel::getForExternalCall(OpOperand &operand,
+                                              FunctionOpInterface callee,
+                                              unsigned index) {
+  Type type = operand.get().getType();
+  if (isa<TensorType>(type))
+    return expandEffects(operand, effect::Read);
+
+  bool declared = callee && index < callee.getNumArguments();
+  Effects effects = effect::Escape;
+  bool anyResultAliases = false;
+  if (ArrayAttr list = callee ? lookupEffects(callee) : ArrayAttr()) {
+    effects = getListedEffects(list, index);
+  } else if (isa<ConstMemRefType>(type) ||
+             (declared && isDeclaredReadOnly(callee, index))) {
+    effects = effect::Read;
+  } else if (declared) {
+    effects = getPromisedEffects(callee, index);
+    anyResultAliases = effects != effect::Escape;
+  }
+
+  OperandAccess access = expandEffects(operand, effects);
+  for (Value result : operand.getOwner()->getResults())
+    if ((isa_and_nonnull<ConstMemRefType>(findMemRef(result.getType())) ||
+         (anyResultAliases && isBuffer(result.getType()))) &&
+        !llvm::is_contained(access.aliases, result))
+      access.aliases.push_back(result);
+  return access;
+}
+
+Value AccessModel::getSoleView(OpOperand &operand,
+                               const OperandAccess &access) {
+  Operation *op = operand.getOwner();
+  if (access.aliases.size() != 1 || access.aliasesAreOwned ||
+      access.aliases.front().getDefiningOp() != op || op->getNumRegions())
+    return {};
+  Value view = access.aliases.front();
+  for (OpOperand &other : op->getOpOperands())
+    if (&other != &operand && isBuffer(other.get().getType()) &&
+        llvm::is_contained(get(other).aliases, view))
+      return {};
+  return view;
+}

@@ -1,0 +1,19 @@
+constmemref_library(ConstMemRefIR
+  AccessModel.cpp
+  AccessTable.cpp
+  BorrowCheck.cpp
+  Canonicalize.cpp
+  Conditions.cpp
+  ConstAttributes.cpp
+  ConstDialect.cpp
+  ConstOps.cpp
+  Effects.cpp
+  References.cpp
+
+  MLIR
+  MLIRArithDialect
+  MLIRBufferizationDialect
+  MLIRMemRefDialect
+  MLIRTensorDialect
+  MLIRTransformUtils
+)

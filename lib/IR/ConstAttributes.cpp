@@ -1,0 +1,131 @@
+//===- ConstAttributes.cpp - Where the attributes may stand ---------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "IR/ConstAttributes.h"
+
+#include "ConstMemRef/IR/ConstDialect.h"
+#include "IR/AccessTable.h"
+
+using namespace mlir;
+using namespace mlir::constmemref;
+
+bool constmemref::isDeclaredReadOnly(FunctionOpInterface function,
+                                     unsigned index) {
+  return isa<ConstMemRefType>(function.getArgumentTypes()[index]) ||
+         function.getArgAttr(index, ConstDialect::kReadonlyAttrName);
+}
+
+bool constmemref::isDeclaredImmutable(FunctionOpInterface function,
+                                      unsigned index) {
+  return !!function.getArgAttr(index, ConstDialect::kImmutableAttrName);
+}
+
+LogicalResult
+constmemref::verifyEffects(Attribute effects,
+                           function_ref<InFlightDiagnostic()> emitError) {
+  auto entries = dyn_cast<DictionaryAttr>(effects);
+  if (!entries)
+    return emitError() << "'const.effects' must be a dictionary";
+  for (NamedAttribute entry : entries) {
+    auto emitEntryError = [&] {
+      return emitError() << "'const.effects' entry " << entry.getName();
+    };
+    StringRef key = entry.getName();
+    auto [dialect, op] = key.split('.');
+    if (key.starts_with("@") ? key.size() == 1 : dialect.empty() || op.empty())
+      return emitEntryError() << " must name an op, as \"dialect.op\", or a "
+                                 "function, as \"@name\"";
+    if (dialect == ConstDialect::getDialectNamespace())
+      return emitEntryError() << " cannot redefine an op of the const dialect";
+    auto list = dyn_cast<ArrayAttr>(entry.getValue());
+    if (!list || list.empty())
+      return emitEntryError() << " must be a non-empty list of effects";
+    for (Attribute effect : list) {
+      auto word = dyn_cast<StringAttr>(effect);
+      if (!word || !parseEffect(word))
+        return emitEntryError()
+               << " has the unknown effect " << effect
+               << "; expected \"none\", \"read\", \"write\", \"free\", "
+                  "\"view\" or \"escape\"";
+    }
+  }
+  return success();
+}
+
+static bool isArgumentAttribute(StringRef name) {
+  return name == ConstDialect::kReadonlyAttrName ||
+         name == ConstDialect::kImmutableAttrName;
+}
+
+/// Reports an attribute that is unknown, or is known and in the wrong place.
+static LogicalResult emitMisplaced(Operation *op, StringRef name) {
+  InFlightDiagnostic error = emitError(op->getLoc()) << "'" << name << "' ";
+  if (isArgumentAttribute(name))
+    return error << "belongs on a function argument";
+  if (name == ConstDialect::kAllowAttrName)
+    return error << "belongs on an op, a function or a module";
+  if (name == ConstDialect::kEffectsAttrName)
+    return error << "belongs on a module";
+  return error << "is not an attribute of the const dialect";
+}
+
+LogicalResult ConstDialect::verifyOperationAttribute(Operation *op,
+                                                     NamedAttribute attr) {
+  auto emitOpError = [&] { return emitError(op->getLoc()); };
+  if (attr.getName() == kAllowAttrName) {
+    auto reason = dyn_cast<StringAttr>(attr.getValue());
+    if (!reason || reason.getValue().trim().empty())
+      return emitOpError() << "'const.allow' must be a string that says why";
+    return success();
+  }
+  if (attr.getName() == kEffectsAttrName &&
+      op->mightHaveTrait<OpTrait::SymbolTable>())
+    return verifyEffects(attr.getValue(), emitOpError);
+  return emitMisplaced(op, attr.getName());
+}
+
+/// Returns the attribute that says that an argument is written, if any.
+static StringRef findWriteClaim(FunctionOpInterface function, unsigned index) {
+  auto writable =
+      function.getArgAttrOfType<BoolAttr>(index, "bufferization.writable");
+  if (writable && writable.getValue())
+    return "bufferization.writable";
+  auto access =
+      function.getArgAttrOfType<StringAttr>(index, "bufferization.access");
+  if (access && access.getValue().contains("write"))
+    return "bufferization.access";
+  return {};
+}
+
+LogicalResult ConstDialect::verifyRegionArgAttribute(Operation *op, unsigned,
+                                                     unsigned index,
+                                                     NamedAttribute attr) {
+  auto function = dyn_cast<FunctionOpInterface>(op);
+  StringRef name = attr.getName();
+  if (!function || !isArgumentAttribute(name))
+    return emitMisplaced(op, name);
+
+  auto emitArgError = [&] {
+    return emitError(op->getLoc())
+           << "'" << name << "' on argument #" << index << " ";
+  };
+  if (!isa<UnitAttr>(attr.getValue()))
+    return emitArgError() << "takes no value";
+  Type type = function.getArgumentTypes()[index];
+  if (!isa<BaseMemRefType, ConstMemRefType, TensorType>(type))
+    return emitArgError() << "needs a memref or tensor, but got " << type;
+  if (!isDeclaredReadOnly(function, index))
+    return emitArgError() << "needs a const type or 'const.readonly'";
+  if (StringRef claim = findWriteClaim(function, index); !claim.empty())
+    return emitArgError() << "contradicts '" << claim << "'";
+  return success();
+}
+
+LogicalResult ConstDialect::verifyRegionResultAttribute(Operation *op, unsigned,
+                                                        unsigned,
+                                                        NamedAttribute attr) {
+  return emitMisplaced(op, attr.getName());
+}

@@ -1,0 +1,27 @@
+//===- ConstAttributes.h - The dialect's attributes -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CONSTMEMREF_LIB_IR_CONSTATTRIBUTES_H
+#define CONSTMEMREF_LIB_IR_CONSTATTRIBUTES_H
+
+#include "mlir/IR/BuiltinAttributes.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+
+namespace mlir::constmemref {
+
+/// Returns whether an argument is const-typed or marked `const.readonly`.
+bool isDeclaredReadOnly(FunctionOpInterface function, unsigned index);
+
+/// Returns whether an argument is marked `const.immutable`.
+bool isDeclaredImmutable(FunctionOpInterface function, unsigned index);
+
+/// Checks the value of a `const.effects` attribute.
+LogicalResult verifyEffects(Attribute effects,
+                            function_ref<InFlightDiagnostic()> emitError);
+
+} // namespace mlir::constmemref
+
+#endif // CONSTMEMREF_LIB_IR_CONSTATTRIBUTES_H

@@ -1,0 +1,75 @@
+//===- ConstDialect.cpp - The dialect and its type ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "ConstMemRef/IR/ConstOps.h"
+
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/DialectImplementation.h"
+#include "mlir/Transforms/InliningUtils.h"
+
+using namespace mlir;
+using namespace mlir::constmemref;
+
+#include "ConstMemRef/IR/ConstDialect.cpp.inc"
+#include "ConstMemRef/IR/ConstTraits.cpp.inc"
+
+#define GET_TYPEDEF_CLASSES
+#include "ConstMemRef/IR/ConstTypes.cpp.inc"
+
+namespace {
+struct ConstInlinerInterface : DialectInlinerInterface {
+  using DialectInlinerInterface::DialectInlinerInterface;
+
+  /// Inlining would leave behind a waiver on the function around the op.
+  bool isLegalToInline(Operation *op, Region *dest, bool,
+                       IRMapping &) const final {
+    for (Operation *parent = op->getParentOp();
+         parent && !parent->isAncestor(dest->getParentOp());
+         parent = parent->getParentOp())
+      if (parent->getDiscardableAttr(ConstDialect::kAllowAttrName))
+        return false;
+    return true;
+  }
+};
+} // namespace
+
+void ConstDialect::initialize() {
+  addTypes<ConstMemRefType>();
+  addOperations<
+#define GET_OP_LIST
+#include "ConstMemRef/IR/ConstOps.cpp.inc"
+      >();
+  addInterfaces<ConstInlinerInterface>();
+}
+
+/// What follows `!const.` is a builtin memref type, so the builtin parser and
+/// printer decide what the body may be.
+Type ConstDialect::parseType(DialectAsmParser &parser) const {
+  SMLoc loc = parser.getCurrentLocation();
+  Type body;
+  if (parser.parseType(body))
+    return {};
+  if (auto memref = dyn_cast<BaseMemRefType>(body))
+    return ConstMemRefType::get(memref);
+  parser.emitError(loc) << "expected a memref type after '!const.', but got "
+                        << body;
+  return {};
+}
+
+void ConstDialect::printType(Type type, DialectAsmPrinter &printer) const {
+  printer << cast<ConstMemRefType>(type).getMemRefType();
+}
+
+Type constmemref::dropConst(Type type) {
+  auto constType = dyn_cast<ConstMemRefType>(type);
+  return constType ? constType.getMemRefType() : type;
+}
+
+Type constmemref::addConst(Type type) {
+  auto memref = dyn_cast<BaseMemRefType>(type);
+  return memref ? ConstMemRefType::get(memref) : type;
+}

@@ -1,0 +1,5 @@
+constmemref_library(ConstMemRefPipelines
+  Registration.cpp
+
+  LINK ConstMemRefTransforms
+)

@@ -1,0 +1,17 @@
+//===- Registration.cpp - Adding ConstMemRef to a tool --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "ConstMemRef/Registration.h"
+
+#include "ConstMemRef/Transforms/Passes.h"
+
+using namespace mlir;
+
+void constmemref::registerConstDialect(DialectRegistry &registry) {
+  registry.insert<ConstDialect>();
+}
+
+void constmemref::registerConstPasses() { registerConstMemRefPasses(); }

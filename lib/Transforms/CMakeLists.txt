@@ -1,0 +1,8 @@
+constmemref_library(ConstMemRefTransforms
+  Verify.cpp
+
+  LINK ConstMemRefAnalysis
+
+  MLIR
+  MLIRPass
+)

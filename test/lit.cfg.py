@@ -1,0 +1,32 @@
+# ruff: noqa: F821 (lit defines `config`)
+import os
+import sys
+
+import lit.formats
+
+config.name = "ConstMemRef"
+config.test_format = lit.formats.ShTest(execute_external=False)
+config.suffixes = [".mlir", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = os.path.dirname(__file__)
+config.test_exec_root = os.path.join(config.project_binary_dir, "test")
+
+config.environment["PATH"] = os.pathsep.join(
+    [
+        os.path.join(config.project_binary_dir, "bin"),
+        config.llvm_tools_dir,
+        config.environment["PATH"],
+    ]
+)
+
+runtime = ",".join(
+    os.path.join(config.llvm_lib_dir, f"libmlir_{name}.so")
+    for name in ("runner_utils", "c_runner_utils")
+)
+config.substitutions += [
+    ("%{src}", config.project_source_dir),
+    ("%{build}", config.project_binary_dir),
+    ("%{llvm-lib}", config.llvm_lib_dir),
+    ("%{python}", sys.executable),
+    ("%{run}", f"mlir-runner --entry-point-result=void --shared-libs={runtime}"),
+]

@@ -1,0 +1,2 @@
+add_subdirectory(constmemref-opt)
+add_subdirectory(plugin)

@@ -1,0 +1,12 @@
+constmemref_tool(constmemref-opt
+  constmemref-opt.cpp
+
+  LINK ConstMemRefPipelines
+
+  MLIR
+  MLIROptLib
+  MLIRRegisterAllDialects
+  MLIRRegisterAllExtensions
+  MLIRRegisterAllPasses
+  MLIRToLLVMIRTranslationRegistration
+)
