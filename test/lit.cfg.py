@@ -1,5 +1,7 @@
 # ruff: noqa: F821 (lit defines `config`)
+import glob
 import os
+import shutil
 import sys
 
 import lit.formats
@@ -18,6 +20,20 @@ config.environment["PATH"] = os.pathsep.join(
         config.environment["PATH"],
     ]
 )
+
+# rustup's rustc finds its toolchain through these.
+for name in ("HOME", "RUSTUP_HOME", "CARGO_HOME"):
+    if name in os.environ:
+        config.environment[name] = os.environ[name]
+
+# What a test may name in REQUIRES. CI fails if a test is skipped.
+for tool in ("clang", "git", "rustc", "spirv-val", "valgrind"):
+    if shutil.which(tool, path=config.environment["PATH"]):
+        config.available_features.add(tool)
+if os.path.exists("/usr/include/vulkan/vulkan.h") and glob.glob(
+    "/usr/share/vulkan/icd.d/lvp_icd*.json"
+):
+    config.available_features.add("vulkan")
 
 runtime = ",".join(
     os.path.join(config.llvm_lib_dir, f"libmlir_{name}.so")

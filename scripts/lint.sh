@@ -1,0 +1,73 @@
+#!/usr/bin/env bash
+# Runs clang-format, clang-tidy, ruff and mypy on the named files, or on all.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=$root/build
+# shellcheck source=scripts/toolchain.sh
+source "$root/scripts/toolchain.sh"
+
+install_linters() {
+  install_for_build
+  local missing=() tool
+  for tool in clang-format-22 clang-tidy-22; do
+    have $tool || missing+=("$tool")
+  done
+  [[ -f /usr/include/vulkan/vulkan.h ]] || missing+=(libvulkan-dev)
+  install_packages "${missing[@]}" || exit 1
+
+  # Debian 12 has no ruff.
+  local python_tools=${XDG_CACHE_HOME:-$HOME/.cache}/constmemref/lint
+  PATH=$PATH:$python_tools/bin
+  if ! have ruff || ! have mypy; then
+    have micromamba || die "install ruff and mypy, or micromamba to fetch them"
+    echo "Installing with micromamba into $python_tools: ruff mypy" >&2
+    micromamba create -qy -p "$python_tools" -c conda-forge 'ruff=0.16' 'mypy=2' >&2
+  fi
+}
+
+# Makes the headers that the sources include but that are not in the repository.
+generate_headers() {
+  [[ -f $build/CMakeCache.txt ]] || "$root/dev" build
+  cmake --build "$build" --target ConstMemRefIncGen >/dev/null
+}
+
+# No precompiled header is used, so this also finds a missing #include.
+tidy() {
+  local flags=(-std=c11 -D_GNU_SOURCE)
+  [[ $1 == *.c ]] || flags=(-std=c++17 -fno-exceptions)
+  clang-tidy-22 --quiet "$1" -- "${flags[@]}" -Iinclude -Ilib \
+    -isystem "$build/include" -isystem "$build/lint" -isystem "$llvm/include"
+}
+
+if [[ $# -gt 0 ]]; then
+  for file; do [[ -f $file ]] || die "no such file: $file"; done
+  mapfile -t files < <(realpath --relative-to="$root" "$@")
+  cd "$root"
+else
+  cd "$root"
+  mapfile -t files < <(git ls-files --cached --others --exclude-standard)
+  [[ ${#files[@]} -gt 0 ]] || die "git lists no files"
+fi
+
+install_linters
+generate_headers
+export -f tidy
+export build llvm
+
+failed=()
+# check NAME PATTERN COMMAND...: gives the command the files that match.
+check() {
+  local name=$1 pattern=$2
+  shift 2
+  echo "== $name"
+  printf '%s\n' "${files[@]}" | { grep -P "$pattern" || true; } |
+    xargs -r -d '\n' "$@" || failed+=("$name")
+}
+check clang-format '\.(c|cpp|h)$' clang-format-22 --dry-run --Werror
+check ruff '\.py$' ruff check --quiet
+check mypy '^(?!test/).*\.py$' mypy --strict
+# shellcheck disable=SC2016
+check clang-tidy '\.(c|cpp)$' -n 1 -P "$(nproc)" bash -c 'tidy "$0"'
+
+[[ ${#failed[@]} -eq 0 ]] || die "lint failed: ${failed[*]}"
