@@ -1,4 +1,5 @@
 add_subdirectory(IR)
 add_subdirectory(Analysis)
 add_subdirectory(Transforms)
+add_subdirectory(Lowering)
 add_subdirectory(Pipelines)

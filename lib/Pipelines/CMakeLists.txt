@@ -1,5 +1,36 @@
 constmemref_library(ConstMemRefPipelines
+  LLVMLowering.cpp
   Registration.cpp
+  ToLLVM.cpp
+  ToSPIRV.cpp
 
-  LINK ConstMemRefTransforms
+  LINK
+  ConstMemRefLowering
+  ConstMemRefTransforms
+
+  MLIR
+  MLIRAffineToStandard
+  MLIRArithToLLVM
+  MLIRBufferizationToMemRef
+  MLIRComplexToLLVM
+  MLIRComplexToStandard
+  MLIRControlFlowToLLVM
+  MLIRFuncToLLVM
+  MLIRGPUToSPIRV
+  MLIRGPUTransforms
+  MLIRIndexToLLVM
+  MLIRLinalgTransforms
+  MLIRMathToFuncs
+  MLIRMathToLLVM
+  MLIRMathToLibm
+  MLIRMathTransforms
+  MLIRMemRefToLLVM
+  MLIRMemRefTransforms
+  MLIRReconcileUnrealizedCasts
+  MLIRSCFToControlFlow
+  MLIRSPIRVTransforms
+  MLIRUBToLLVM
+  MLIRVectorToLLVMPass
+  MLIRVectorToSCF
+  MLIRVectorTransforms
 )

@@ -6,12 +6,19 @@
 
 #include "ConstMemRef/Registration.h"
 
+#include "ConstMemRef/Pipelines/Pipelines.h"
 #include "ConstMemRef/Transforms/Passes.h"
+#include "Lowering/Unerased.h"
 
 using namespace mlir;
 
 void constmemref::registerConstDialect(DialectRegistry &registry) {
   registry.insert<ConstDialect>();
+  registerUnerasedCheck(registry);
 }
 
-void constmemref::registerConstPasses() { registerConstMemRefPasses(); }
+void constmemref::registerConstPasses() {
+  registerConstMemRefPasses();
+  registerConstToLLVMPipeline();
+  registerConstToSPIRVPipeline();
+}

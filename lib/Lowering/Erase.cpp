@@ -1,0 +1,135 @@
+//===- Erase.cpp - Remove the const dialect -------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "ConstMemRef/Analysis/Checker.h"
+#include "ConstMemRef/IR/ConstOps.h"
+#include "ConstMemRef/Transforms/Passes.h"
+#include "Lowering/TypeErasure.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/BuiltinOps.h"
+
+namespace mlir::constmemref {
+#define GEN_PASS_DEF_CONSTERASEPASS
+#include "ConstMemRef/Transforms/Passes.h.inc"
+} // namespace mlir::constmemref
+
+using namespace mlir;
+using namespace mlir::constmemref;
+
+/// Returns whether `op` only adds or drops const, though it is not ours.
+static bool isQualifierCast(Operation *op, TypeEraser &eraser) {
+  if (!isa<UnrealizedConversionCastOp>(op) || op->getNumOperands() == 0 ||
+      llvm::equal(op->getOperandTypes(), op->getResultTypes()))
+    return false;
+  return llvm::equal(op->getOperandTypes(), op->getResultTypes(),
+                     [&](Type from, Type to) {
+                       return eraser.erase(from) == eraser.erase(to);
+                     });
+}
+
+static Value buildCopy(ImplicitLocOpBuilder &builder, Value source,
+                       MemRefType type) {
+  auto sourceType = cast<BaseMemRefType>(source.getType());
+  if (!sourceType.hasRank()) {
+    // An unranked memref may have any strides.
+    auto layout = StridedLayoutAttr::get(
+        builder.getContext(), ShapedType::kDynamic,
+        SmallVector<int64_t>(type.getRank(), ShapedType::kDynamic));
+    source = memref::CastOp::create(
+        builder,
+        MemRefType::get(type.getShape(), type.getElementType(), layout,
+                        sourceType.getMemorySpace()),
+        source);
+  }
+  SmallVector<Value> sizes;
+  for (int64_t dim = 0; dim < type.getRank(); ++dim)
+    if (type.isDynamicDim(dim))
+      sizes.push_back(memref::DimOp::create(builder, source, dim));
+  Value copy = memref::AllocOp::create(builder, type, sizes);
+  memref::CopyOp::create(builder, source, copy);
+  return copy;
+}
+
+/// Builds the stock form of `op`, or returns null if it has none. The types are
+/// erased already, so the op's typed accessors must not be used.
+static Value buildStockOp(Operation *op) {
+  ImplicitLocOpBuilder builder(op->getLoc(), op);
+  Type type = op->getResult(0).getType();
+  if (auto global = dyn_cast<GetGlobalOp>(op))
+    return memref::GetGlobalOp::create(builder, type, global.getNameAttr());
+  Value source = op->getOperand(0);
+  if (isa<LoadOp>(op))
+    return memref::LoadOp::create(builder, source,
+                                  op->getOperands().drop_front());
+  if (isa<CloneOp>(op))
+    return buildCopy(builder, source, cast<MemRefType>(type));
+  if (source.getType() != type)
+    return memref::CastOp::create(builder, type, source);
+  return {};
+}
+
+static LogicalResult replaceOp(Operation *op) {
+  if (Value stock = buildStockOp(op)) {
+    for (NamedAttribute attr : op->getDiscardableAttrs())
+      stock.getDefiningOp()->setAttr(attr.getName(), attr.getValue());
+    op->getResult(0).replaceAllUsesWith(stock);
+  } else {
+    for (auto [result, source] : llvm::zip(op->getResults(), op->getOperands()))
+      result.replaceAllUsesWith(source);
+    // Only a graph region or an unreachable block can hold such a cycle.
+    if (!op->use_empty())
+      return emitError(op->getLoc()) << "cannot erase a view of itself";
+  }
+  op->erase();
+  return success();
+}
+
+static LogicalResult checkBufferized(Operation *root) {
+  bool bufferized = true;
+  root->walk([&](Operation *op) {
+    if (!isa<FromTensorOp, ToTensorOp>(op))
+      return;
+    bufferized = false;
+    InFlightDiagnostic error = emitError(op->getLoc());
+    error << "cannot erase '" << op->getName()
+          << "': no stock op keeps its meaning";
+    error.attachNote() << "run '--const-bufferize' first";
+  });
+  return success(bufferized);
+}
+
+static LogicalResult eraseConst(Operation *root) {
+  TypeEraser eraser;
+  SmallVector<Operation *> replaced;
+  root->walk([&](Operation *op) {
+    if (isa_and_nonnull<ConstDialect>(op->getDialect()) ||
+        isQualifierCast(op, eraser))
+      replaced.push_back(op);
+  });
+  WalkResult erased = root->walk<WalkOrder::PreOrder>(
+      [&](Operation *op) { return WalkResult(eraser.eraseIn(op)); });
+  if (erased.wasInterrupted())
+    return failure();
+  // First to last, so that each use moves once along a chain of views.
+  for (Operation *op : replaced)
+    if (failed(replaceOp(op)))
+      return failure();
+  return success();
+}
+
+namespace {
+struct ErasePass : constmemref::impl::ConstErasePassBase<ErasePass> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    Operation *root = getOperation();
+    if (failed(verifyConstRules(root)) || failed(checkBufferized(root)) ||
+        failed(eraseConst(root)))
+      signalPassFailure();
+  }
+};
+} // namespace

@@ -1,0 +1,64 @@
+//===- Leftovers.cpp - Report what a lowering skipped ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Lowering/Leftovers.h"
+
+#include "ConstMemRef/Transforms/Passes.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+
+namespace mlir::constmemref {
+#define GEN_PASS_DEF_CONSTCHECKLOWEREDPASS
+#include "ConstMemRef/Transforms/Passes.h.inc"
+} // namespace mlir::constmemref
+
+using namespace mlir;
+using namespace mlir::constmemref;
+
+/// Returns the first op in `root` that was not lowered. A cast is returned only
+/// as a last resort, since it is mostly the symptom of another op.
+static Operation *findLeftover(Operation *root, StringRef dialect) {
+  Operation *leftover = nullptr;
+  root->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (isa<ModuleOp>(op) || op->getName().getDialectNamespace() == dialect)
+      return WalkResult::advance();
+    bool isCast = isa<UnrealizedConversionCastOp>(op);
+    if (!leftover || !isCast)
+      leftover = op;
+    return isCast ? WalkResult::advance() : WalkResult::interrupt();
+  });
+  return leftover;
+}
+
+LogicalResult constmemref::checkLowered(Operation *module, StringRef dialect) {
+  bool lowered = true;
+  for (Operation &child : module->getRegion(0).getOps()) {
+    Operation *op = findLeftover(&child, dialect);
+    if (!op)
+      continue;
+    lowered = false;
+    InFlightDiagnostic error = emitError(op->getLoc());
+    error << "cannot lower '" << op->getName() << "' to the '" << dialect
+          << "' dialect";
+    if (auto function = dyn_cast<FunctionOpInterface>(op))
+      error.attachNote() << "the calling convention may have no form for "
+                         << function.getFunctionType();
+  }
+  return success(lowered);
+}
+
+namespace {
+struct CheckLoweredPass
+    : constmemref::impl::ConstCheckLoweredPassBase<CheckLoweredPass> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    if (failed(checkLowered(getOperation(), dialect)))
+      signalPassFailure();
+    markAllAnalysesPreserved();
+  }
+};
+} // namespace

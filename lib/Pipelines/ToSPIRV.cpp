@@ -1,0 +1,47 @@
+//===- ToSPIRV.cpp - From typed IR to the spirv dialect -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "ConstMemRef/Pipelines/Pipelines.h"
+#include "ConstMemRef/Transforms/Passes.h"
+#include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
+#include "mlir/Conversion/GPUToSPIRV/GPUToSPIRVPass.h"
+#include "mlir/Conversion/ReconcileUnrealizedCasts/ReconcileUnrealizedCasts.h"
+#include "mlir/Dialect/GPU/Transforms/Passes.h"
+#include "mlir/Dialect/Linalg/Passes.h"
+#include "mlir/Dialect/MemRef/Transforms/Passes.h"
+#include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
+#include "mlir/Dialect/SPIRV/Transforms/Passes.h"
+#include "mlir/Pass/PassRegistry.h"
+
+using namespace mlir;
+
+void constmemref::buildConstToSPIRVPipeline(
+    OpPassManager &pm, const ConstToSPIRVOptions &options) {
+  pm.addPass(createConstErasePass());
+  pm.addPass(createGpuKernelOutliningPass());
+  pm.addPass(createConstPrepareSPIRVPass());
+
+  OpPassManager &device = pm.nest<gpu::GPUModuleOp>();
+  device.addPass(createConvertLinalgToLoopsPass());
+  device.addPass(createLowerAffinePass());
+  // SPIR-V has no views, so each access must name the buffer itself.
+  device.addPass(memref::createFoldMemRefAliasOpsPass());
+  device.addPass(createLowerAffinePass());
+  pm.addPass(createConvertGPUToSPIRVPass(/*mapMemorySpace=*/true));
+  pm.addPass(createReconcileUnrealizedCastsPass());
+  pm.addPass(createConstFinishSPIRVPass());
+
+  OpPassManager &converted = pm.nest<spirv::ModuleOp>();
+  converted.addPass(spirv::createSPIRVLowerABIAttributesPass());
+  converted.addPass(spirv::createSPIRVUpdateVCEPass());
+}
+
+void constmemref::registerConstToSPIRVPipeline() {
+  PassPipelineRegistration<ConstToSPIRVOptions>(
+      "const-to-spirv",
+      "Verify and erase const, and lower device code to the spirv dialect",
+      buildConstToSPIRVPipeline);
+}
