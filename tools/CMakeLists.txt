@@ -1,2 +1,3 @@
+add_subdirectory(constmemref-lsp-server)
 add_subdirectory(constmemref-opt)
 add_subdirectory(plugin)

@@ -1,0 +1,9 @@
+constmemref_library(ConstMemRefSupport
+  BytecodeNesting.cpp
+  Limits.cpp
+  TextNesting.cpp
+
+  MLIR
+  MLIRBytecodeReader
+  MLIRIR
+)
