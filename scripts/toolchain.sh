@@ -82,3 +82,14 @@ install_for_tests() {
     missing+=(mesa-vulkan-drivers)
   install_packages "${missing[@]}" || echo "The tests that need them will be skipped." >&2
 }
+
+install_for_fuzzing() {
+  install_for_build
+  local missing=()
+  have clang++-22 || missing+=(clang-22)
+  have ld.lld-22 || missing+=(lld-22)
+  have python3 || missing+=(python3)
+  compgen -G '/usr/lib/llvm-22/lib/clang/22/lib/*/libclang_rt.asan*' >/dev/null ||
+    missing+=(libclang-rt-22-dev)
+  install_packages "${missing[@]}" || die "fuzzing needs Clang 22 and its sanitizers"
+}

@@ -1,6 +1,7 @@
 # ruff: noqa: F821 (lit defines `config`)
 import glob
 import os
+import shlex
 import shutil
 import sys
 
@@ -34,15 +35,35 @@ if os.path.exists("/usr/include/vulkan/vulkan.h") and glob.glob(
     "/usr/share/vulkan/icd.d/lvp_icd*.json"
 ):
     config.available_features.add("vulkan")
+# ./dev knows one build directory only.
+if os.path.realpath(config.project_binary_dir) == os.path.realpath(
+    os.path.join(config.project_source_dir, "build")
+):
+    config.available_features.add("dev-build")
 
 runtime = ",".join(
     os.path.join(config.llvm_lib_dir, f"libmlir_{name}.so")
     for name in ("runner_utils", "c_runner_utils")
 )
+# Configures another project with the compiler that built this one.
+configure = shlex.join(
+    [
+        config.cmake,
+        f"-G{config.cmake_generator}",
+        f"-DCMAKE_C_COMPILER={config.c_compiler}",
+        f"-DCMAKE_CXX_COMPILER={config.cxx_compiler}",
+        f"-DCMAKE_EXE_LINKER_FLAGS={config.linker_flags}",
+    ]
+)
 config.substitutions += [
+    ("%{configure}", configure),
+    ("%{mlir-dir}", config.mlir_dir),
     ("%{src}", config.project_source_dir),
     ("%{build}", config.project_binary_dir),
     ("%{llvm-lib}", config.llvm_lib_dir),
+    ("%{mlir-includes}", " ".join(config.mlir_include_dirs)),
+    ("%{plugin}", os.path.join(config.project_binary_dir, "lib/ConstMemRefPlugin.so")),
+    ("%{cmake}", config.cmake),
     ("%{python}", sys.executable),
     ("%{run}", f"mlir-runner --entry-point-result=void --shared-libs={runtime}"),
 ]
