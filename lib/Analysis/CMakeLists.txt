@@ -1,5 +1,23 @@
 constmemref_library(ConstMemRefAnalysis
+  CheckAccesses.cpp
+  CheckImmutability.cpp
+  CheckLifetimes.cpp
   Checker.cpp
+  Concurrency.cpp
+  Findings.cpp
+  FlowAnalysis.cpp
+  FlowGraph.cpp
+  FlowGraphBuilder.cpp
+  FunctionValues.cpp
+  GuardedFrees.cpp
+  Immutability.cpp
+  Overlap.cpp
+  Program.cpp
+  Roots.cpp
+  Spread.cpp
 
   LINK ConstMemRefIR
+
+  MLIR
+  MLIRFuncDialect
 )

@@ -6,8 +6,34 @@
 
 #include "ConstMemRef/Analysis/Checker.h"
 
-#include "mlir/IR/Verifier.h"
+#include "Analysis/Findings.h"
 
-mlir::LogicalResult mlir::constmemref::verifyConstRules(Operation *root, bool) {
-  return verify(root);
+using namespace mlir;
+using namespace mlir::constmemref;
+
+/// Reports C6.
+static void checkUnsafeCasts(FlowAnalysis &analysis, Findings &findings) {
+  for (const Sink &sink : analysis.getGraph().getSinks()) {
+    if (sink.kind != Sink::UnsafeCast)
+      continue;
+    if (Finding *finding =
+            findings.add(sink.op, sink.operand, 6, "drops const unchecked"))
+      finding->note(sink.op->getLoc(),
+                    "use 'const.borrow' to read or 'const.clone' to write, or "
+                    "say why it is safe with const.allow = \"why\"");
+  }
+}
+
+void constmemref::checkAllRules(FlowAnalysis &analysis, Findings &findings) {
+  checkAccesses(analysis, findings);
+  checkUnsafeCasts(analysis, findings);
+  checkImmutability(analysis, findings);
+  checkLifetimes(analysis, findings);
+}
+
+LogicalResult constmemref::verifyConstRules(Operation *root, bool strict) {
+  FlowAnalysis analysis(root);
+  Findings findings(analysis);
+  checkAllRules(analysis, findings);
+  return findings.emit(strict);
 }

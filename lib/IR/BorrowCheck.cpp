@@ -36,9 +36,9 @@ LogicalResult BorrowOp::verifySymbolUses(SymbolTableCollection &) {
   // A use list starts with the latest use.
   for (auto [user, writes] : llvm::reverse(faults)) {
     InFlightDiagnostic error = mlir::emitError(user->getLoc());
-    error << "'" << user->getName() << "' "
-          << (writes ? messages::kWrites : messages::kFrees)
-          << (writes ? " (rule C3)" : " (rule C4)");
+    error << "'" << user->getName()
+          << (writes ? "' writes to read-only memory (rule C3)"
+                     : "' frees read-only memory (rule C4)");
     error.attachNote(getLoc()) << "the memory is borrowed from const here";
     error.attachNote(user->getLoc())
         << (writes ? messages::kWriteRemedy : messages::kFreeRemedy);

@@ -89,6 +89,10 @@ LogicalResult ConstDialect::verifyOperationAttribute(Operation *op,
 
 /// Returns the attribute that says that an argument is written, if any.
 static StringRef findWriteClaim(FunctionOpInterface function, unsigned index) {
+  // Bufferization leaves these behind on a definition, where they mean nothing.
+  if (!function.isExternal() &&
+      !isa<TensorType>(function.getArgumentTypes()[index]))
+    return {};
   auto writable =
       function.getArgAttrOfType<BoolAttr>(index, "bufferization.writable");
   if (writable && writable.getValue())

@@ -11,8 +11,6 @@
 
 namespace mlir::constmemref::messages {
 
-constexpr llvm::StringLiteral kWrites = "writes to read-only memory";
-constexpr llvm::StringLiteral kFrees = "frees read-only memory";
 constexpr llvm::StringLiteral kWriteRemedy =
     "write to a copy made by 'const.clone', or make the memory mutable at its "
     "origin";

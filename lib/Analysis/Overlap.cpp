@@ -1,0 +1,112 @@
+//===- Overlap.cpp - Comparing two views of one memref --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Analysis/Overlap.h"
+
+#include "ConstMemRef/IR/ConstOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
+#include "llvm/Support/CheckedArithmetic.h"
+
+using namespace mlir;
+using namespace mlir::constmemref;
+
+/// The longest chain of views that is looked through.
+constexpr unsigned kMaxViews = 32;
+
+/// Looks through the views that show all of their source, and with `partial`
+/// through subviews too.
+static Value skipViews(Value value, bool partial = false) {
+  for (unsigned step = 0; step < kMaxViews; ++step) {
+    Operation *op = value.getDefiningOp();
+    if (!isa_and_nonnull<CastOp, BorrowOp, UnsafeCastOp, memref::CastOp,
+                         memref::CollapseShapeOp, memref::ExpandShapeOp,
+                         memref::TransposeOp, memref::AssumeAlignmentOp>(op) &&
+        !(partial && isa_and_nonnull<memref::SubViewOp>(op)))
+      break;
+    value = op->getOperand(0);
+  }
+  return value;
+}
+
+static FlatSymbolRefAttr getGlobalName(Value value) {
+  if (auto get = value.getDefiningOp<memref::GetGlobalOp>())
+    return get.getNameAttr();
+  if (auto get = value.getDefiningOp<GetGlobalOp>())
+    return get.getNameAttr();
+  return {};
+}
+
+static bool isSame(Value lhs, Value rhs) {
+  return lhs == rhs ||
+         (getGlobalName(lhs) && getGlobalName(lhs) == getGlobalName(rhs));
+}
+
+bool constmemref::isWholeGlobal(Value value) {
+  return !!getGlobalName(skipViews(value));
+}
+
+namespace {
+/// The indices that a subview takes in one dimension.
+struct Interval {
+  int64_t first, last;
+  bool isDense;
+};
+} // namespace
+
+static std::optional<Interval> getInterval(memref::SubViewOp view,
+                                           unsigned dim) {
+  auto offset = getConstantIntValue(view.getMixedOffsets()[dim]);
+  auto size = getConstantIntValue(view.getMixedSizes()[dim]);
+  auto stride = getConstantIntValue(view.getMixedStrides()[dim]);
+  if (!offset || !size || !stride || *size <= 0 || *stride <= 0)
+    return std::nullopt;
+  std::optional<int64_t> last =
+      llvm::checkedMulAdd(*size - 1, *stride, *offset);
+  if (!last)
+    return std::nullopt;
+  return Interval{*offset, *last, *stride == 1 || *size == 1};
+}
+
+static Overlap compareSubViews(memref::SubViewOp lhs, memref::SubViewOp rhs) {
+  Overlap overlap = Overlap::Certain;
+  for (unsigned dim = 0; dim < lhs.getSourceType().getRank(); ++dim) {
+    std::optional<Interval> a = getInterval(lhs, dim),
+                            b = getInterval(rhs, dim);
+    if (a && b && (a->last < b->first || b->last < a->first))
+      // Under another layout, different indices may be one element.
+      return lhs.getSourceType().getLayout().isIdentity() ? Overlap::None
+                                                          : Overlap::Possible;
+    if (!a || !b || (a->first != b->first && !(a->isDense && b->isDense)))
+      overlap = Overlap::Possible;
+  }
+  return overlap;
+}
+
+Overlap constmemref::compareViews(Value lhs, Value rhs) {
+  lhs = skipViews(lhs);
+  rhs = skipViews(rhs);
+  if (isSame(lhs, skipViews(rhs, true)) || isSame(skipViews(lhs, true), rhs) ||
+      lhs == rhs)
+    return Overlap::Certain;
+  auto left = lhs.getDefiningOp<memref::SubViewOp>();
+  auto right = rhs.getDefiningOp<memref::SubViewOp>();
+  if (!left || !right)
+    return Overlap::Possible;
+  // The sources must have one index space, which a cast keeps.
+  auto skipCasts = [](Value value) {
+    for (unsigned step = 0;
+         step < kMaxViews && isa_and_nonnull<CastOp, BorrowOp, memref::CastOp>(
+                                 value.getDefiningOp());
+         ++step)
+      value = value.getDefiningOp()->getOperand(0);
+    return value;
+  };
+  if (left.getSourceType().getRank() != right.getSourceType().getRank() ||
+      !isSame(skipCasts(left.getSource()), skipCasts(right.getSource())))
+    return Overlap::Possible;
+  return compareSubViews(left, right);
+}

@@ -1,0 +1,24 @@
+//===- Overlap.h - Comparing two views of one memref ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CONSTMEMREF_LIB_ANALYSIS_OVERLAP_H
+#define CONSTMEMREF_LIB_ANALYSIS_OVERLAP_H
+
+#include "mlir/IR/Value.h"
+
+namespace mlir::constmemref {
+
+enum class Overlap { None, Possible, Certain };
+
+/// Compares two buffers by the casts and static subviews that make them.
+Overlap compareViews(Value lhs, Value rhs);
+
+/// Returns whether `value` is a global, or a cast of one.
+bool isWholeGlobal(Value value);
+
+} // namespace mlir::constmemref
+
+#endif // CONSTMEMREF_LIB_ANALYSIS_OVERLAP_H
