@@ -281,8 +281,7 @@ void AccessChecker::checkPass(const Edge &pass) {
 }
 
 void AccessChecker::checkExit(const Port &port) {
-  if (!analysis.getFate(Fate::Returned).reaches(port.node))
-    return;
+
   bool isResult = graph.getNode(port.node).level == 0;
   std::string name = symbolName(*port.function);
   auto check = [&](NodeId node, Operation *op, uint32_t operand) {
@@ -335,6 +334,6 @@ void constmemref::checkAccesses(FlowAnalysis &analysis, Findings &findings,
     if (edge.kind == Edge::Pass)
       checker.checkPass(edge);
   for (const Port &port : graph.getPorts())
-    if (graph.isExit(port) && !graph.getNode(port.node).isConst)
+    if (graph.isMutableExit(port))
       checker.checkExit(port);
 }

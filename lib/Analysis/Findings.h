@@ -35,6 +35,7 @@ public:
   Finding *add(Operation *op, uint32_t operand, unsigned rule,
                const Twine &predicate, bool isWarning = false);
 
+  bool empty() const { return findings.empty(); }
   bool hasErrors() const;
   void dropWarnings();
 

@@ -35,11 +35,12 @@ static Fate toFate(Sink::Kind kind) {
 Spread FlowAnalysis::spreadFate(Fate fate, bool onlyFaults) {
   std::vector<Spread::Seed> seeds;
   if (fate == Fate::Returned) {
-    for (auto [index, port] : llvm::enumerate(graph.getPorts()))
-      if (graph.isExit(port) && !graph.getNode(port.node).isConst &&
-          !(port.isResult &&
-            isa<TensorType>(port.function->op.getResultTypes()[port.index])))
-        seeds.push_back({port.node, uint32_t(index)});
+    for (const Port &port : graph.getPorts())
+      if (graph.isMutableExit(port))
+        graph.forEachIn(port.node, [&](const Edge &edge, uint32_t index) {
+          if (edge.staysInFunction() && !edge.isOwned)
+            seeds.push_back({edge.from, index});
+        });
   } else if (fate == Fate::Stored) {
     for (auto [index, edge] : llvm::enumerate(graph.getEdges()))
       if (edge.kind == Edge::Store)

@@ -28,7 +28,7 @@ enum class Fate : uint8_t {
   /// Stored into any memory. The tag is the index of the edge, not of a sink.
   Stored,
   /// Handed to the function's own caller as a plain reference. The tag is the
-  /// index of the port.
+  /// index of the edge into the port.
   Returned,
 };
 

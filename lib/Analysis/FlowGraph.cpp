@@ -31,6 +31,12 @@ const Edge *FlowGraph::getViewEdge(NodeId id) const {
   return isView ? &edge : nullptr;
 }
 
+bool FlowGraph::isMutableExit(const Port &port) const {
+  return isExit(port) && !nodes[port.node].isConst &&
+         !(port.isResult &&
+           isa<TensorType>(port.function->op.getResultTypes()[port.index]));
+}
+
 static std::optional<Source> getAllocation(OpResult result) {
   // Upstream declares only the free.
   if (isOp(result.getOwner(), "memref.realloc"))

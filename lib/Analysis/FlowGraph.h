@@ -151,6 +151,9 @@ public:
     return port.isResult || nodes[port.node].level > 0;
   }
 
+  /// Returns whether what leaves through `port` can be written by the caller.
+  bool isMutableExit(const Port &port) const;
+
   Source getSource(NodeId id) const;
 
   /// Returns the edge into `id` if the node is a view of just one other.

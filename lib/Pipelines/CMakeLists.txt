@@ -3,6 +3,7 @@ constmemref_library(ConstMemRefPipelines
   Registration.cpp
   ToLLVM.cpp
   ToSPIRV.cpp
+  VerifyEach.cpp
 
   LINK
   ConstMemRefLowering

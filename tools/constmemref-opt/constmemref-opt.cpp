@@ -4,15 +4,46 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "ConstMemRef/Pipelines/VerifyEach.h"
 #include "ConstMemRef/Registration.h"
+#include "mlir/IR/BuiltinDialect.h"
+#include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/DialectRegistry.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
 #include "mlir/InitAllPasses.h"
+#include "mlir/Support/FileUtilities.h"
 #include "mlir/Target/LLVMIR/Dialect/All.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/ToolOutputFile.h"
 
 using namespace mlir;
+
+namespace {
+/// Lets IR from another MLIR build keep memrefs of its own element types.
+struct OpaqueElement
+    : MemRefElementTypeInterface::ExternalModel<OpaqueElement, OpaqueType> {};
+} // namespace
+
+static LogicalResult processFile(StringRef inputName, StringRef outputName,
+                                 DialectRegistry &registry,
+                                 const MlirOptMainConfig &config) {
+  std::string error;
+  std::unique_ptr<llvm::MemoryBuffer> input = openInputFile(inputName, &error);
+  std::unique_ptr<llvm::ToolOutputFile> output =
+      input ? openOutputFile(outputName, &error) : nullptr;
+  if (!output) {
+    llvm::errs() << error << "\n";
+    return failure();
+  }
+  if (failed(MlirOptMain(output->os(), std::move(input), registry, config)))
+    return failure();
+  output->keep();
+  return success();
+}
 
 int main(int argc, char **argv) {
   registerAllPasses();
@@ -22,6 +53,26 @@ int main(int argc, char **argv) {
   registerAllExtensions(registry);
   registerAllGPUToLLVMIRTranslations(registry);
   constmemref::registerConstDialect(registry);
-  return asMainReturnCode(
-      MlirOptMain(argc, argv, "MLIR optimizer with const memrefs\n", registry));
+  registry.addExtension(+[](MLIRContext *context, BuiltinDialect *) {
+    OpaqueType::attachInterface<OpaqueElement>(*context);
+  });
+
+  static llvm::cl::opt<bool> verifyEach(
+      "const-verify-each",
+      llvm::cl::desc("Check the const rules after each pass, and name the "
+                     "first pass that breaks one"));
+  auto [input, output] = registerAndParseCLIOptions(
+      argc, argv, "MLIR optimizer with const memrefs\n", registry);
+  const MlirOptMainConfig stock = MlirOptMainConfig::createFromCLOptions();
+  if (stock.shouldShowDialects() || stock.shouldListPasses())
+    return asMainReturnCode(MlirOptMain(argc, argv, input, output, registry));
+
+  llvm::InitLLVM init(argc, argv);
+  MlirOptMainConfig config = stock;
+  config.setPassPipelineSetupFn([&](PassManager &pm) {
+    if (verifyEach)
+      constmemref::enableConstVerifyEach(pm);
+    return stock.setupPassPipeline(pm);
+  });
+  return asMainReturnCode(processFile(input, output, registry, config));
 }

@@ -25,3 +25,53 @@ def ConstVerifyPass : Pass<"const-verify"> {
 }
 
 #endif // CONSTMEMREF_TRANSFORMS_PASSES_TD
+
+def ConstLoadEffectsPass : Pass<"const-load-effects", "::mlir::ModuleOp"> {
+  let summary = "Merge a file of op effects into the module";
+  let description = [{
+    The file holds one dictionary in the form of `const.effects`, with or without
+    `const.effects =` before it. Where the module already has a different entry,
+    the module's stays and the pass warns.
+  }];
+  let options = [
+    Option<"file", "file", "std::string", "", "The file to read">
+  ];
+  let dependentDialects = ["::mlir::constmemref::ConstDialect"];
+}
+
+def ConstInferPass : Pass<"const-infer"> {
+  let summary = "Mark the arguments that are provably read-only or immutable";
+  let description = [{
+    Adds `const.readonly` to each memref argument of a defined function that is
+    never written, freed, returned or lost. Adds `const.immutable` to a read-only
+    argument of a private function if every call proves it. A waived write counts
+    as a write. Signatures and declarations stay as they are.
+  }];
+  let options = [
+    Option<"explain", "explain", "bool", "false",
+           "Emit a remark with the reason for each argument that stays mutable">
+  ];
+  let dependentDialects = ["::mlir::constmemref::ConstDialect"];
+}
+
+def ConstLegalizeCastsPass : Pass<"const-legalize-casts"> {
+  let summary = "Turn annotations and loose casts into const types and casts";
+  let description = [{
+    Gives each `const.readonly` memref argument a const type and adapts every use
+    of its function. Replaces unrealized casts to or from const,
+    `bufferization.to_buffer`, and `bufferization.to_tensor` without `restrict`.
+    Then it removes every cast that is not needed. The pass is idempotent, and
+    never makes a `const.unsafe_cast`.
+  }];
+  let options = [
+    Option<"onWrite", "on-write", "::mlir::constmemref::OnWrite",
+           "::mlir::constmemref::OnWrite::Error",
+           "What to do where const is dropped and the result is written, freed "
+           "or lost", [{::llvm::cl::values(
+             clEnumValN(::mlir::constmemref::OnWrite::Error, "error",
+                        "Report it"),
+             clEnumValN(::mlir::constmemref::OnWrite::Copy, "copy",
+                        "Put a const.clone there, and say so in a remark"))}]>
+  ];
+  let dependentDialects = ["::mlir::constmemref::ConstDialect"];
+}

@@ -1,0 +1,36 @@
+//===- Legalize.h - The steps of --const-legalize-casts -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CONSTMEMREF_LIB_TRANSFORMS_LEGALIZE_H
+#define CONSTMEMREF_LIB_TRANSFORMS_LEGALIZE_H
+
+#include "Analysis/FlowAnalysis.h"
+
+namespace mlir::constmemref {
+
+/// Converts `value` to `type`, where both are memrefs and at least one is
+/// const, with a cast, a borrow or both. Returns null if the two cannot match.
+Value materializeConst(OpBuilder &builder, Type type, Value value,
+                       Location loc);
+
+/// Gives `const.readonly` arguments a const type, with one borrow in the body
+/// and a cast at each call, wherever all uses of the function can be adapted.
+void retypeSignatures(Operation *root);
+
+/// Puts a clone wherever const is dropped and the result is written, freed or
+/// lost. Fails if a clone cannot have the type that is needed.
+LogicalResult cloneFaultyDrops(FlowAnalysis &analysis);
+
+/// Makes const the selects, block arguments and region results that only carry
+/// borrows to casts.
+void retypeMerges(const FlowGraph &graph);
+
+/// Folds, merges and erases casts and borrows until none is spare.
+void minimizeCasts(Operation *root);
+
+} // namespace mlir::constmemref
+
+#endif // CONSTMEMREF_LIB_TRANSFORMS_LEGALIZE_H

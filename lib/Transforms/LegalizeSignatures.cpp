@@ -1,0 +1,161 @@
+//===- LegalizeSignatures.cpp - From const.readonly to const types --------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Functions that meet in one function value must keep one type. They form a
+// group, and an argument is retyped only if it is read-only in all of them.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Transforms/Legalize.h"
+
+#include "ConstMemRef/IR/ConstOps.h"
+#include "llvm/ADT/IntEqClasses.h"
+#include "llvm/ADT/SmallBitVector.h"
+
+using namespace mlir;
+using namespace mlir::constmemref;
+
+using Arguments = llvm::SmallBitVector;
+
+/// Ops of other dialects may not allow a const type in a signature or a call.
+static bool canRetype(const Function &function) {
+  auto isOneOf = [](Operation *op, std::initializer_list<StringRef> names) {
+    return llvm::is_contained(names, op->getName().getStringRef());
+  };
+  return !function.hasOpaqueUses &&
+         isOneOf(function.op, {"func.func", "gpu.func", "async.func"}) &&
+         llvm::all_of(function.callSites, [&](const CallSite *site) {
+           return site->arguments.size() == function.op.getNumArguments() &&
+                  isOneOf(site->op, {"func.call", "func.call_indirect",
+                                     "gpu.launch_func", "async.call"});
+         });
+}
+
+static Arguments findReadOnlyMemRefs(const Function &function) {
+  Arguments arguments(function.op.getNumArguments());
+  if (!function.op.getArgAttrsAttr() || !canRetype(function))
+    return arguments;
+  for (auto [index, type] : llvm::enumerate(function.op.getArgumentTypes()))
+    arguments[index] =
+        isa<BaseMemRefType, ConstMemRefType>(type) &&
+        function.op.getArgAttr(index, ConstDialect::kReadonlyAttrName);
+  return arguments;
+}
+
+static SmallVector<Type> withConst(ArrayRef<Type> types,
+                                   const Arguments &arguments) {
+  SmallVector<Type> result(types);
+  for (unsigned index : arguments.set_bits())
+    result[index] = addConst(result[index]);
+  return result;
+}
+
+static void retypeFunction(FunctionOpInterface function,
+                           const Arguments &arguments) {
+  function.setType(
+      function.cloneTypeWith(withConst(function.getArgumentTypes(), arguments),
+                             function.getResultTypes()));
+
+  SmallVector<DictionaryAttr> attrs;
+  function.getAllArgAttrs(attrs);
+  for (unsigned index : arguments.set_bits()) {
+    NamedAttrList list(attrs[index]);
+    list.erase(ConstDialect::kReadonlyAttrName);
+    attrs[index] = list.getDictionary(function.getContext());
+  }
+  function.setAllArgAttrs(attrs);
+  if (function.isExternal())
+    return;
+
+  auto builder = OpBuilder::atBlockBegin(&function.front());
+  for (unsigned index : arguments.set_bits()) {
+    BlockArgument argument = function.getArgument(index);
+    Type plain = argument.getType();
+    argument.setType(addConst(plain));
+    if (plain == argument.getType() || argument.use_empty())
+      continue;
+    auto borrow = BorrowOp::create(builder, argument.getLoc(), plain, argument);
+    argument.replaceAllUsesExcept(borrow, borrow);
+  }
+}
+
+static void castArguments(const CallSite &site, const Arguments &arguments) {
+  OpBuilder builder(site.op);
+  for (unsigned index : arguments.set_bits()) {
+    OpOperand &use = site.arguments[index];
+    if (!isa<ConstMemRefType>(use.get().getType()))
+      use.set(CastOp::create(builder, site.op->getLoc(), use.get()));
+  }
+}
+
+/// Retypes a function value, and the signature that it is passed or returned
+/// by.
+static void retypeValue(Value value, const Arguments &arguments,
+                        const Program &program) {
+  auto type = cast<FunctionType>(value.getType());
+  value.setType(
+      type.clone(withConst(type.getInputs(), arguments), type.getResults()));
+  if (const Function *owner = program.getOwnerOfArgument(value)) {
+    SmallVector<Type> inputs(owner->op.getArgumentTypes());
+    inputs[cast<BlockArgument>(value).getArgNumber()] = value.getType();
+    owner->op.setType(
+        owner->op.cloneTypeWith(inputs, owner->op.getResultTypes()));
+  }
+  for (OpOperand &use : value.getUses()) {
+    const Function *owner = program.getReturnedFrom(use.getOwner());
+    if (!owner)
+      continue;
+    SmallVector<Type> results(owner->op.getResultTypes());
+    results[use.getOperandNumber()] = value.getType();
+    owner->op.setType(
+        owner->op.cloneTypeWith(owner->op.getArgumentTypes(), results));
+  }
+}
+
+void constmemref::retypeSignatures(Operation *root) {
+  AccessModel model;
+  SymbolTableCollection symbols;
+  Program program(root, model, symbols);
+  const auto &values = program.getFunctionValues();
+  unsigned numFunctions = program.getFunctions().size();
+  auto getMember = [&](Value value) -> unsigned {
+    return numFunctions + (values.find(value) - values.begin());
+  };
+
+  llvm::IntEqClasses groups(numFunctions + values.size());
+  for (const auto &[value, info] : values) {
+    for (const Function *target : info.targets)
+      groups.join(getMember(value), target->index);
+    for (Value next : info.flowsTo)
+      groups.join(getMember(value), getMember(next));
+  }
+  groups.compress();
+
+  std::vector<std::optional<Arguments>> retyped(groups.getNumClasses());
+  for (const Function &function : program.getFunctions()) {
+    std::optional<Arguments> &shared = retyped[groups[function.index]];
+    Arguments own = findReadOnlyMemRefs(function);
+    shared = shared ? *shared & own : own;
+  }
+  for (const auto &[value, info] : values)
+    if (info.escapes || info.mayBeUnknown)
+      retyped[groups[getMember(value)]].reset();
+  auto getRetyped = [&](unsigned member) -> const Arguments * {
+    const std::optional<Arguments> &arguments = retyped[groups[member]];
+    return arguments && arguments->any() ? &*arguments : nullptr;
+  };
+
+  for (const CallSite &site : program.getCallSites())
+    if (!site.callees.empty())
+      if (const Arguments *arguments = getRetyped(site.callees.front()->index))
+        castArguments(site, *arguments);
+  for (const Function &function : program.getFunctions())
+    if (const Arguments *arguments = getRetyped(function.index))
+      retypeFunction(function.op, *arguments);
+  for (const auto &[value, info] : values)
+    if (const Arguments *arguments = getRetyped(getMember(value)))
+      retypeValue(value, *arguments, program);
+}
