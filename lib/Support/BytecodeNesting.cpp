@@ -9,6 +9,7 @@
 
 #include "Support/Limits.h"
 
+#include "ConstMemRef/IR/ConstDialect.h"
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Bytecode/Encoding.h"
 #include "mlir/IR/AsmState.h"
@@ -74,7 +75,7 @@ private:
     if (auto attribute = dyn_cast<Attribute>(element))
       attribute.walkImmediateSubElements(add, add);
     else
-      cast<Type>(element).walkImmediateSubElements(add, add);
+      dropConst(cast<Type>(element)).walkImmediateSubElements(add, add);
     return children;
   }
 
@@ -82,7 +83,9 @@ private:
 };
 } // namespace
 
-static std::optional<ExceededLimit> checkTextEntries(StringRef file) {
+/// Calls `visit` for each attribute and type, with its encoding.
+static void forEachEntry(StringRef file,
+                         function_ref<void(StringRef, bool isText)> visit) {
   ByteReader reader{file.drop_front(4)};
   reader.takeVarInt();
   reader.rest = reader.rest.split('\0').second; // After the producer's name.
@@ -109,14 +112,9 @@ static std::optional<ExceededLimit> checkTextEntries(StringRef file) {
     offsets.takeVarInt(); // The dialect of this group.
     for (uint64_t n = offsets.takeVarInt(); n && !offsets.rest.empty(); --n) {
       uint64_t sizeAndIsCustom = offsets.takeVarInt();
-      StringRef entry = entries.take(sizeAndIsCustom >> 1);
-      if (sizeAndIsCustom & 1)
-        continue;
-      if (std::optional<ExceededLimit> exceeded = checkTextNesting(entry))
-        return ExceededLimit{exceeded->message};
+      visit(entries.take(sizeAndIsCustom >> 1), !(sizeAndIsCustom & 1));
     }
   }
-  return std::nullopt;
 }
 
 /// Measures the IR in `top` and destroys it. Nested ops are moved up to `top`
@@ -155,8 +153,15 @@ static bool consumeAndMeasure(Block &top) {
 std::optional<ExceededLimit>
 constmemref::checkBytecodeNesting(llvm::MemoryBufferRef bytecode,
                                   const DialectRegistry &registry) {
-  if (auto exceeded = checkTextEntries(bytecode.getBuffer()))
-    return exceeded;
+  std::optional<ExceededLimit> exceeded;
+  int64_t readsLeft = 0;
+  forEachEntry(bytecode.getBuffer(), [&](StringRef entry, bool isText) {
+    if (isText && !exceeded)
+      exceeded = checkTextNesting(entry);
+    readsLeft += kMaxNesting;
+  });
+  if (exceeded)
+    return ExceededLimit{exceeded->message};
 
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
   context.allowUnregisteredDialects();
@@ -169,8 +174,16 @@ constmemref::checkBytecodeNesting(llvm::MemoryBufferRef bytecode,
       SMLoc());
   Block top;
   ParserConfig config(&context, /*verifyAfterParse=*/false);
-  if (failed(readBytecodeFile(sources, &top, config)) ||
-      !consumeAndMeasure(top))
+  // The reader tries an entry again for each level below it, and for ever if
+  // the entry holds itself.
+  auto countRead = [&](DialectBytecodeReader &, StringRef, auto &) {
+    return success(--readsLeft >= 0);
+  };
+  config.getBytecodeReaderConfig().attachAttributeCallback(countRead);
+  config.getBytecodeReaderConfig().attachTypeCallback(countRead);
+  if (succeeded(readBytecodeFile(sources, &top, config))
+          ? !consumeAndMeasure(top)
+          : readsLeft >= 0)
     return std::nullopt;
   return ExceededLimit{"input is nested deeper than the limit of " +
                        std::to_string(kMaxNesting) + " levels"};

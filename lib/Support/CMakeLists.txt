@@ -3,6 +3,8 @@ constmemref_library(ConstMemRefSupport
   Limits.cpp
   TextNesting.cpp
 
+  LINK ConstMemRefIR
+
   MLIR
   MLIRBytecodeReader
   MLIRIR
