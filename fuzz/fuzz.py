@@ -52,7 +52,12 @@ class Fuzzer:
         """Returns the output, and the report of a fault if there was one."""
         try:
             result = subprocess.run(
-                [self.tool, "--split-input-file", "--allow-unregistered-dialect", *options],
+                [
+                    self.tool,
+                    "--split-input-file",
+                    "--allow-unregistered-dialect",
+                    *options,
+                ],
                 input=f"\n{MARKER}\n".join(programs),
                 env=SANITIZER_OPTIONS | dict(os.environ),
                 capture_output=True,
@@ -82,7 +87,11 @@ class Fuzzer:
 
     def record(self, options: list[str], program: str, report: str) -> None:
         frames = re.findall(r"^ *#\d+ (?:0x\w+ )?(?:in )?(.*)", report, re.MULTILINE)
-        ours = [f for f in frames if re.search(r"constmemref::(?!runOnLarge)|/lib/[A-Z]\w+/\w+\.cpp", f)]
+        ours = [
+            f
+            for f in frames
+            if re.search(r"constmemref::(?!runOnLarge)|/lib/[A-Z]\w+/\w+\.cpp", f)
+        ]
         ours = [frame for frame in ours if "/lib/Support/" not in frame]
         if frames:
             is_ours, key = bool(ours), (ours or frames)[0]
@@ -109,11 +118,15 @@ class Fuzzer:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("tool", type=Path, help="the constmemref-opt to run")
-    parser.add_argument("--findings", type=Path, required=True, help="where faults are saved")
+    parser.add_argument(
+        "--findings", type=Path, required=True, help="where faults are saved"
+    )
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--seconds", type=float, default=300)
     parser.add_argument("--rounds", type=int, help="stop after this many")
-    parser.add_argument("--corpus", type=Path, action="append", default=[], help="more inputs")
+    parser.add_argument(
+        "--corpus", type=Path, action="append", default=[], help="more inputs"
+    )
     args = parser.parse_args()
 
     random = Random(args.seed)

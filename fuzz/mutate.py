@@ -20,7 +20,8 @@ EFFECTS = ["none", "read", "write", "free", "view", "escape"]
 
 
 def pick(random: Random, pattern: str, text: str, default: str = "") -> str:
-    return random.choice(re.findall(pattern, text, re.MULTILINE) or [default])
+    matches: list[str] = re.findall(pattern, text, re.MULTILINE)
+    return random.choice(matches or [default])
 
 
 def replace_one(random: Random, pattern: str, template: str, text: str) -> str:
@@ -29,7 +30,9 @@ def replace_one(random: Random, pattern: str, template: str, text: str) -> str:
     if not matches:
         return text
     match = random.choice(matches)
-    return text[: match.start()] + template.replace("\\0", match[0]) + text[match.end() :]
+    return (
+        text[: match.start()] + template.replace("\\0", match[0]) + text[match.end() :]
+    )
 
 
 def use_another_value(random: Random, text: str, pool: list[str]) -> str:
@@ -57,17 +60,24 @@ def annotate_an_argument(random: Random, text: str, pool: list[str]) -> str:
 
 def change_visibility(random: Random, text: str, pool: list[str]) -> str:
     visibility = random.choice(["", "private "])
-    return replace_one(random, r"func\.func (private )?", f"func.func {visibility}", text)
+    return replace_one(
+        random, r"func\.func (private )?", f"func.func {visibility}", text
+    )
 
 
 def wrap_in_a_module(random: Random, text: str, pool: list[str]) -> str:
     name = pick(random, r"(?<= )(?:[a-z_]+\.[a-z_]+|@\w+)", text, "a.b")
-    effects = ", ".join(f'"{e}"' for e in random.choices(EFFECTS, k=random.randint(1, 3)))
+    effects = ", ".join(
+        f'"{e}"' for e in random.choices(EFFECTS, k=random.randint(1, 3))
+    )
     attribute = random.choice(
         ["", 'const.allow = "fuzz"', f'const.effects = {{"{name}" = [{effects}]}}']
     )
     return replace_one(
-        random, r"^module \{\n(?:.*\n)*?\}$", f"module attributes {{{attribute}}} {{\n\\0\n}}", text
+        random,
+        r"^module \{\n(?:.*\n)*?\}$",
+        f"module attributes {{{attribute}}} {{\n\\0\n}}",
+        text,
     )
 
 
@@ -84,7 +94,9 @@ def edit_lines(random: Random, text: str, pool: list[str]) -> str:
             lines.insert(source + 1, re.sub(r"^\s*%\w+(:\d+)? =", "", line))
         case _:
             foreign = random.choice(random.choice(pool).splitlines() or [""])
-            lines.insert(source, re.sub(VALUE, lambda _: pick(random, VALUE, text), foreign))
+            lines.insert(
+                source, re.sub(VALUE, lambda _: pick(random, VALUE, text), foreign)
+            )
     return "\n".join(lines)
 
 

@@ -30,6 +30,12 @@ install_linters() {
 generate_headers() {
   [[ -f $build/CMakeCache.txt ]] || "$root/dev" build
   cmake --build "$build" --target ConstMemRefIncGen >/dev/null
+  mkdir -p "$build/lint"
+  local output
+  for output in dialect-decls:Dialect.h op-decls:Ops.h dialect-defs:Dialect.cpp op-defs:Ops.cpp; do
+    "$llvm/bin/mlir-tblgen" "-gen-${output%:*}" -dialect=array -Iinclude -I"$llvm/include" \
+      examples/downstream/ArrayDialect.td -o "$build/lint/Array${output#*:}.inc"
+  done
 }
 
 # No precompiled header is used, so this also finds a missing #include.

@@ -47,14 +47,15 @@ static BufferOrError readStream(fs::file_t stream, StringRef name) {
 
 static BufferOrError readInput(StringRef filename, StringRef name) {
   if (filename == "-") {
-    llvm::sys::ChangeStdinToBinary();
+    if (std::error_code error = llvm::sys::ChangeStdinToBinary())
+      return llvm::errorCodeToError(error);
     return readStream(fs::getStdinHandle(), name);
   }
   llvm::Expected<fs::file_t> file = fs::openNativeFileForRead(filename);
   if (!file)
     return llvm::createStringError("cannot open input file: " +
                                    toString(file.takeError()));
-  llvm::scope_exit close([&] { fs::closeFile(*file); });
+  llvm::scope_exit close([&] { std::ignore = fs::closeFile(*file); });
 
   fs::file_status status;
   if (std::error_code error = fs::status(*file, status))
@@ -76,6 +77,11 @@ constmemref::openInputWithinLimits(StringRef filename,
     llvm::errs() << name << ": error: " << toString(input.takeError()) << "\n";
     return nullptr;
   }
+  // Some editors on Windows start a file with this mark; MLIR's lexer refuses
+  // it.
+  if (StringRef text = (*input)->getBuffer();
+      text.consume_front("\xEF\xBB\xBF"))
+    *input = llvm::MemoryBuffer::getMemBufferCopy(text, name);
   llvm::MemoryBufferRef buffer = **input;
   std::optional<ExceededLimit> exceeded =
       isBytecode(buffer) ? checkBytecodeNesting(buffer, registry)

@@ -82,9 +82,11 @@ public:
       diagnostics->push_back(refusal);
       return;
     }
+    // The JSON of a diagnostic points into it. What is parsed owns its strings.
     for (const llvm::lsp::Diagnostic &finding :
          collectFindings(version->first, document.text, registry))
-      diagnostics->push_back(finding);
+      diagnostics->push_back(llvm::cantFail(
+          json::parse(llvm::formatv("{0}", toJSON(finding)).str())));
   }
 
 private:

@@ -1,7 +1,7 @@
 constmemref_tool(constmemref-opt
   constmemref-opt.cpp
 
-  LINK ConstMemRefPipelines
+  LINK ConstMemRefPipelines ConstMemRefSupport
 
   MLIR
   MLIROptLib

@@ -6,6 +6,7 @@
 
 #include "ConstMemRef/Pipelines/VerifyEach.h"
 #include "ConstMemRef/Registration.h"
+#include "Support/Limits.h"
 #include "mlir/IR/BuiltinDialect.h"
 #include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/DialectRegistry.h"
@@ -31,10 +32,13 @@ struct OpaqueElement
 static LogicalResult processFile(StringRef inputName, StringRef outputName,
                                  DialectRegistry &registry,
                                  const MlirOptMainConfig &config) {
+  std::unique_ptr<llvm::MemoryBuffer> input =
+      constmemref::openInputWithinLimits(inputName, registry);
+  if (!input)
+    return failure();
   std::string error;
-  std::unique_ptr<llvm::MemoryBuffer> input = openInputFile(inputName, &error);
   std::unique_ptr<llvm::ToolOutputFile> output =
-      input ? openOutputFile(outputName, &error) : nullptr;
+      openOutputFile(outputName, &error);
   if (!output) {
     llvm::errs() << error << "\n";
     return failure();
@@ -45,7 +49,7 @@ static LogicalResult processFile(StringRef inputName, StringRef outputName,
   return success();
 }
 
-int main(int argc, char **argv) {
+static int run(int argc, char **argv) {
   registerAllPasses();
   constmemref::registerConstPasses();
   DialectRegistry registry;
@@ -75,4 +79,8 @@ int main(int argc, char **argv) {
     return stock.setupPassPipeline(pm);
   });
   return asMainReturnCode(processFile(input, output, registry, config));
+}
+
+int main(int argc, char **argv) {
+  return constmemref::runOnLargeStack([&] { return run(argc, argv); });
 }

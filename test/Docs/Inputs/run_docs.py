@@ -22,7 +22,8 @@ from pathlib import Path
 
 EXCERPTS = {"c", "cpp", "c++", "rust", "tablegen", "td", "cmake"}
 FENCE = re.compile(
-    r"^(?: *<!-- from: (\S+) -->\n)?( *)```(\S*)\n(.*?)^\2```$", re.DOTALL | re.MULTILINE
+    r"^(?: *<!-- from: (\S+) -->\n)?( *)```(\S*)\n(.*?)^\2```$",
+    re.DOTALL | re.MULTILINE,
 )
 
 
