@@ -1,6 +1,7 @@
 add_subdirectory(IR)
 add_subdirectory(Analysis)
 add_subdirectory(Transforms)
+add_subdirectory(Bufferization)
 add_subdirectory(Lowering)
 add_subdirectory(Pipelines)
 add_subdirectory(CAPI)

@@ -6,6 +6,7 @@ constmemref_library(ConstMemRefPipelines
   VerifyEach.cpp
 
   LINK
+  ConstMemRefBufferization
   ConstMemRefLowering
   ConstMemRefTransforms
 

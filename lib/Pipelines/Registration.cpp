@@ -6,6 +6,7 @@
 
 #include "ConstMemRef/Registration.h"
 
+#include "Bufferization/Models.h"
 #include "ConstMemRef/Pipelines/Pipelines.h"
 #include "ConstMemRef/Transforms/Passes.h"
 #include "Lowering/Unerased.h"
@@ -14,6 +15,7 @@ using namespace mlir;
 
 void constmemref::registerConstDialect(DialectRegistry &registry) {
   registry.insert<ConstDialect>();
+  registerBufferizationModels(registry);
   registerUnerasedCheck(registry);
 }
 

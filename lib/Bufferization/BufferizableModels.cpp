@@ -1,0 +1,201 @@
+//===- BufferizableModels.cpp - The tensor ops under One-Shot -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// One-Shot follows tensors only, so to it both ops make a new buffer. Once it
+// has placed a function's tensors, each op learns whether it can do without.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Bufferization/Layouts.h"
+#include "Bufferization/Models.h"
+#include "ConstMemRef/IR/ConstOps.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Bufferization/Transforms/OneShotAnalysis.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+using namespace mlir;
+using namespace mlir::constmemref;
+using bufferization::AnalysisState;
+using bufferization::BufferizableOpInterface;
+using bufferization::BufferizationOptions;
+using bufferization::BufferizationState;
+using bufferization::OneShotAnalysisState;
+
+namespace {
+/// Which ops need a copy. It is decided before the first one is inserted,
+/// because One-Shot's analysis does not follow changes to the IR.
+class Decisions : public OneShotAnalysisState::Extension {
+public:
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(Decisions)
+
+  explicit Decisions(OneShotAnalysisState &state) : Extension(state) {}
+
+  /// Decides for `op` and all others in its function.
+  void decide(Operation *op);
+
+  DenseMap<Operation *, std::optional<Obstacle>> obstacles;
+
+private:
+  DenseMap<Operation *, std::unique_ptr<CallSummaries>> summaries;
+};
+} // namespace
+
+void Decisions::decide(Operation *op) {
+  Operation *scope = op->getParentWithTrait<OpTrait::IsIsolatedFromAbove>();
+  if (!scope || obstacles.contains(op))
+    return;
+  // Otherwise another thread may be rewriting the functions beside this one.
+  Operation *root = scope;
+  if (getAnalysisState().getOptions().bufferizeFunctionBoundaries &&
+      scope->getParentOp())
+    root = scope->getParentOp();
+  std::unique_ptr<CallSummaries> &calls = summaries[root];
+  if (!calls)
+    calls = std::make_unique<CallSummaries>(root);
+
+  BufferGraph graph(scope, *calls, &getAnalysisState());
+  CopyAnalysis analysis(graph);
+  walkScope(scope, [&](Operation *copy) {
+    if (!isa<FromTensorOp, ToTensorOp>(copy))
+      return;
+    std::optional<Obstacle> obstacle = analysis.findObstacleToSharing(copy);
+    if (obstacle && isa<ToTensorOp>(copy) &&
+        !analysis.findObstacleToMoving(copy))
+      obstacle.reset();
+    obstacles.try_emplace(copy, obstacle);
+    if (obstacle)
+      return;
+    Value source = copy->getOperand(0);
+    Value buffer = isa<ToTensorOp>(copy) ? findMutableSource(source) : Value();
+    graph.share(buffer ? buffer : source, copy->getResult(0));
+  });
+}
+
+std::optional<Obstacle>
+constmemref::findReasonToCopy(Operation *op, const AnalysisState &state) {
+  if (const auto *oneShot = dyn_cast<OneShotAnalysisState>(&state))
+    if (const auto *decisions = oneShot->getExtension<Decisions>())
+      if (auto it = decisions->obstacles.find(op);
+          it != decisions->obstacles.end())
+        return it->second;
+  return Obstacle{"its function was not analyzed", op->getLoc()};
+}
+
+namespace {
+template <typename Model, typename Op>
+struct BoundaryModel : BufferizableOpInterface::ExternalModel<Model, Op> {
+  /// This is the only hook between the analysis and the first change.
+  LogicalResult verifyAnalysis(Operation *op,
+                               const AnalysisState &state) const {
+    auto *oneShot =
+        dyn_cast<OneShotAnalysisState>(const_cast<AnalysisState *>(&state));
+    if (!oneShot)
+      return success();
+    auto *decisions = oneShot->getExtension<Decisions>();
+    if (!decisions)
+      decisions = &oneShot->addExtension<Decisions>();
+    decisions->decide(op);
+    return success();
+  }
+};
+
+struct FromTensorModel : BoundaryModel<FromTensorModel, FromTensorOp> {
+  bool bufferizesToMemoryRead(Operation *, OpOperand &,
+                              const AnalysisState &) const {
+    return true;
+  }
+
+  bool bufferizesToMemoryWrite(Operation *, OpOperand &,
+                               const AnalysisState &) const {
+    return false;
+  }
+
+  bufferization::AliasingValueList
+  getAliasingValues(Operation *, OpOperand &, const AnalysisState &) const {
+    return {};
+  }
+
+  LogicalResult resolveConflicts(Operation *op, RewriterBase &rewriter,
+                                 const AnalysisState &analysis,
+                                 const BufferizationState &state) const {
+    if (analysis.isInPlace(op->getOpOperand(0)) &&
+        !findReasonToCopy(op, analysis))
+      return success();
+    FailureOr<Value> copy = bufferization::allocateTensorForShapedValue(
+        rewriter, op->getLoc(), op->getOperand(0), analysis.getOptions(),
+        state);
+    if (failed(copy))
+      return failure();
+    rewriter.modifyOpInPlace(op, [&] { op->setOperand(0, *copy); });
+    return success();
+  }
+
+  LogicalResult bufferize(Operation *op, RewriterBase &rewriter,
+                          const BufferizationOptions &options,
+                          BufferizationState &state) const {
+    auto view = cast<FromTensorOp>(op);
+    BaseMemRefType type = view.getType().getMemRefType();
+    FailureOr<Value> buffer =
+        bufferization::getBuffer(rewriter, view.getTensor(), options, state);
+    if (failed(buffer))
+      return failure();
+    if (!alwaysFits(cast<BaseMemRefType>(buffer->getType()), type))
+      buffer = convertBuffer(rewriter, op->getLoc(), *buffer, type, options);
+    if (failed(buffer))
+      return failure();
+    rewriter.replaceOpWithNewOp<CastOp>(op, view.getType(), *buffer);
+    return success();
+  }
+};
+
+struct ToTensorModel : BoundaryModel<ToTensorModel, ToTensorOp> {
+  bool bufferizesToAllocation(Operation *, Value) const { return true; }
+
+  LogicalResult resolveConflicts(Operation *op, RewriterBase &rewriter,
+                                 const AnalysisState &analysis,
+                                 const BufferizationState &state) const {
+    if (!findReasonToCopy(op, analysis))
+      return success();
+    OpBuilder::InsertionGuard guard(rewriter);
+    rewriter.setInsertionPointAfter(op);
+    Value snapshot = op->getResult(0);
+    FailureOr<Value> copy = bufferization::allocateTensorForShapedValue(
+        rewriter, op->getLoc(), snapshot, analysis.getOptions(), state);
+    if (failed(copy))
+      return failure();
+    rewriter.replaceAllUsesExcept(snapshot, *copy, copy->getDefiningOp());
+    return success();
+  }
+
+  FailureOr<bufferization::BufferLikeType>
+  getBufferType(Operation *op, Value, const BufferizationOptions &,
+                const BufferizationState &, SmallVector<Value> &) const {
+    return cast<bufferization::BufferLikeType>(
+        dropConst(op->getOperand(0).getType()));
+  }
+
+  LogicalResult bufferize(Operation *op, RewriterBase &rewriter,
+                          const BufferizationOptions &,
+                          BufferizationState &) const {
+    Value view = op->getOperand(0);
+    Value buffer = castBack(rewriter, op->getLoc(), view);
+    if (!buffer)
+      buffer = BorrowOp::create(rewriter, op->getLoc(), view);
+    bufferization::replaceOpWithBufferizedValues(rewriter, op, buffer);
+    return success();
+  }
+};
+} // namespace
+
+void constmemref::registerBufferizableModels(DialectRegistry &registry) {
+  registry.addExtension(+[](MLIRContext *context, ConstDialect *) {
+    FromTensorOp::attachInterface<FromTensorModel>(*context);
+    ToTensorOp::attachInterface<ToTensorModel>(*context);
+    // Stock One-Shot does not know that the models build these.
+    context->loadDialect<arith::ArithDialect, scf::SCFDialect>();
+  });
+}

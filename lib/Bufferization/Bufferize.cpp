@@ -1,0 +1,275 @@
+//===- Bufferize.cpp - One-Shot Bufferize, with what const adds -----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "mlir/Dialect/Bufferization/Transforms/Bufferize.h"
+#include "Bufferization/CopyRemarks.h"
+#include "Bufferization/Scaffold.h"
+#include "ConstMemRef/IR/ConstOps.h"
+#include "ConstMemRef/Transforms/Passes.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Bufferization/Transforms/OneShotModuleBufferize.h"
+#include "mlir/Dialect/Bufferization/Transforms/Transforms.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "llvm/ADT/StringSwitch.h"
+
+namespace mlir::constmemref {
+#define GEN_PASS_DEF_CONSTBUFFERIZEPASS
+#include "ConstMemRef/Transforms/Passes.h.inc"
+} // namespace mlir::constmemref
+
+using namespace mlir;
+using namespace mlir::constmemref;
+using bufferization::BufferizationState;
+using bufferization::LayoutMapOption;
+using bufferization::OneShotBufferizationOptions;
+
+namespace {
+struct BufferizePass
+    : constmemref::impl::ConstBufferizePassBase<BufferizePass> {
+  using Base::Base;
+
+  void getDependentDialects(DialectRegistry &registry) const override {
+    Base::getDependentDialects(registry);
+    registry.insert<scaffold::ScaffoldDialect>();
+  }
+
+  void runOnOperation() override;
+
+private:
+  LogicalResult checkOptions();
+  FailureOr<OneShotBufferizationOptions> getOptions();
+  LogicalResult resolveConflicts(OneShotBufferizationOptions options,
+                                 BufferizationState &state,
+                                 CopyRemarks &remarks);
+  LogicalResult bufferize(const OneShotBufferizationOptions &options,
+                          CopyRemarks &remarks);
+};
+} // namespace
+
+static std::optional<LayoutMapOption> parseLayouts(StringRef name) {
+  return llvm::StringSwitch<std::optional<LayoutMapOption>>(name)
+      .Case("infer-layout-map", LayoutMapOption::InferLayoutMap)
+      .Case("identity-layout-map", LayoutMapOption::IdentityLayoutMap)
+      .Case("fully-dynamic-layout-map", LayoutMapOption::FullyDynamicLayoutMap)
+      .Default(std::nullopt);
+}
+
+LogicalResult BufferizePass::checkOptions() {
+  auto reject = [&](StringRef message) -> LogicalResult {
+    return emitError(getOperation().getLoc(), message);
+  };
+  if (mustInferMemorySpace && useEncodingForMemorySpace)
+    return reject("'must-infer-memory-space' excludes "
+                  "'use-encoding-for-memory-space'");
+  if (copyBeforeWrite && testAnalysisOnly)
+    return reject("'copy-before-write' excludes 'test-analysis-only'");
+  if ((printConflicts || dumpAliasSets) && !testAnalysisOnly)
+    return reject("'print-conflicts' and 'dump-alias-sets' need "
+                  "'test-analysis-only'");
+  if (!noAnalysisFuncFilter.empty() && !bufferizeFunctionBoundaries)
+    return reject(
+        "'no-analysis-func-filter' needs 'bufferize-function-boundaries'");
+  if (!parseLayouts(functionBoundaryTypeConversion))
+    return reject("'function-boundary-type-conversion' must be "
+                  "'infer-layout-map', 'identity-layout-map' or "
+                  "'fully-dynamic-layout-map'");
+  if (auto layouts = parseLayouts(unknownTypeConversion);
+      !layouts || layouts == LayoutMapOption::InferLayoutMap)
+    return reject("'unknown-type-conversion' must be 'identity-layout-map' or "
+                  "'fully-dynamic-layout-map'");
+  if (bufferAlignment && (!llvm::isPowerOf2_64(bufferAlignment) ||
+                          !llvm::isUInt<32>(bufferAlignment)))
+    return reject("'buffer-alignment' must be 0 or a power of two below 2^32");
+  // Upstream dereferences the missing default when it converts a signature.
+  if (mustInferMemorySpace && bufferizeFunctionBoundaries)
+    for (auto function : getOperation().getOps<func::FuncOp>())
+      if (bufferization::hasTensorSemantics(function))
+        return emitError(function.getLoc(),
+                         "cannot infer the memory spaces of a signature");
+  return success();
+}
+
+FailureOr<OneShotBufferizationOptions> BufferizePass::getOptions() {
+  if (failed(checkOptions()))
+    return failure();
+  using Heuristic = OneShotBufferizationOptions::AnalysisHeuristic;
+  auto heuristic =
+      llvm::StringSwitch<std::optional<Heuristic>>(analysisHeuristic)
+          .Case("bottom-up", Heuristic::BottomUp)
+          .Case("top-down", Heuristic::TopDown)
+          .Case("bottom-up-from-terminators",
+                Heuristic::BottomUpFromTerminators)
+          .Case("fuzzer", Heuristic::Fuzzer)
+          .Default(std::nullopt);
+  if (!heuristic)
+    return emitError(getOperation().getLoc())
+           << "unknown 'analysis-heuristic' '" << analysisHeuristic << "'";
+
+  OneShotBufferizationOptions options;
+  options.allowReturnAllocsFromLoops = allowReturnAllocsFromLoops;
+  options.allowUnknownOps = allowUnknownOps;
+  options.analysisFuzzerSeed = analysisFuzzerSeed;
+  options.analysisHeuristic = *heuristic;
+  options.bufferAlignment = bufferAlignment;
+  options.bufferizeFunctionBoundaries = bufferizeFunctionBoundaries;
+  options.checkParallelRegions = checkParallelRegions;
+  options.copyBeforeWrite = copyBeforeWrite;
+  options.dumpAliasSets = dumpAliasSets;
+  options.noAnalysisFuncFilter = noAnalysisFuncFilter;
+  options.printConflicts = printConflicts;
+  options.testAnalysisOnly = testAnalysisOnly;
+  options.setFunctionBoundaryTypeConversion(
+      *parseLayouts(functionBoundaryTypeConversion));
+  if (mustInferMemorySpace)
+    options.defaultMemorySpaceFn = [](TensorType) { return std::nullopt; };
+  if (useEncodingForMemorySpace)
+    options.defaultMemorySpaceFn = [](TensorType type) {
+      auto ranked = dyn_cast<RankedTensorType>(type);
+      return ranked ? ranked.getEncoding() : Attribute();
+    };
+  if (parseLayouts(unknownTypeConversion) == LayoutMapOption::IdentityLayoutMap)
+    options.unknownTypeConverterFn = [](TensorType type, Attribute space,
+                                        const auto &) {
+      return bufferization::getMemRefTypeWithStaticIdentityLayout(type, space);
+    };
+  for (const std::string &dialect : dialectFilter)
+    options.opFilter.allowDialect(StringRef(dialect));
+  if (!dialectFilter.empty())
+    options.opFilter.allowDialect<scaffold::ScaffoldDialect>();
+  return options;
+}
+
+static LogicalResult insertCopy(const MissedCopy &missed,
+                                const OneShotBufferizationOptions &options,
+                                const BufferizationState &state,
+                                CopyRemarks *remarks) {
+  Operation *op =
+      missed.use ? missed.use->getOwner() : missed.result.getOwner();
+  Value tensor = missed.use ? missed.use->get() : Value(missed.result);
+  SmallVector<OpOperand *> uses = {missed.use};
+  OpBuilder builder(op);
+  if (!missed.use) {
+    uses = llvm::to_vector(llvm::make_pointer_range(tensor.getUses()));
+    builder.setInsertionPointAfter(op);
+  }
+  FailureOr<Value> copy = bufferization::allocateTensorForShapedValue(
+      builder, op->getLoc(), tensor, options, state, missed.keepsContents);
+  if (failed(copy))
+    return failure();
+  for (OpOperand *use : uses)
+    use->set(*copy);
+  if (remarks)
+    remarks->add(copy->getDefiningOp(), missed.obstacle);
+  return success();
+}
+
+/// Runs One-Shot's analysis, and makes each copy that is needed an op.
+LogicalResult
+BufferizePass::resolveConflicts(OneShotBufferizationOptions options,
+                                BufferizationState &state,
+                                CopyRemarks &remarks) {
+  ModuleOp module = getOperation();
+  auto isSkipped = [&](func::FuncOp function) {
+    return function && llvm::is_contained(noAnalysisFuncFilter,
+                                          function.getSymName().str());
+  };
+  if (!noAnalysisFuncFilter.empty())
+    options.opFilter.denyOperation([&](Operation *op) {
+      return isSkipped(dyn_cast<func::FuncOp>(op)) ||
+             isSkipped(op->getParentOfType<func::FuncOp>());
+    });
+
+  bufferization::OneShotAnalysisState analysis(module, options);
+  if (failed(bufferizeFunctionBoundaries
+                 ? bufferization::analyzeModuleOp(module, analysis)
+                 : bufferization::analyzeOp(module, analysis)))
+    return failure();
+  if (testAnalysisOnly)
+    return success();
+
+  CallSummaries calls(module);
+  TensorGraphs graphs;
+  for (auto function : module.getOps<func::FuncOp>())
+    if (!function.isExternal())
+      graphs[function] =
+          std::make_unique<BufferGraph>(function, calls, &analysis);
+  SmallVector<MissedCopy> missed = findMissedCopies(graphs, calls, analysis);
+  if (explain)
+    remarks.addConflicts(graphs, analysis);
+
+  if (failed(bufferization::insertTensorCopies(module, analysis, state)))
+    return failure();
+  for (const MissedCopy &copy : missed)
+    if (failed(insertCopy(copy, options, state, explain ? &remarks : nullptr)))
+      return failure();
+  return success();
+}
+
+/// One-Shot leaves a copy of a slice onto itself for later passes to remove.
+static void eraseSelfCopies(ModuleOp module) {
+  module.walk([](memref::CopyOp copy) {
+    auto source = copy.getSource().getDefiningOp<memref::SubViewOp>();
+    auto target = copy.getTarget().getDefiningOp<memref::SubViewOp>();
+    if (copy.getSource() != copy.getTarget() &&
+        !(source && target &&
+          OperationEquivalence::isEquivalentTo(
+              source, target, OperationEquivalence::IgnoreLocations)))
+      return;
+    copy.erase();
+    if (target && target.use_empty())
+      target.erase();
+  });
+}
+
+LogicalResult
+BufferizePass::bufferize(const OneShotBufferizationOptions &options,
+                         CopyRemarks &remarks) {
+  ModuleOp module = getOperation();
+  bool analyzes = !copyBeforeWrite && !testAnalysisOnly;
+  if (analyzes && allowReturnAllocsFromLoops)
+    sinkEmptyTensors(module, options);
+  if (analyzes && (dialectFilter.empty() ||
+                   llvm::is_contained(dialectFilter, "bufferization")))
+    exposeUpdates(module, options);
+
+  BufferizationState state;
+  if (!copyBeforeWrite && failed(resolveConflicts(options, state, remarks)))
+    return failure();
+  if (testAnalysisOnly)
+    return success();
+  if (explain)
+    remarks.addOthers(module);
+  return bufferizeFunctionBoundaries
+             ? bufferization::bufferizeModuleOp(module, options, state)
+             : bufferization::bufferizeOp(module, options, state);
+}
+
+void BufferizePass::runOnOperation() {
+  FailureOr<OneShotBufferizationOptions> options = getOptions();
+  if (failed(options))
+    return signalPassFailure();
+
+  ModuleOp module = getOperation();
+  CopyRemarks remarks;
+  TensorArguments arguments(module);
+  LogicalResult result = bufferize(*options, remarks);
+  arguments.restoreAttributes();
+  if (succeeded(result) && !testAnalysisOnly) {
+    eraseSelfCopies(module);
+    // A clone of an immutable argument is the easiest to elide.
+    arguments.mark();
+    elideClones(module, [&](Operation *clone, Obstacle obstacle) {
+      if (explain)
+        remarks.add(clone, obstacle);
+    });
+    arguments.makeConst();
+  }
+  if (explain)
+    remarks.finish(module, /*quiet=*/failed(result));
+  if (failed(result))
+    signalPassFailure();
+}

@@ -1,0 +1,133 @@
+//===- CopyRemarks.cpp - Saying why each copy is there --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Bufferization/CopyRemarks.h"
+
+#include "Bufferization/ExecutionOrder.h"
+#include "Bufferization/Models.h"
+#include "Bufferization/Scaffold.h"
+#include "ConstMemRef/IR/ConstOps.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+using namespace mlir;
+using namespace mlir::constmemref;
+using bufferization::OneShotAnalysisState;
+
+template <typename Tag>
+static Location withoutTag(Location loc) {
+  return OpaqueLoc::getUnderlyingLocationOrNull<const Tag *>(loc)
+             ? cast<OpaqueLoc>(loc).getFallbackLocation()
+             : loc;
+}
+
+void CopyRemarks::attach(Operation *op, Reason reason) {
+  if (reason.where)
+    reason.where = withoutTag<Reason>(*reason.where);
+  reasons.push_back(reason);
+  op->setLoc(OpaqueLoc::get<const Reason *>(&reasons.back(),
+                                            withoutTag<Reason>(op->getLoc())));
+}
+
+void CopyRemarks::add(Operation *copy, Obstacle obstacle) {
+  attach(copy, {obstacle.reason, obstacle.location});
+}
+
+/// Returns what kept One-Shot from using the buffer of `operand` in place.
+static Obstacle explainConflict(OpOperand &operand, const BufferGraph &graph,
+                                const OneShotAnalysisState &state) {
+  Operation *op = operand.getOwner();
+  SmallVector<Value> roots = graph.findOrigins(operand.get()).roots;
+  for (Value root : roots)
+    if (isa<TensorType>(root.getType()) && !state.isWritable(root))
+      return {"the tensor is not writable", root.getLoc()};
+
+  SmallVector<BufferUse> uses = graph.follow(roots).uses;
+  llvm::erase_if(uses, [&](BufferUse use) {
+    return use.getOwner() == op ? use.operand == &operand
+                                : !mayRunAfter(op, use.getOwner());
+  });
+  for (BufferUse use : uses)
+    if (use.kinds & use::Write && !state.bufferizesToMemoryWrite(operand))
+      return {"the buffer is overwritten while this value is needed",
+              use.getOwner()->getLoc()};
+  for (BufferUse use : uses)
+    if (use.kinds & use::Read)
+      return {"the old value is read again", use.getOwner()->getLoc()};
+  for (BufferUse use : uses)
+    if (use.kinds & use::Write)
+      return {"the old value is used as a destination",
+              use.getOwner()->getLoc()};
+  if (mayRunAfter(op, op, operand.get()))
+    return {"each iteration needs the old value", operand.get().getLoc()};
+  return {"the tensor conflicts with another that would share its buffer",
+          operand.get().getLoc()};
+}
+
+void CopyRemarks::addConflicts(const TensorGraphs &graphs,
+                               const OneShotAnalysisState &state) {
+  for (const auto &entry : graphs) {
+    walkScope(entry.first, [&](Operation *op) {
+      if (isa<FromTensorOp, ToTensorOp>(op))
+        if (auto obstacle = findReasonToCopy(op, state))
+          return add(op, *obstacle);
+      for (OpOperand &operand : op->getOpOperands())
+        if (isa<TensorType>(operand.get().getType()) &&
+            !state.isInPlace(operand) && !state.canOmitTensorCopy(operand))
+          return add(op, explainConflict(operand, *entry.second, state));
+      if (isa<scf::YieldOp, scf::ConditionOp>(op) && op->getNumOperands())
+        attach(op, {"the loop yields a buffer that is not its own", {}});
+      else if (isa<bufferization::AllocTensorOp>(op))
+        attach(op, {"the program asks for it", {}});
+    });
+  }
+}
+
+void CopyRemarks::addOthers(ModuleOp module) {
+  module.walk([&](Operation *op) {
+    if (isa<memref::CopyOp, bufferization::CloneOp>(op))
+      return attach(op, {"the program asks for it", {}});
+    if (isa<bufferization::AllocTensorOp, CloneOp>(op) ||
+        !bufferization::hasTensorSemantics(op))
+      return;
+    StringRef text = "the op moves data from one buffer to another";
+    if (isa<CallOpInterface>(op))
+      text = "the callee takes another layout";
+    else if (isa<FunctionOpInterface>(op) ||
+             op->hasTrait<OpTrait::ReturnLike>())
+      text = "the result has another layout";
+    else if (isa<scaffold::UpdateOp>(op))
+      text = "a clone has the identity layout, and the tensor's buffer may "
+             "have another layout or memory space";
+    else if (isa<FromTensorOp, bufferization::ToBufferOp>(op))
+      text = "the tensor's buffer may have another layout or memory space "
+             "than the view";
+    else if (llvm::is_contained({"tensor.collapse_shape", "tensor.reshape"},
+                                op->getName().getStringRef()))
+      text = "the layout of the source does not allow this reshape";
+    attach(op, {text, {}});
+  });
+}
+
+void CopyRemarks::finish(ModuleOp module, bool quiet) {
+  module.walk([&](Operation *op) {
+    const auto *reason =
+        OpaqueLoc::getUnderlyingLocationOrNull<const Reason *>(op->getLoc());
+    op->setLoc(withoutTag<Reason>(op->getLoc()));
+    for (Region &region : op->getRegions())
+      for (Block &block : region)
+        for (BlockArgument argument : block.getArguments())
+          argument.setLoc(withoutTag<Reason>(argument.getLoc()));
+    if (quiet || !isa<memref::CopyOp, bufferization::CloneOp, CloneOp>(op))
+      return;
+    InFlightDiagnostic remark =
+        emitRemark(op->getLoc(), "copy needed: ")
+        << (reason ? reason->text : "the write was not analyzed");
+    if (reason && reason->where)
+      remark.attachNote(*reason->where) << "the cause is here";
+  });
+}

@@ -1,0 +1,386 @@
+//===- Deallocate.cpp - Deallocation that knows const ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Upstream's ownership-based deallocation does the bookkeeping across blocks.
+// This pass first shows it what it cannot know: which const values keep a
+// buffer alive, which buffers the program manages, and who owns the result of a
+// call.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Bufferization/LowerDeallocs.h"
+#include "Bufferization/Models.h"
+#include "Bufferization/Scaffold.h"
+#include "Bufferization/Steps.h"
+#include "ConstMemRef/IR/ConstOps.h"
+#include "ConstMemRef/Transforms/Passes.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Bufferization/Transforms/Passes.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/MemRef/Transforms/Passes.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/Passes.h"
+
+namespace mlir::constmemref {
+#define GEN_PASS_DEF_CONSTDEALLOCATEPASS
+#include "ConstMemRef/Transforms/Passes.h.inc"
+} // namespace mlir::constmemref
+
+using namespace mlir;
+using namespace mlir::constmemref;
+
+static constexpr OriginKinds kOwned = origin::Heap | origin::External;
+static constexpr StringLiteral kManual =
+    bufferization::BufferizationDialect::kManualDeallocation;
+
+static bool isPlain(Value value) {
+  return isa<BaseMemRefType>(value.getType());
+}
+
+static bool isConst(Value value) {
+  return isa<ConstMemRefType>(value.getType());
+}
+
+//===----------------------------------------------------------------------===//
+// Const values that keep a buffer alive
+//===----------------------------------------------------------------------===//
+
+/// Returns whether control flow passes `use` on to another block.
+static bool isForwarded(OpOperand &use) {
+  Operation *op = use.getOwner();
+  return isa<RegionBranchOpInterface, BranchOpInterface>(op) ||
+         (isa<RegionBranchTerminatorOpInterface>(op) &&
+          !isa<FunctionOpInterface>(op->getParentOp()));
+}
+
+/// Returns whether `use` is in a later block of the region that defines it.
+static bool isInLaterBlock(OpOperand &use) {
+  return !use.get().getParentBlock()->findAncestorOpInBlock(*use.getOwner());
+}
+
+/// Makes each const value cross from block to block as a plain memref.
+static void borrowAcrossBlocks(ArrayRef<Value> values) {
+  AccessModel model;
+  SetVector<Value> inputs;
+  SmallVector<OpOperand *> forwarded;
+  for (Value value : values) {
+    for (OpOperand &use : value.getUses()) {
+      if (!isForwarded(use))
+        continue;
+      forwarded.push_back(&use);
+      inputs.insert_range(model.get(use).aliases);
+    }
+  }
+
+  OpBuilder builder(values.front().getContext());
+  for (Value value : values) {
+    builder.setInsertionPointAfterValue(value);
+    if (inputs.contains(value)) {
+      value.setType(dropConst(value.getType()));
+      auto view = CastOp::create(builder, value.getLoc(), value);
+      value.replaceAllUsesExcept(view, view);
+      value = view;
+    }
+    Value borrow;
+    for (OpOperand &use : llvm::make_early_inc_range(value.getUses())) {
+      if (!isInLaterBlock(use))
+        continue;
+      if (!borrow)
+        borrow = BorrowOp::create(builder, value.getLoc(), value);
+      OpBuilder atUse(use.getOwner());
+      use.set(CastOp::create(atUse, value.getLoc(), borrow));
+    }
+  }
+  for (OpOperand *use : forwarded) {
+    builder.setInsertionPoint(use->getOwner());
+    use->set(BorrowOp::create(builder, use->get().getLoc(), use->get()));
+  }
+}
+
+/// Upstream rebuilds ops with regions, and then looks up their old results
+/// among those that outlive a block. So what outlives it gets another name, by
+/// a cast that folds away afterwards.
+static void renameResultsAcrossBlocks(Operation *function) {
+  function->walk([](RegionBranchOpInterface op) {
+    OpBuilder builder(op);
+    builder.setInsertionPointAfter(op);
+    for (Value result : op->getResults()) {
+      if (llvm::none_of(result.getUses(), isInLaterBlock))
+        continue;
+      auto renamed = UnrealizedConversionCastOp::create(
+          builder, op.getLoc(), result.getType(), result);
+      result.replaceAllUsesExcept(renamed.getResult(0), renamed);
+    }
+  });
+}
+
+//===----------------------------------------------------------------------===//
+// Preparing a function
+//===----------------------------------------------------------------------===//
+
+namespace {
+/// What upstream must be told about one function. It is worked out for all of
+/// them before the first is changed.
+class Plan {
+public:
+  Plan(func::FuncOp function, CallSummaries &calls);
+
+  /// Returns whether the function owns a buffer, or must come to own one.
+  bool isNeeded() const { return needed; }
+
+  LogicalResult apply(SymbolTableCollection &symbolTables);
+
+  func::FuncOp function;
+
+private:
+  void planRoot(Value root, const BufferGraph &graph);
+  void planReturns(const CallSummary &summary);
+  void markCallResults();
+
+  /// A result of a call, which is owned if it is none of `unless`.
+  struct CallResult {
+    Value value;
+    bool mayBeOwned;
+    SmallVector<Value> unless;
+  };
+
+  bool needed = false, viewsCrossBlocks = false;
+  SmallVector<Value> constValues;
+  SetVector<Operation *> manual;
+  SmallVector<CallResult> callResults;
+  SmallVector<OpOperand *> handedOver;
+};
+} // namespace
+
+void Plan::planRoot(Value root, const BufferGraph &graph) {
+  OriginKinds kinds = graph.getOriginKinds(root);
+  bool managed = kinds & kOwned && !(kinds & origin::Unknown);
+  if (managed) {
+    Aliases aliases = graph.follow(root, /*intoClones=*/false);
+    managed = !(aliases.kinds & (use::Free | use::Keep)) &&
+              !root.getDefiningOp()->hasAttr(kManual) &&
+              llvm::none_of(aliases.uses, [](BufferUse use) {
+                return use.kinds & use::Return && isConst(use.operand->get());
+              });
+    for (BufferUse use : aliases.uses)
+      viewsCrossBlocks |=
+          managed && isConst(use.operand->get()) &&
+          (isForwarded(*use.operand) || isInLaterBlock(*use.operand));
+  }
+  needed |= managed;
+
+  Operation *op = root.getDefiningOp();
+  if (!isa_and_nonnull<CallOpInterface>(op)) {
+    if (kinds & kOwned && !managed)
+      manual.insert(op);
+    return;
+  }
+  CallResult result{root, managed, {}};
+  for (Value source : graph.getSources(root)) {
+    if (source.getDefiningOp() == op)
+      continue;
+    result.mayBeOwned &= isPlain(source) || isConst(source);
+    result.unless.push_back(source);
+  }
+  callResults.push_back(result);
+}
+
+void Plan::planReturns(const CallSummary &summary) {
+  for (auto [index, kinds] : llvm::enumerate(summary.results)) {
+    if (!isa<BaseMemRefType>(function.getResultTypes()[index]))
+      continue;
+    if (kinds & kOwned && kinds & origin::Unknown)
+      emitWarning(function.getLoc())
+          << "result " << index << " is never freed, because callers cannot "
+          << "tell when it is a new buffer";
+    // For a constant or a new buffer, upstream copies the constant.
+    if (kinds & kOwned && kinds & origin::Constant &&
+        !(kinds & origin::Unknown)) {
+      needed = true;
+      continue;
+    }
+    for (auto op : function.getOps<func::ReturnOp>())
+      handedOver.push_back(&op->getOpOperand(index));
+  }
+}
+
+Plan::Plan(func::FuncOp function, CallSummaries &calls) : function(function) {
+  BufferGraph graph(function, calls);
+  for (Value value : graph.getValues()) {
+    if (isConst(value))
+      constValues.push_back(value);
+    else if (isPlain(value))
+      planRoot(value, graph);
+  }
+  planReturns(calls.get(function));
+  walkScope(function, [&](Operation *op) {
+    if (hasEffect<MemoryEffects::Free>(op))
+      manual.insert(op);
+  });
+  manual.remove_if([](Operation *op) { return op->hasAttr(kManual); });
+}
+
+void Plan::markCallResults() {
+  for (auto &[value, mayBeOwned, unless] : callResults) {
+    if (mayBeOwned && unless.empty())
+      continue;
+    OpBuilder builder(value.getContext());
+    builder.setInsertionPointAfterValue(value);
+    Location loc = value.getLoc();
+    Value initial =
+        arith::ConstantIntOp::create(builder, loc, mayBeOwned, /*width=*/1);
+    Value owned = initial;
+    for (Value operand : mayBeOwned ? ArrayRef(unless) : ArrayRef<Value>()) {
+      if (isConst(operand))
+        operand = BorrowOp::create(builder, loc, operand);
+      Value same = buildIsSameAllocation(builder, loc, value, operand);
+      owned = builder.createOrFold<arith::AndIOp>(
+          loc, arith::XOrIOp::create(builder, loc, same, initial), owned);
+    }
+    scaffold::OwnOp::create(builder, loc, {}, {value, owned});
+  }
+}
+
+LogicalResult Plan::apply(SymbolTableCollection &symbolTables) {
+  // Upstream rebuilds ops, so those to restore are marked rather than listed.
+  constexpr StringLiteral kAdded = "const_scaffold.added";
+  auto unit = UnitAttr::get(function.getContext());
+  for (Operation *op : manual) {
+    op->setAttr(kManual, unit);
+    op->setAttr(kAdded, unit);
+  }
+  markCallResults();
+  for (OpOperand *use : handedOver) {
+    OpBuilder builder(use->getOwner());
+    Value value = use->get();
+    use->set(scaffold::HandOverOp::create(builder, value.getLoc(),
+                                          value.getType(), value)
+                 ->getResult(0));
+  }
+  if (viewsCrossBlocks)
+    borrowAcrossBlocks(constValues);
+  renameResultsAcrossBlocks(function);
+
+  function->setAttr(kViewsHandledAttrName, unit);
+  LogicalResult result = bufferization::deallocateBuffersOwnershipBased(
+      function, {}, symbolTables);
+  function->removeAttr(kViewsHandledAttrName);
+
+  function.walk([&](Operation *op) {
+    if (op->removeAttr(kAdded))
+      op->removeAttr(kManual);
+    if (isa<scaffold::HandOverOp>(op))
+      op->replaceAllUsesWith(op->getOperands());
+    if (isa<scaffold::HandOverOp, scaffold::OwnOp>(op))
+      op->erase();
+  });
+  return result;
+}
+
+//===----------------------------------------------------------------------===//
+// The pass
+//===----------------------------------------------------------------------===//
+
+static SmallVector<func::FuncOp> findDefinitions(ModuleOp module) {
+  SmallVector<func::FuncOp> functions;
+  module.walk([&](func::FuncOp function) {
+    if (!function.isExternal())
+      functions.push_back(function);
+  });
+  return functions;
+}
+
+/// A caller that cannot be seen frees each result that is not an argument.
+static void copyConstantsForUnseenCallers(ModuleOp module) {
+  CallSummaries calls(module);
+  DenseSet<Operation *> addressTaken =
+      findAddressTaken(module, calls.getSymbolTables());
+  for (func::FuncOp function : findDefinitions(module)) {
+    if (function.isPrivate() && !addressTaken.contains(function))
+      continue;
+    for (auto op : function.getOps<func::ReturnOp>()) {
+      OpBuilder builder(op);
+      for (auto [use, kinds] :
+           llvm::zip_equal(op->getOpOperands(), calls.get(function).results))
+        if (isPlain(use.get()) && kinds == origin::Constant)
+          use.set(
+              bufferization::CloneOp::create(builder, op.getLoc(), use.get()));
+    }
+  }
+}
+
+/// Returns whether `memref.realloc` is there, and is all that frees.
+static bool onlyReallocFrees(ModuleOp module) {
+  bool reallocates = false;
+  WalkResult result = module.walk([&](Operation *op) {
+    reallocates |= isa<memref::ReallocOp>(op);
+    return !isa<memref::ReallocOp>(op) && hasEffect<MemoryEffects::Free>(op)
+               ? WalkResult::interrupt()
+               : WalkResult::advance();
+  });
+  return reallocates && !result.wasInterrupted();
+}
+
+namespace {
+struct DeallocatePass
+    : constmemref::impl::ConstDeallocatePassBase<DeallocatePass> {
+  void getDependentDialects(DialectRegistry &registry) const override {
+    Base::getDependentDialects(registry);
+    registry.insert<scaffold::ScaffoldDialect>();
+  }
+
+  void runOnOperation() override {
+    if (failed(deallocate(getOperation())))
+      signalPassFailure();
+  }
+
+private:
+  LogicalResult deallocate(ModuleOp module);
+};
+} // namespace
+
+LogicalResult DeallocatePass::deallocate(ModuleOp module) {
+  WalkResult tensors = module.walk([](Operation *op) {
+    if (!isa<FromTensorOp, ToTensorOp>(op))
+      return WalkResult::advance();
+    emitError(op->getLoc()) << "cannot deallocate around '" << op->getName()
+                            << "'; run '--const-bufferize' first";
+    return WalkResult::interrupt();
+  });
+  if (tensors.wasInterrupted())
+    return failure();
+
+  if (onlyReallocFrees(module)) {
+    OpPassManager expand(ModuleOp::getOperationName());
+    expand.addPass(memref::createExpandReallocPass({/*emitDeallocs=*/false}));
+    if (failed(runPipeline(expand, module)))
+      return failure();
+  }
+  copyConstantsForUnseenCallers(module);
+
+  CallSummaries calls(module);
+  SmallVector<Plan, 0> plans;
+  for (func::FuncOp function : findDefinitions(module))
+    if (Plan plan(function, calls); plan.isNeeded())
+      plans.push_back(std::move(plan));
+
+  OpPassManager cleanUp(func::FuncOp::getOperationName());
+  cleanUp.addPass(createCanonicalizerPass());
+  cleanUp.addPass(createCSEPass());
+  cleanUp.addPass(createCanonicalizerPass());
+  for (Plan &plan : plans) {
+    if (failed(plan.apply(calls.getSymbolTables())))
+      return failure();
+    lowerDeallocs(BufferGraph(plan.function, calls));
+    if (failed(runPipeline(cleanUp, plan.function)))
+      return failure();
+  }
+  return success();
+}

@@ -1,0 +1,200 @@
+//===- ElideClones.cpp - Reusing the source of a clone --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Bufferization/ExecutionOrder.h"
+#include "Bufferization/Layouts.h"
+#include "Bufferization/Steps.h"
+#include "ConstMemRef/IR/ConstOps.h"
+#include "ConstMemRef/Transforms/Passes.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+namespace mlir::constmemref {
+#define GEN_PASS_DEF_CONSTELIDECLONESPASS
+#include "ConstMemRef/Transforms/Passes.h.inc"
+} // namespace mlir::constmemref
+
+using namespace mlir;
+using namespace mlir::constmemref;
+
+namespace {
+/// Decides on all clones of one function, and then rewrites them.
+class Elider {
+public:
+  Elider(Operation *scope, CallSummaries &calls)
+      : graph(scope, calls), analysis(graph) {}
+
+  /// Returns why `clone` stays, or nothing if `rewrite` is to remove it.
+  std::optional<Obstacle> decide(CloneOp clone);
+  void rewrite();
+
+private:
+  using Frees = SmallVector<Operation *>;
+
+  std::optional<Obstacle> tryToMove(CloneOp clone);
+  std::optional<Obstacle> tryToShare(CloneOp clone);
+  Value findAllocation(Value value);
+  std::optional<Frees> findFreesOfSource(CloneOp clone, Value allocation);
+  void elide(CloneOp clone, ArrayRef<Operation *> frees);
+
+  BufferGraph graph;
+  CopyAnalysis analysis;
+  SmallVector<CloneOp> elided;
+  /// For a clone that takes over its source, the allocation that it is the
+  /// whole of, if known.
+  DenseMap<Value, Value> allocations;
+  SetVector<Operation *> erasedFrees;
+};
+} // namespace
+
+/// Returns the heap allocation that `value` is the whole of, or null.
+Value Elider::findAllocation(Value value) {
+  value = skipCasts(value);
+  if (auto it = allocations.find(value); it != allocations.end())
+    return it->second;
+  return graph.getOriginKinds(value) == origin::Heap &&
+                 graph.getSources(value).empty()
+             ? value
+             : Value();
+}
+
+/// Returns the frees of the source, if the clone can take on that duty because
+/// it runs exactly once for each time that the source is allocated.
+std::optional<Elider::Frees> Elider::findFreesOfSource(CloneOp clone,
+                                                       Value allocation) {
+  if (!allocation || allocation.getParentBlock() != clone->getBlock())
+    return std::nullopt;
+  Frees frees;
+  for (BufferUse use : graph.follow(allocation).uses) {
+    if (!(use.kinds & use::Free))
+      continue;
+    if (!isa<memref::DeallocOp>(use.getOwner()) ||
+        findAllocation(use.operand->get()) != allocation)
+      return std::nullopt;
+    frees.push_back(use.getOwner());
+  }
+  return frees;
+}
+
+void Elider::elide(CloneOp clone, ArrayRef<Operation *> frees) {
+  for (Operation *free : frees) {
+    graph.dropFree(free);
+    erasedFrees.insert(free);
+  }
+  Value buffer = findMutableSource(clone.getSource());
+  graph.share(buffer ? buffer : clone.getSource(), clone);
+  elided.push_back(clone);
+}
+
+std::optional<Obstacle> Elider::tryToMove(CloneOp clone) {
+  if (auto obstacle = analysis.findObstacleToMoving(clone, use::Free))
+    return obstacle;
+  Aliases result = graph.follow(clone.getResult());
+  Value allocation = findAllocation(clone.getSource());
+
+  // The clone becomes the owner, and the source is no longer freed.
+  if (auto frees = findFreesOfSource(clone, allocation)) {
+    allocations[clone] = allocation;
+    elide(clone, *frees);
+    return std::nullopt;
+  }
+
+  // Or the source stays the owner, and must outlast the clone.
+  Aliases source = graph.follow(graph.findOrigins(clone.getSource()).roots);
+  std::optional<Frees> frees = findPlainFrees(clone, result);
+  bool leaves = result.kinds & (use::Return | use::Lose);
+  if (!frees || (leaves && (!allocation || source.kinds & use::Free)))
+    return Obstacle{
+        "it must own its memory, and its source cannot pass that on",
+        clone.getSource().getLoc()};
+  llvm::erase_if(result.uses,
+                 [](BufferUse use) { return use.kinds & use::Free; });
+  for (BufferUse use : source.uses)
+    if (use.kinds & use::Free && mayRunAfter(clone, use.getOwner()) &&
+        analysis.isInUseAt(result, use.getOwner()))
+      return Obstacle{"its source is freed while it is in use",
+                      use.getOwner()->getLoc()};
+  allocations[clone] = allocation;
+  elide(clone, *frees);
+  return std::nullopt;
+}
+
+std::optional<Obstacle> Elider::tryToShare(CloneOp clone) {
+  std::optional<Frees> frees =
+      findPlainFrees(clone, graph.follow(clone.getResult()));
+  if (auto obstacle =
+          analysis.findObstacleToSharing(clone, frees ? use::Free : UseKinds()))
+    return obstacle;
+  if (frees)
+    elide(clone, *frees);
+  return std::nullopt;
+}
+
+/// Returns whether the source, or what it is a cast of, has the clone's layout.
+static bool hasSuitableType(CloneOp clone) {
+  auto type = cast<BaseMemRefType>(dropConst(clone.getSource().getType()));
+  auto original =
+      cast<BaseMemRefType>(dropConst(skipCasts(clone.getSource()).getType()));
+  return alwaysFits(type, clone.getType()) ||
+         (alwaysFits(original, clone.getType()) &&
+          memref::CastOp::areCastCompatible(type, clone.getType()));
+}
+
+std::optional<Obstacle> Elider::decide(CloneOp clone) {
+  if (!hasSuitableType(clone))
+    return Obstacle{"its source has another layout or memory space",
+                    clone.getSource().getLoc()};
+  std::optional<Obstacle> toSharing = tryToShare(clone);
+  if (!toSharing)
+    return std::nullopt;
+  std::optional<Obstacle> toMoving = tryToMove(clone);
+  bool written = graph.follow(clone.getResult()).kinds & use::Write;
+  return !toMoving || written ? toMoving : toSharing;
+}
+
+void Elider::rewrite() {
+  for (Operation *free : erasedFrees)
+    free->erase();
+  for (CloneOp clone : elided) {
+    OpBuilder builder(clone);
+    Value view = clone.getSource();
+    Value buffer = castBack(builder, clone.getLoc(), view);
+    if (!buffer)
+      buffer = BorrowOp::create(builder, clone.getLoc(), view);
+    clone.replaceAllUsesWith(
+        castBuffer(builder, clone.getLoc(), buffer, clone.getType()));
+    clone.erase();
+    if (view.use_empty() && view.getDefiningOp<CastOp>())
+      view.getDefiningOp()->erase();
+  }
+}
+
+void constmemref::elideClones(
+    Operation *root, function_ref<void(Operation *, Obstacle)> onKept) {
+  llvm::MapVector<Operation *, SmallVector<CloneOp>> clones;
+  root->walk([&](CloneOp clone) {
+    clones[clone->getParentWithTrait<OpTrait::IsIsolatedFromAbove>()].push_back(
+        clone);
+  });
+  if (clones.empty())
+    return;
+
+  // The summaries stay true, since no caller can tell that a clone is gone.
+  CallSummaries calls(root);
+  for (auto &[scope, candidates] : clones) {
+    Elider elider(scope, calls);
+    for (CloneOp clone : candidates)
+      if (auto obstacle = elider.decide(clone); obstacle && onKept)
+        onKept(clone, *obstacle);
+    elider.rewrite();
+  }
+}
+
+namespace {
+struct ElideClonesPass
+    : constmemref::impl::ConstElideClonesPassBase<ElideClonesPass> {
+  void runOnOperation() override { elideClones(getOperation()); }
+};
+} // namespace

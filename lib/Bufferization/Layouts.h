@@ -1,0 +1,31 @@
+//===- Layouts.h - Giving a buffer the type that is asked for -------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CONSTMEMREF_LIB_BUFFERIZATION_LAYOUTS_H
+#define CONSTMEMREF_LIB_BUFFERIZATION_LAYOUTS_H
+
+#include "mlir/Dialect/Bufferization/IR/BufferizableOpInterface.h"
+
+namespace mlir::constmemref {
+
+/// Returns whether every buffer of type `from` can be cast to `to`, whose shape
+/// is taken to be right.
+bool alwaysFits(BaseMemRefType from, BaseMemRefType to);
+
+/// Returns `buffer` as a `type` that it fits.
+Value castBuffer(OpBuilder &builder, Location loc, Value buffer, Type type);
+
+/// Returns the contents of `buffer` as a `type`. It is a copy where the layouts
+/// or memory spaces differ, which for dynamic strides is decided at run time.
+/// Reports an error if no buffer of that type can be made.
+FailureOr<Value>
+convertBuffer(OpBuilder &builder, Location loc, Value buffer,
+              BaseMemRefType type,
+              const bufferization::BufferizationOptions &options);
+
+} // namespace mlir::constmemref
+
+#endif // CONSTMEMREF_LIB_BUFFERIZATION_LAYOUTS_H

@@ -1,0 +1,132 @@
+//===- LowerDeallocs.cpp - From ownership to frees ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Bufferization/LowerDeallocs.h"
+
+#include "ConstMemRef/IR/ConstOps.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/MemRef/Utils/MemRefUtils.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/Matchers.h"
+
+using namespace mlir;
+using namespace mlir::constmemref;
+
+Value constmemref::buildIsSameAllocation(OpBuilder &builder, Location loc,
+                                         Value first, Value second) {
+  auto getAddress = [&](Value memref) -> Value {
+    // Some views move the address.
+    memref = memref::skipViewLikeOps(cast<MemrefValue>(memref));
+    return memref::ExtractAlignedPointerAsIndexOp::create(builder, loc, memref);
+  };
+  Value firstAddress = getAddress(first);
+  return arith::CmpIOp::create(builder, loc, arith::CmpIPredicate::eq,
+                               firstAddress, getAddress(second));
+}
+
+namespace {
+/// One operand of a `bufferization.dealloc`.
+struct Buffer {
+  Buffer(Value value, const BufferGraph &graph)
+      : value(value), base(memref::skipViewLikeOps(cast<MemrefValue>(value))) {
+    Origins origins = graph.findOrigins(value);
+    kinds = origins.kinds;
+    // The results of one call may be one allocation.
+    for (Value root : origins.roots)
+      if (graph.getOriginKinds(root) & (origin::Heap | origin::External))
+        allocators.insert(root.getDefiningOp());
+    mayBeReadOnly =
+        kinds & ~(origin::Heap | origin::External) || graph.isBorrowed(value);
+  }
+
+  bool mayAlias(const Buffer &other) const {
+    return (kinds | other.kinds) & origin::Unknown ||
+           llvm::any_of(allocators, [&](Operation *op) {
+             return other.allocators.contains(op);
+           });
+  }
+
+  Value value, base;
+  OriginKinds kinds;
+  SmallPtrSet<Operation *, 2> allocators;
+  bool mayBeReadOnly;
+};
+} // namespace
+
+static void buildFree(OpBuilder &builder, Location loc, const Buffer &buffer,
+                      Value condition) {
+  OpBuilder::InsertionGuard guard(builder);
+  auto ifOp = scf::IfOp::create(builder, loc, condition);
+  builder.setInsertionPointToStart(ifOp.thenBlock());
+  auto free = memref::DeallocOp::create(builder, loc, buffer.value);
+  if (buffer.mayBeReadOnly)
+    free->setAttr(ConstDialect::kAllowAttrName,
+                  builder.getStringAttr("freed only where it is owned"));
+}
+
+static void lowerDealloc(bufferization::DeallocOp op,
+                         const BufferGraph &graph) {
+  OpBuilder builder(op);
+  Location loc = op.getLoc();
+  Value no = arith::ConstantIntOp::create(builder, loc, 0, /*width=*/1);
+  Value yes = arith::ConstantIntOp::create(builder, loc, 1, /*width=*/1);
+  auto both = [&](Value lhs, Value rhs) {
+    return builder.createOrFold<arith::AndIOp>(loc, lhs, rhs);
+  };
+  auto either = [&](Value lhs, Value rhs) {
+    return builder.createOrFold<arith::OrIOp>(loc, lhs, rhs);
+  };
+  auto isSame = [&](const Buffer &first, const Buffer &second) {
+    return first.base == second.base
+               ? yes
+               : buildIsSameAllocation(builder, loc, first.value, second.value);
+  };
+
+  SmallVector<Buffer, 0> retained;
+  for (Value value : op.getRetained())
+    retained.emplace_back(value, graph);
+  SmallVector<Value> stillOwned(retained.size(), no);
+
+  // A buffer is freed unless it is retained, or was freed under another name.
+  SmallVector<std::pair<Buffer, Value>, 0> earlier;
+  SmallVector<Value> frees;
+  for (auto [value, owned] : llvm::zip(op.getMemrefs(), op.getConditions())) {
+    Buffer buffer(value, graph);
+    if (matchPattern(owned, m_Zero()) || buffer.allocators.empty())
+      continue;
+    Value spared = no;
+    for (auto [other, result] : llvm::zip_equal(retained, stillOwned)) {
+      if (!buffer.mayAlias(other))
+        continue;
+      Value same = isSame(buffer, other);
+      result = either(result, both(same, owned));
+      spared = either(spared, same);
+    }
+    for (auto &[other, otherOwned] : earlier)
+      if (buffer.mayAlias(other))
+        spared = either(spared, both(isSame(buffer, other), otherOwned));
+    frees.push_back(
+        both(owned, builder.createOrFold<arith::XOrIOp>(loc, spared, yes)));
+    earlier.emplace_back(std::move(buffer), owned);
+  }
+  for (auto [entry, condition] : llvm::zip_equal(earlier, frees))
+    buildFree(builder, loc, entry.first, condition);
+  op->replaceAllUsesWith(stillOwned);
+}
+
+void constmemref::lowerDeallocs(const BufferGraph &graph) {
+  SmallVector<bufferization::DeallocOp> ops;
+  walkScope(graph.getScope(), [&](Operation *op) {
+    if (auto dealloc = dyn_cast<bufferization::DeallocOp>(op))
+      ops.push_back(dealloc);
+  });
+  for (bufferization::DeallocOp op : ops)
+    lowerDealloc(op, graph);
+  for (bufferization::DeallocOp op : ops)
+    op.erase();
+}

@@ -1,0 +1,231 @@
+//===- MissedCopies.cpp - Where One-Shot breaks value semantics -----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// One-Shot takes each result of a call to be a writable buffer of its own, and
+// a region that it cannot bufferize to run once. This finds the writes that go
+// wrong for it, and adds no copy elsewhere.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Bufferization/ExecutionOrder.h"
+#include "Bufferization/Steps.h"
+#include "IR/ConstAttributes.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+using namespace mlir;
+using namespace mlir::constmemref;
+using bufferization::OneShotAnalysisState;
+
+/// Returns the in-place writes. To One-Shot a loop writes whatever it carries,
+/// but the graph follows that into the body.
+static SmallVector<Operation *> findWrites(const Aliases &aliases) {
+  SmallVector<Operation *> writes;
+  for (BufferUse use : aliases.uses)
+    if (use.kinds & use::Write &&
+        !isa<scf::ForOp, scf::WhileOp>(use.getOwner()))
+      writes.push_back(use.getOwner());
+  return writes;
+}
+
+static bool isTensor(Value value) { return isa<TensorType>(value.getType()); }
+
+static bool isArgument(Value value) {
+  auto argument = dyn_cast<BlockArgument>(value);
+  return argument && argument.getOwner()->isEntryBlock() &&
+         isa<func::FuncOp>(argument.getOwner()->getParentOp());
+}
+
+namespace {
+class Finder {
+public:
+  Finder(const TensorGraphs &graphs, CallSummaries &calls,
+         const OneShotAnalysisState &state)
+      : graphs(graphs), calls(calls), state(state) {}
+
+  SmallVector<MissedCopy> run();
+
+private:
+  /// What a function's callers are not told about its results.
+  struct Results {
+    DenseSet<unsigned> readOnly;
+    DenseSet<std::pair<unsigned, unsigned>> overlapping;
+  };
+
+  const Results *lookupCallee(Value result);
+  bool isReadOnly(Value root, const BufferGraph &graph);
+  bool mayOverlap(Value first, Value second);
+  bool updateResults(func::FuncOp function, const BufferGraph &graph);
+  void visitCall(func::CallOp call, BufferGraph &graph);
+  void visitReturn(func::ReturnOp op, const BufferGraph &graph);
+  void visitCapture(OpOperand &use, const BufferGraph &graph);
+
+  const TensorGraphs &graphs;
+  CallSummaries &calls;
+  const OneShotAnalysisState &state;
+  DenseMap<Operation *, Results> results;
+  SmallVector<MissedCopy> copies;
+};
+} // namespace
+
+const Finder::Results *Finder::lookupCallee(Value result) {
+  auto call = result.getDefiningOp<func::CallOp>();
+  auto it = call ? results.find(calls.getCallee(call)) : results.end();
+  return it == results.end() ? nullptr : &it->second;
+}
+
+bool Finder::isReadOnly(Value root, const BufferGraph &graph) {
+  if (!state.isWritable(root))
+    return true;
+  // One that is written gets its copy here.
+  const Results *callee = lookupCallee(root);
+  return callee &&
+         callee->readOnly.contains(cast<OpResult>(root).getResultNumber()) &&
+         findWrites(graph.follow(root)).empty();
+}
+
+bool Finder::mayOverlap(Value first, Value second) {
+  if (first == second)
+    return true;
+  const Results *callee = lookupCallee(first);
+  return callee && first.getDefiningOp() == second.getDefiningOp() &&
+         callee->overlapping.contains(
+             {cast<OpResult>(first).getResultNumber(),
+              cast<OpResult>(second).getResultNumber()});
+}
+
+/// Returns whether anything new was found.
+bool Finder::updateResults(func::FuncOp function, const BufferGraph &graph) {
+  Results &known = results[function];
+  bool changed = false;
+  for (auto op : function.getOps<func::ReturnOp>()) {
+    // One-Shot does tell callers about arguments.
+    SmallVector<SmallVector<Value>> roots;
+    for (Value operand : op.getOperands())
+      roots.push_back(llvm::filter_to_vector(
+          graph.findOrigins(operand).roots, [&](Value root) {
+            return isTensor(operand) && isTensor(root) && !isArgument(root);
+          }));
+    for (unsigned i : llvm::seq(op.getNumOperands())) {
+      if (llvm::any_of(roots[i],
+                       [&](Value root) { return isReadOnly(root, graph); }))
+        changed |= known.readOnly.insert(i).second;
+      for (unsigned j : llvm::seq(op.getNumOperands()))
+        for (Value first : roots[i])
+          if (i != j && llvm::any_of(roots[j], [&](Value second) {
+                return mayOverlap(first, second);
+              }))
+            changed |= known.overlapping.insert({i, j}).second;
+    }
+  }
+  return changed;
+}
+
+void Finder::visitCall(func::CallOp call, BufferGraph &graph) {
+  CopyAnalysis analysis(graph);
+  DenseSet<Value> copied;
+  auto findObstacle = [&](OpResult result,
+                          const Results &callee) -> std::optional<Obstacle> {
+    for (Operation *write : findWrites(graph.follow(result))) {
+      if (callee.readOnly.contains(result.getResultNumber()))
+        return Obstacle{"the callee may return a constant, which is written",
+                        write->getLoc()};
+      for (OpResult other : call.getResults())
+        if (other != result && !copied.contains(other) &&
+            mayOverlap(result, other) &&
+            analysis.isInUseAt(graph.follow(other), write))
+          return Obstacle{"two results may share a buffer, and one is written",
+                          write->getLoc()};
+    }
+    return std::nullopt;
+  };
+  for (OpResult result : call.getResults()) {
+    const Results *callee = lookupCallee(result);
+    if (!callee || !isTensor(result) ||
+        (callee->readOnly.empty() && callee->overlapping.empty()))
+      continue;
+    if (auto obstacle = findObstacle(result, *callee)) {
+      copies.push_back({result, nullptr, state.isValueRead(result), *obstacle});
+      copied.insert(result);
+    }
+  }
+}
+
+/// A mutable result may not be derived from a const argument.
+void Finder::visitReturn(func::ReturnOp op, const BufferGraph &graph) {
+  for (OpOperand &use : op->getOpOperands()) {
+    if (!isTensor(use.get()))
+      continue;
+    for (Value root : graph.findOrigins(use.get()).roots) {
+      if (isArgument(root) &&
+          isDeclaredReadOnly(op.getParentOp(),
+                             cast<BlockArgument>(root).getArgNumber())) {
+        copies.push_back({nullptr,
+                          &use,
+                          /*keepsContents=*/true,
+                          {"it returns a read-only argument", root.getLoc()}});
+        break;
+      }
+    }
+  }
+}
+
+/// Each run of an unknown loop's body must see a tensor from outside unchanged.
+void Finder::visitCapture(OpOperand &use, const BufferGraph &graph) {
+  for (Region *region = use.getOwner()->getParentRegion();
+       region != use.get().getParentRegion();
+       region = region->getParentRegion()) {
+    Operation *loop = region->getParentOp();
+    if (state.getOptions().dynCastBufferizableOp(loop) || !mayRepeat(*region))
+      continue;
+    if (llvm::any_of(findWrites(graph.follow(use)),
+                     [&](Operation *write) { return loop->isAncestor(write); }))
+      copies.push_back(
+          {nullptr,
+           &use,
+           !state.canOmitTensorCopy(use),
+           {"each iteration needs the old value", loop->getLoc()}});
+    return;
+  }
+}
+
+SmallVector<MissedCopy> Finder::run() {
+  SetVector<Operation *> pending;
+  DenseMap<Operation *, SmallVector<Operation *>> callers;
+  for (Operation *function : llvm::make_first_range(graphs)) {
+    pending.insert(function);
+    function->walk([&](func::CallOp call) {
+      callers[calls.getCallee(call)].push_back(function);
+    });
+  }
+  while (!pending.empty()) {
+    auto function = cast<func::FuncOp>(pending.pop_back_val());
+    if (updateResults(function, *graphs.find(function)->second))
+      pending.insert_range(callers[function]);
+  }
+
+  for (const auto &entry : graphs) {
+    BufferGraph &graph = *entry.second;
+    walkScope(entry.first, [&](Operation *op) {
+      for (OpOperand &use : op->getOpOperands())
+        if (isTensor(use.get()))
+          visitCapture(use, graph);
+      if (!state.getOptions().bufferizeFunctionBoundaries)
+        return;
+      if (auto call = dyn_cast<func::CallOp>(op))
+        visitCall(call, graph);
+      else if (auto exit = dyn_cast<func::ReturnOp>(op))
+        visitReturn(exit, graph);
+    });
+  }
+  return std::move(copies);
+}
+
+SmallVector<MissedCopy>
+constmemref::findMissedCopies(const TensorGraphs &graphs, CallSummaries &calls,
+                              const OneShotAnalysisState &state) {
+  return Finder(graphs, calls, state).run();
+}

@@ -1,0 +1,36 @@
+//===- Models.h - Upstream's bufferization interfaces ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CONSTMEMREF_LIB_BUFFERIZATION_MODELS_H
+#define CONSTMEMREF_LIB_BUFFERIZATION_MODELS_H
+
+#include "Bufferization/CopyAnalysis.h"
+
+namespace mlir::constmemref {
+
+/// Lets One-Shot Bufferize, ours or stock, handle the two tensor ops.
+void registerBufferizableModels(DialectRegistry &registry);
+
+/// Makes stock deallocation refuse the const views that it would get wrong.
+void registerDeallocationModels(DialectRegistry &registry);
+
+/// Stands on a function while `--const-deallocate`, which has seen to its const
+/// views, runs stock deallocation there.
+constexpr StringLiteral kViewsHandledAttrName = "const_scaffold.views_handled";
+
+inline void registerBufferizationModels(DialectRegistry &registry) {
+  registerBufferizableModels(registry);
+  registerDeallocationModels(registry);
+}
+
+/// Returns why `op`, a `from_tensor` or `to_tensor`, needs a copy after the
+/// analysis in `state`, or nothing if it needs none.
+std::optional<Obstacle>
+findReasonToCopy(Operation *op, const bufferization::AnalysisState &state);
+
+} // namespace mlir::constmemref
+
+#endif // CONSTMEMREF_LIB_BUFFERIZATION_MODELS_H

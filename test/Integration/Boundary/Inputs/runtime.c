@@ -1,0 +1,91 @@
+// The opaque functions that the programs in this folder call, and enough of
+// MLIR's runtime to run them. Loading that would take valgrind longer.
+#include <inttypes.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+
+typedef struct {
+  void *allocated, *aligned;
+  int64_t offset, size, stride;
+} Vector;
+
+typedef struct {
+  int64_t rank;
+  Vector *vector;
+} Unranked;
+
+static void *element(const Vector *v, int64_t i, int64_t size) {
+  return (char *)v->aligned + (v->offset + i * v->stride) * size;
+}
+
+static int32_t *at(const Vector *v, int64_t i) {
+  return element(v, i, sizeof(int32_t));
+}
+
+static float *floatAt(const Vector *v, int64_t i) {
+  return element(v, i, sizeof(float));
+}
+
+float _mlir_ciface_ext_one(void) { return 1; }
+
+float _mlir_ciface_ext_sum(const Vector *v) {
+  float sum = 0;
+  for (int64_t i = 0; i < v->size; ++i)
+    sum += *floatAt(v, i);
+  return sum;
+}
+
+void _mlir_ciface_ext_double(Vector *v) {
+  for (int64_t i = 0; i < v->size; ++i)
+    *floatAt(v, i) *= 2;
+}
+
+void _mlir_ciface_ext_same(Vector *result, const Vector *v) { *result = *v; }
+
+void _mlir_ciface_ext_table(Vector *result) {
+  static const float table[] = {2, 3, 5, 7};
+  *result = (Vector){(void *)table, (void *)table, 0, 4, 1};
+}
+
+static Vector kept;
+
+void _mlir_ciface_ext_keep(Vector *v) { kept = *v; }
+
+void _mlir_ciface_ext_double_kept(void) { _mlir_ciface_ext_double(&kept); }
+
+int64_t opaque(int64_t value) { return value; }
+
+void _mlir_ciface_double(Vector *v) {
+  for (int64_t i = 0; i < v->size; ++i)
+    *at(v, i) = (int32_t)(2 * (uint32_t)*at(v, i));
+}
+
+int32_t _mlir_ciface_sum(const Vector *v) {
+  uint32_t sum = 0;
+  for (int64_t i = 0; i < v->size; ++i)
+    sum += (uint32_t)*at(v, i);
+  return (int32_t)sum;
+}
+
+void _mlir_ciface_same(Vector *result, const Vector *v) { *result = *v; }
+
+// The programs copy with strides in one dimension only.
+void memrefCopy(int64_t elementSize, Unranked *from, Unranked *to) {
+  for (int64_t i = 0; i < from->vector->size; ++i)
+    memcpy(element(to->vector, i, elementSize),
+           element(from->vector, i, elementSize), elementSize);
+}
+
+void printI64(int64_t value) { printf("%" PRId64, value); }
+
+void printF32(float value) { printf("%g", value); }
+
+void printNewline(void) { putchar('\n'); }
+
+void run(void);
+
+int main(void) {
+  run();
+  return 0;
+}

@@ -1,0 +1,31 @@
+// REQUIRES: clang, valgrind
+// RUN: %{python} %S/Inputs/check_boundary.py %s %t
+
+// An opaque function updates a tensor whose old value is used again.
+// prints: 2 1
+// copies: 1
+func.func private @ext_double(memref<4xf32>) attributes {llvm.emit_c_interface}
+
+func.func @kernel(%t: tensor<4xf32>) -> (f32, f32) {
+  %c0 = arith.constant 0 : index
+  %c3 = arith.constant 3 : index
+  %view = const.from_tensor %t : tensor<4xf32> to !const.memref<4xf32>
+  %own = const.clone %view : !const.memref<4xf32> to memref<4xf32>
+  call @ext_double(%own) : (memref<4xf32>) -> ()
+  %done = const.cast %own : memref<4xf32> to !const.memref<4xf32>
+  %new = const.to_tensor %done : !const.memref<4xf32> to tensor<4xf32>
+  %a = tensor.extract %new[%c0] : tensor<4xf32>
+  %b = tensor.extract %t[%c3] : tensor<4xf32>
+  return %a, %b : f32, f32
+}
+
+func.func private @ext_one() -> f32 attributes {llvm.emit_c_interface}
+
+func.func @main() {
+  %one = call @ext_one() : () -> f32
+  %t = tensor.splat %one : tensor<4xf32>
+  %a, %b = call @kernel(%t) : (tensor<4xf32>) -> (f32, f32)
+  vector.print %a : f32
+  vector.print %b : f32
+  return
+}
