@@ -139,7 +139,9 @@ def check_file(path: Path, args: argparse.Namespace) -> Report:
     ):
         return report
     check_inference(args.tool, path, stock.stdout, report)
-    for flag in [] if args.quick else STOCK_PASSES:
+    # With nothing inferred and no const in the file, the typed IR is the plain IR.
+    is_typed = report.inferred.total() > 0 or "const." in stock.stdout
+    for flag in STOCK_PASSES if is_typed and not args.quick else []:
         typed = run(args.tool, [*LEGALIZE, flag, "--const-verify"], text)
         if typed.returncode == 0 or run(args.mlir_opt, [flag], text).returncode == 0:
             detail = f"{path} {flag}\n{typed.stderr[:1000]}"

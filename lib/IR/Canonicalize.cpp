@@ -6,7 +6,8 @@
 //
 // The affine passes take `%m` and a const view of it for different buffers, so
 // reads of the view are sent to `%m`. Any other use keeps the view, since it
-// may be a violation that the checker has yet to report.
+// may be a violation that the checker has yet to report. A call must keep it
+// too, so there a cast right before the call stands in for its read.
 //
 //===----------------------------------------------------------------------===//
 
@@ -154,4 +155,64 @@ LogicalResult LoadOp::canonicalize(LoadOp op, PatternRewriter &rewriter) {
   rewriter.replaceOpWithNewOp<tensor::ExtractOp>(op, view.getTensor(),
                                                  op.getIndices());
   return success();
+}
+
+bool constmemref::mayBeWrittenByAffineLoop(Value memref, size_t maxUsers) {
+  for (Operation *user : memref.getUsers()) {
+    if (maxUsers-- == 0)
+      return true;
+    if (isa<CastOp, memref::LoadOp, memref::DimOp>(user) ||
+        user->getName().getStringRef() == "affine.load")
+      continue;
+    for (Operation *op = user; (op = op->getParentOp());)
+      if (op->getName().getStringRef() == "affine.for")
+        return true;
+  }
+  return false;
+}
+
+void CastOp::getEffects(
+    SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
+  // Passes ask often, so the search is bounded.
+  constexpr size_t kMaxUsers = 1024;
+  if (isa<MemRefType>(getSource().getType()) &&
+      mayBeWrittenByAffineLoop(getSource(), kMaxUsers))
+    effects.emplace_back(MemoryEffects::Read::get(), &getSourceMutable());
+}
+
+/// Returns whether nothing but casts stands between `cast` and `user`.
+static bool isNextTo(CastOp cast, Operation *user) {
+  Operation *op = user->getPrevNode();
+  while (op != cast && isa_and_nonnull<CastOp>(op))
+    op = op->getPrevNode();
+  return op == cast;
+}
+
+bool constmemref::moveNextToReaders(CastOp cast, RewriterBase &rewriter) {
+  SmallVector<OpOperand *> distant;
+  for (OpOperand &use : cast->getUses()) {
+    Operation *user = use.getOwner();
+    if (!user->getNumRegions() && !isMemoryEffectFree(user) &&
+        !isNextTo(cast, user))
+      distant.push_back(&use);
+  }
+  if (distant.empty() || !isa<MemRefType>(cast.getSource().getType()) ||
+      !mayBeWrittenByAffineLoop(cast.getSource()))
+    return false;
+
+  OpBuilder::InsertionGuard guard(rewriter);
+  for (OpOperand *use : distant) {
+    Operation *user = use->getOwner();
+    if (use->get() != cast)
+      continue;
+    rewriter.setInsertionPoint(user);
+    Value copy = rewriter.clone(*cast)->getResult(0);
+    rewriter.modifyOpInPlace(user,
+                             [&] { user->replaceUsesOfWith(cast, copy); });
+  }
+  return true;
+}
+
+LogicalResult CastOp::canonicalize(CastOp op, PatternRewriter &rewriter) {
+  return success(moveNextToReaders(op, rewriter));
 }

@@ -19,6 +19,15 @@ bool redirectReads(BorrowOp borrow, RewriterBase &rewriter);
 /// memref. Returns whether it did.
 bool redirectRead(LoadOp load, RewriterBase &rewriter);
 
+/// Returns whether an op in an affine loop may write `memref` itself. The
+/// answer is yes if it has more than `maxUsers` users.
+bool mayBeWrittenByAffineLoop(Value memref, size_t maxUsers = SIZE_MAX);
+
+/// If an affine loop may write the source of `cast`, puts a copy of the cast
+/// right before each op that reads through it. Returns whether anything
+/// changed.
+bool moveNextToReaders(CastOp cast, RewriterBase &rewriter);
+
 } // namespace mlir::constmemref
 
 #endif // CONSTMEMREF_LIB_IR_CANONICALIZE_H

@@ -179,6 +179,8 @@ void constmemref::minimizeCasts(Operation *root) {
   for (Operation *op : ops)
     if (auto borrow = dyn_cast<BorrowOp>(op))
       redirectReads(borrow, rewriter);
+    else
+      moveNextToReaders(cast<CastOp>(op), rewriter);
   for (Operation *op : llvm::reverse(ops))
     if (op->use_empty())
       op->erase();

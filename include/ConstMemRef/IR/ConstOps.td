@@ -23,7 +23,7 @@ class Const_Op<string mnemonic, list<Trait> traits = []>
 // not see that the result keeps the source's memory alive.
 class Const_ViewOp<string mnemonic, list<Trait> traits = []>
     : Const_Op<mnemonic, traits # [
-        Pure, ConstEffects<["view"]>,
+        AlwaysSpeculatableImplTrait, ConstEffects<["view"]>,
         DeclareOpInterfaceMethods<ViewLikeOpInterface, ["getViewDest"]>,
         DeclareOpInterfaceMethods<BufferViewFlowOpInterface>]> {
   let extraClassDefinition = [{
@@ -34,12 +34,17 @@ class Const_ViewOp<string mnemonic, list<Trait> traits = []>
   }];
 }
 
-def Const_CastOp : Const_ViewOp<"cast"> {
+def Const_CastOp : Const_ViewOp<"cast", [
+    DeclareOpInterfaceMethods<MemoryEffectsOpInterface>]> {
   let summary = "adds const to a memref";
   let description = [{
     Gives a const view of a const or plain memref. It may also make any change
     that `memref.cast` allows, and add const to an element that is a memref.
     It erases to nothing, or to `memref.cast`.
+
+    The op is pure, with one exception. If an affine loop may write the source,
+    it declares a read of it, because loop fusion cannot see the reads that go
+    through the view.
 
     ```mlir
     func.func @cast(%m: memref<4xf32>) -> !const.memref<?xf32> {
@@ -58,11 +63,13 @@ def Const_CastOp : Const_ViewOp<"cast"> {
     /// Returns whether a `const.cast` can turn `from` into `to`.
     static bool isCastable(::mlir::Type from, ::mlir::Type to);
   }];
+  let hasCanonicalizeMethod = 1;
   let hasFolder = 1;
   let hasVerifier = 1;
 }
 
 def Const_BorrowOp : Const_ViewOp<"borrow", [
+    NoMemoryEffect,
     DeclareOpInterfaceMethods<SymbolUserOpInterface>,
     TypesMatchWith<"result is the source without const", "source", "result",
       "::mlir::constmemref::dropConst($_self)">]> {
@@ -86,7 +93,7 @@ def Const_BorrowOp : Const_ViewOp<"borrow", [
   let hasCanonicalizeMethod = 1;
 }
 
-def Const_UnsafeCastOp : Const_ViewOp<"unsafe_cast"> {
+def Const_UnsafeCastOp : Const_ViewOp<"unsafe_cast", [NoMemoryEffect]> {
   let summary = "drops const unchecked";
   let description = [{
     The result is not read-only. `--const-verify` rejects the op unless

@@ -1,0 +1,75 @@
+//===- compile_time.cpp - Times passes against parsing --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Usage: constmemref-compile-time FILE PASS...
+//
+// Parses the file and runs the passes in turn, on one thread. For parsing,
+// which includes the IR verifier, for that verifier alone, and for each pass,
+// it prints a name, the CPU seconds taken, and the peak memory so far in KiB.
+//
+//===----------------------------------------------------------------------===//
+
+#include "ConstMemRef/Registration.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/Verifier.h"
+#include "mlir/Parser/Parser.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Pass/PassRegistry.h"
+#include "llvm/Support/SourceMgr.h"
+
+#include <ctime>
+#include <sys/resource.h>
+
+using namespace mlir;
+
+static void measure(StringRef name, function_ref<void()> step) {
+  std::clock_t start = std::clock();
+  step();
+  double seconds = double(std::clock() - start) / CLOCKS_PER_SEC;
+  rusage usage;
+  getrusage(RUSAGE_SELF, &usage);
+  llvm::outs() << name << " " << seconds << " " << usage.ru_maxrss << "\n";
+}
+
+int main(int argc, char **argv) {
+  if (argc < 2) {
+    llvm::errs() << "usage: " << argv[0] << " FILE PASS...\n";
+    return 2;
+  }
+  constmemref::registerConstPasses();
+  DialectRegistry registry;
+  registry.insert<arith::ArithDialect, func::FuncDialect, memref::MemRefDialect,
+                  scf::SCFDialect>();
+  constmemref::registerConstDialect(registry);
+  MLIRContext context(registry, MLIRContext::Threading::DISABLED);
+  context.loadAllAvailableDialects();
+  llvm::SourceMgr sources;
+  SourceMgrDiagnosticHandler handler(sources, &context);
+
+  OwningOpRef<ModuleOp> module;
+  measure("parse", [&] {
+    module = parseSourceFile<ModuleOp>(argv[1], sources, &context);
+  });
+  if (!module)
+    return 1;
+  measure("verifier", [&] { (void)verify(*module); });
+
+  bool passed = true;
+  for (const char *pass : ArrayRef(argv + 2, argv + argc)) {
+    PassManager pm(&context);
+    pm.enableVerifier(false);
+    if (failed(parsePassPipeline(pass, pm)))
+      return 2;
+    measure(pass, [&] { passed &= succeeded(pm.run(*module)); });
+  }
+  // Taking a million ops apart would only keep the caller waiting.
+  (void)module.release();
+  return passed ? 0 : 1;
+}
