@@ -8,8 +8,8 @@ and is the median of several processes. Parsing includes the IR verifier, and a
 pass excludes it. Growth is the pass's least time at the larger size over its
 least time at the smaller.
 
-Two more shapes are full of findings, whose messages are rendered. The last has
-one borrow with a long chain of views, for the IR verifier's own check.
+Two more shapes are full of findings, whose messages are rendered.
+The step `verifier` is the whole IR verifier, with its check of each borrow.
 """
 
 import argparse
@@ -130,6 +130,10 @@ def many_origins(findings: int, typed: bool) -> Iterator[str]:
     yield "  return\n}"
 
 
+CLEAN: list[Shape] = [many_functions, long_function, call_chain, view_chain]
+FAULTY: list[Shape] = [many_writes, many_origins]
+
+
 class Timer:
     def __init__(self, build: Path, folder: Path, repeats: int) -> None:
         self.tool = build / "bin/constmemref-compile-time"
@@ -157,11 +161,12 @@ class Timer:
         return runs
 
     def compare(
-        self, shape: Shape, size: int, typed: bool, passes: list[str], status: int = 0
+        self, shape: Shape, size: int, typed: bool, steps: list[str], status: int = 0
     ) -> None:
+        passes = [step for step in steps if step != "verifier"]
         small = self.run(shape(size // 10, typed), passes, status)
         large = self.run(shape(size, typed), passes, status)
-        for step in passes or ["verifier"]:
+        for step in steps:
             times = [
                 statistics.median(run[step][0] / run["parse"][0] for run in runs)
                 for runs in (small, large)
@@ -183,20 +188,23 @@ def main() -> None:
     parser.add_argument("build", type=Path)
     parser.add_argument("--ops", type=int, default=1_000_000, help="the larger size")
     parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--shape", action="append", help="only this shape")
     args = parser.parse_args()
 
     print(f"{'':47} time over parse  growth for 10x  memory")
     print(f"{'shape':15} {'step':21}      size  size/10   size    step   parse   ratio")
     with tempfile.TemporaryDirectory() as folder:
         timer = Timer(args.build, Path(folder), args.repeats)
-        for shape in (many_functions, long_function, call_chain, view_chain):
-            timer.compare(shape, args.ops, True, ["const-verify"])
+        for shape in CLEAN + FAULTY:
+            if args.shape and shape.__name__ not in args.shape:
+                continue
+            if shape in FAULTY:
+                timer.compare(shape, args.ops // 100, False, ["const-verify"], status=1)
+                continue
+            timer.compare(shape, args.ops, True, ["verifier", "const-verify"])
             timer.compare(
                 shape, args.ops, False, ["const-infer", "const-legalize-casts"]
             )
-        for shape in (many_writes, many_origins):
-            timer.compare(shape, args.ops // 100, False, ["const-verify"], status=1)
-        timer.compare(view_chain, args.ops, True, [])
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
+add_subdirectory(lib)
+
 add_executable(constmemref-capi-test CAPI/Inputs/client.c)
 target_compile_options(constmemref-capi-test PRIVATE
   -Wall -Wextra -Wno-unused-parameter $<$<BOOL:${CONSTMEMREF_WERROR}>:-Werror>)
@@ -16,7 +18,8 @@ if(CONSTMEMREF_LIT)
   add_custom_target(check-constmemref
     COMMAND ${CONSTMEMREF_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR} USES_TERMINAL)
   get_property(targets GLOBAL PROPERTY CONSTMEMREF_TARGETS)
-  add_dependencies(check-constmemref ${targets} constmemref-capi-test)
+  add_dependencies(check-constmemref ${targets} constmemref-capi-test
+    constmemref-test-opt constmemref-compile-time)
 else()
   message(STATUS "No check-constmemref target: set CONSTMEMREF_LIT to LLVM's lit")
 endif()

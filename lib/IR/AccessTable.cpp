@@ -330,9 +330,10 @@ void Table::addPointers() {
   buffers("llvm", "intr.masked.expandload intr.masked.load load", {Read});
   buffers("llvm", "intr.memcpy intr.memcpy.inline intr.memmove", {Write, Read});
   buffers("llvm", "intr.memset intr.memset.inline", {Write});
+  custom("llvm", "intr.ssa.copy", decideAllResults);
   custom("llvm", "store", decidePointerStore);
   // The metadata of a memref holds its allocated pointer.
-  buffers("ptr", "get_metadata to_ptr", {View});
+  buffers("ptr", "get_metadata ptr_diff to_ptr", {View});
   buffers("ptr", "load masked_load", {Read});
   custom("ptr", "store", decidePointerStore);
 }

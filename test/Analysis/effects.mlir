@@ -1,0 +1,44 @@
+// RUN: not constmemref-opt %s --allow-unregistered-dialect --const-verify 2>&1 | FileCheck %s --implicit-check-not=error: --implicit-check-not=warning:
+
+module attributes {const.effects = {
+    "acme.blur" = ["read", "write"], "acme.slice" = ["view"], "acme.size" = ["none"],
+    "acme.drop" = ["free"], "acme.keep" = ["escape"], "memref.prefetch" = ["write"],
+    "@memcpy2d" = ["write", "read"]}} {
+  func.func private @memcpy2d(memref<4xf32>, memref<4xf32>)
+
+  func.func @described(%r: memref<4xf32> {const.readonly}, %m: memref<4xf32>, %i: index) {
+    "acme.blur"(%r, %m) : (memref<4xf32>, memref<4xf32>) -> ()
+    // CHECK: :[[@LINE+1]]:{{.*}} error: 'acme.blur' writes to read-only memory (rule C3)
+    "acme.blur"(%m, %m, %r) : (memref<4xf32>, memref<4xf32>, memref<4xf32>) -> ()
+    %n = "acme.size"(%r) : (memref<4xf32>) -> index
+    %v = "acme.slice"(%r) : (memref<4xf32>) -> memref<4x!acme.pixel>
+    // CHECK: :[[@LINE+1]]:{{.*}} error: 'acme.drop' frees read-only memory (rule C4)
+    "acme.drop"(%v) : (memref<4x!acme.pixel>) -> ()
+    // CHECK: :[[@LINE+1]]:{{.*}} error: 'acme.keep' lets a reference to read-only memory escape (rule C5)
+    "acme.keep"(%r) : (memref<4xf32>) -> ()
+    // CHECK: :[[@LINE+1]]:{{.*}} error: 'memref.prefetch' writes to read-only memory (rule C3)
+    memref.prefetch %r[%i], read, locality<3>, data : memref<4xf32>
+    call @memcpy2d(%m, %r) : (memref<4xf32>, memref<4xf32>) -> ()
+    // CHECK: :[[@LINE+1]]:{{.*}} error: 'func.call' writes to read-only memory (rule C3)
+    call @memcpy2d(%r, %m) : (memref<4xf32>, memref<4xf32>) -> ()
+    return
+  }
+
+  func.func @unknown(%r: memref<4xf32> {const.readonly}, %c: !const.memref<4xf32>, %x: f32) {
+    // CHECK: :[[@LINE+2]]:{{.*}} error: 'acme.sharpen' takes read-only memory and does not say what it does to it (rule C5)
+    // CHECK: note: describe the op on the module, with "write", "free", "view" or "escape" for each operand that it does not just read: const.effects = {"acme.sharpen" = ["read", "none"]}
+    "acme.sharpen"(%r, %x) : (memref<4xf32>, f32) -> ()
+    %m = "acme.sharpen"(%c, %x) : (!const.memref<4xf32>, f32) -> memref<4xf32>
+    // CHECK: :[[@LINE+1]]:{{.*}} error: 'affine.store' writes to read-only memory (rule C3)
+    affine.store %x, %m[0] : memref<4xf32>
+    return
+  }
+
+  module attributes {const.effects = {"acme.blur" = ["read"]}} {
+    func.func @nearest_entry_wins(%r: memref<4xf32> {const.readonly}) {
+      "acme.blur"(%r, %r) : (memref<4xf32>, memref<4xf32>) -> ()
+      %n = "acme.size"(%r) : (memref<4xf32>) -> index
+      return
+    }
+  }
+}

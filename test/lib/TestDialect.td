@@ -1,0 +1,61 @@
+//===- TestDialect.td - A dialect that uses our traits --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CONSTMEMREF_TEST_LIB_TESTDIALECT_TD
+#define CONSTMEMREF_TEST_LIB_TESTDIALECT_TD
+
+include "ConstMemRef/IR/ConstBase.td"
+include "ConstMemRef/IR/ConstTraits.td"
+include "mlir/Interfaces/SideEffectInterfaces.td"
+
+def Acme_Dialect : Dialect {
+  let name = "acme";
+  let cppNamespace = "::acme";
+}
+
+class Acme_Op<string mnemonic, list<Trait> traits = []>
+    : Op<Acme_Dialect, mnemonic, traits>;
+
+def Acme_PrintOp : Acme_Op<"print", [ConstReadsOperands]> {
+  let arguments = (ins AnyConstOrPlainMemRef:$source);
+}
+
+def Acme_BlurOp : Acme_Op<"blur", [ConstEffects<["read", "write"]>]> {
+  let arguments = (ins AnyConstOrPlainMemRef:$source, AnyMemRef:$target);
+}
+
+def Acme_WeightsOp : Acme_Op<"weights", [ConstReadOnlyResults]> {
+  let results = (outs AnyMemRef:$result);
+}
+
+def Acme_SliceOp : Acme_Op<"slice", [ConstEffects<["view"]>]> {
+  let arguments = (ins AnyMemRef:$source);
+  let results = (outs AnyMemRef:$result);
+}
+
+def Acme_ChecksumOp : Acme_Op<"checksum", [ConstReadsOperands]> {
+  let arguments = (ins AnyConstMemRef:$source);
+  let results = (outs I32:$result);
+}
+
+// These use upstream's effects alone.
+
+def Acme_SumOp : Acme_Op<"sum"> {
+  let arguments = (ins Arg<AnyMemRef, "", [MemRead]>:$source);
+  let results = (outs F32:$result);
+}
+
+def Acme_MislabelledOp : Acme_Op<"mislabelled"> {
+  let arguments = (ins Arg<AnyMemRef, "", [MemRead]>:$source,
+                       Arg<AnyMemRef, "", [MemRead]>:$target);
+}
+
+def Acme_PureOp : Acme_Op<"pure", [Pure]> {
+  let arguments = (ins AnyMemRef:$source);
+  let results = (outs AnyType:$result);
+}
+
+#endif // CONSTMEMREF_TEST_LIB_TESTDIALECT_TD
