@@ -1,17 +1,42 @@
 constmemref_library(ConstMemRefLowering
+  ApplyFacts.cpp
+  CheckLowered.cpp
+  ConvertSPIRV.cpp
+  EmitCFacts.cpp
   Erase.cpp
-  Leftovers.cpp
-  SPIRVModules.cpp
+  Facts.cpp
+  Guard.cpp
+  GuardRuntime.cpp
+  LLVMFacts.cpp
+  PrepareSPIRV.cpp
+  SPIRVFacts.cpp
   TypeErasure.cpp
   Unerased.cpp
 
   LINK ConstMemRefAnalysis
 
   MLIR
+  MLIRArithToSPIRV
   MLIRAsmParser
+  MLIRControlFlowToSPIRV
   MLIRConvertToLLVMInterface
+  MLIREmitCDialect
   MLIRFuncDialect
+  MLIRFuncToSPIRV
   MLIRGPUDialect
+  MLIRGPUToSPIRV
+  MLIRIndexToSPIRV
+  MLIRLLVMCommonConversion
+  MLIRLLVMDialect
+  MLIRMathToSPIRV
+  MLIRMemRefToSPIRV
+  MLIRMemRefUtils
+  MLIRParser
   MLIRPass
+  MLIRSCFDialect
+  MLIRSCFToSPIRV
+  MLIRSPIRVConversion
   MLIRSPIRVDialect
+  MLIRUBToSPIRV
+  MLIRVectorToSPIRV
 )

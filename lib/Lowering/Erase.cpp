@@ -7,6 +7,7 @@
 #include "ConstMemRef/Analysis/Checker.h"
 #include "ConstMemRef/IR/ConstOps.h"
 #include "ConstMemRef/Transforms/Passes.h"
+#include "Lowering/Facts.h"
 #include "Lowering/TypeErasure.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -78,11 +79,13 @@ static LogicalResult replaceOp(Operation *op) {
       stock.getDefiningOp()->setAttr(attr.getName(), attr.getValue());
     op->getResult(0).replaceAllUsesWith(stock);
   } else {
-    for (auto [result, source] : llvm::zip(op->getResults(), op->getOperands()))
+    for (OpResult result : op->getResults()) {
+      Value source = op->getOperand(result.getResultNumber());
+      // Only a graph region or an unreachable block can hold such a cycle.
+      if (source.getDefiningOp() == op)
+        return emitError(op->getLoc()) << "cannot erase a view of itself";
       result.replaceAllUsesWith(source);
-    // Only a graph region or an unreachable block can hold such a cycle.
-    if (!op->use_empty())
-      return emitError(op->getLoc()) << "cannot erase a view of itself";
+    }
   }
   op->erase();
   return success();
@@ -127,8 +130,11 @@ struct ErasePass : constmemref::impl::ConstErasePassBase<ErasePass> {
 
   void runOnOperation() override {
     Operation *root = getOperation();
-    if (failed(verifyConstRules(root)) || failed(checkBufferized(root)) ||
-        failed(eraseConst(root)))
+    if (failed(verifyConstRules(root)) || failed(checkBufferized(root)))
+      return signalPassFailure();
+    if (keepFacts)
+      recordFacts(root);
+    if (failed(eraseConst(root)))
       signalPassFailure();
   }
 };

@@ -18,7 +18,6 @@ constmemref_library(ConstMemRefPipelines
   MLIRComplexToStandard
   MLIRControlFlowToLLVM
   MLIRFuncToLLVM
-  MLIRGPUToSPIRV
   MLIRGPUTransforms
   MLIRIndexToLLVM
   MLIRLinalgTransforms
@@ -31,6 +30,7 @@ constmemref_library(ConstMemRefPipelines
   MLIRReconcileUnrealizedCasts
   MLIRSCFToControlFlow
   MLIRSPIRVTransforms
+  MLIRTransforms
   MLIRUBToLLVM
   MLIRVectorToLLVMPass
   MLIRVectorToSCF

@@ -63,7 +63,7 @@ static void addMathLowering(OpPassManager &pm) {
 
 void constmemref::addLLVMLowering(OpPassManager &pm,
                                   const ConstToLLVMOptions &options) {
-  pm.addPass(createConstErasePass());
+  pm.addPass(createConstErasePass({/*keepFacts=*/options.facts}));
   addLoweringToBranches(pm);
   addMathLowering(pm);
   pm.addPass(createConvertVectorToLLVMPass());
@@ -78,4 +78,6 @@ void constmemref::addLLVMLowering(OpPassManager &pm,
   pm.addPass(createUBToLLVMConversionPass());
   pm.addPass(createReconcileUnrealizedCastsPass());
   pm.addPass(createConstCheckLoweredPass());
+  if (options.facts)
+    pm.addPass(createConstApplyFactsPass());
 }

@@ -7,36 +7,38 @@
 #include "ConstMemRef/Pipelines/Pipelines.h"
 #include "ConstMemRef/Transforms/Passes.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
-#include "mlir/Conversion/GPUToSPIRV/GPUToSPIRVPass.h"
-#include "mlir/Conversion/ReconcileUnrealizedCasts/ReconcileUnrealizedCasts.h"
 #include "mlir/Dialect/GPU/Transforms/Passes.h"
 #include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 #include "mlir/Dialect/SPIRV/Transforms/Passes.h"
 #include "mlir/Pass/PassRegistry.h"
+#include "mlir/Transforms/Passes.h"
 
 using namespace mlir;
 
 void constmemref::buildConstToSPIRVPipeline(
     OpPassManager &pm, const ConstToSPIRVOptions &options) {
-  pm.addPass(createConstErasePass());
+  // Outlined first, a kernel takes the const values that it uses as const.
   pm.addPass(createGpuKernelOutliningPass());
+  pm.addPass(createConstErasePass({/*keepFacts=*/options.facts}));
   pm.addPass(createConstPrepareSPIRVPass());
 
   OpPassManager &device = pm.nest<gpu::GPUModuleOp>();
+  // Vulkan cannot pass a buffer to a function without an optional feature.
+  device.addPass(createInlinerPass({}, [](OpPassManager &) {}));
   device.addPass(createConvertLinalgToLoopsPass());
   device.addPass(createLowerAffinePass());
   // SPIR-V has no views, so each access must name the buffer itself.
   device.addPass(memref::createFoldMemRefAliasOpsPass());
   device.addPass(createLowerAffinePass());
-  pm.addPass(createConvertGPUToSPIRVPass(/*mapMemorySpace=*/true));
-  pm.addPass(createReconcileUnrealizedCastsPass());
-  pm.addPass(createConstFinishSPIRVPass());
+  pm.addPass(createConstConvertSPIRVPass());
 
   OpPassManager &converted = pm.nest<spirv::ModuleOp>();
   converted.addPass(spirv::createSPIRVLowerABIAttributesPass());
   converted.addPass(spirv::createSPIRVUpdateVCEPass());
+  if (options.facts)
+    pm.addPass(createConstApplyFactsPass());
 }
 
 void constmemref::registerConstToSPIRVPipeline() {

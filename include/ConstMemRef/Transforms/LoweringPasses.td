@@ -16,11 +16,48 @@ def ConstErasePass : Pass<"const-erase"> {
     const ops by stock ones or by nothing, and drops the const attributes. IR
     without const is left as it is. `const.from_tensor` and `const.to_tensor`
     must have been bufferized.
+
+    With `keep-facts`, a function with a read-only memref argument keeps the one
+    attribute `constmemref.facts`, for `--const-apply-facts`. It holds the
+    signature, and only what was proved of a definition or promised by a
+    declaration.
   }];
+  let options = [
+    Option<"keepFacts", "keep-facts", "bool", "false",
+           "Record what is known of each function's arguments">
+  ];
   let dependentDialects = [
     "::mlir::arith::ArithDialect",
     "::mlir::constmemref::ConstDialect",
     "::mlir::memref::MemRefDialect"
+  ];
+}
+
+def ConstApplyFactsPass : Pass<"const-apply-facts"> {
+  let summary = "Turn recorded facts into the back end's own attributes";
+  let description = [{
+    Runs after the stock lowering to the `llvm`, `spirv` or `emitc` dialect, and
+    consumes what `--const-erase=keep-facts` recorded. If a pass has changed a
+    signature since, its facts are dropped with a warning. A function that is
+    not lowered yet keeps its record for a later run.
+  }];
+}
+
+def ConstGuardPass : Pass<"const-guard", "::mlir::ModuleOp"> {
+  let summary = "Catch external functions that change const memory";
+  let description = [{
+    A debug aid, to be run before erasure. Each call to an external function
+    saves the function's const arguments, and compares them afterwards. If one
+    has changed outside the call's mutable arguments, the program names the
+    function, the argument and the call on standard error, and aborts.
+  }];
+  let dependentDialects = [
+    "::mlir::LLVM::LLVMDialect",
+    "::mlir::arith::ArithDialect",
+    "::mlir::constmemref::ConstDialect",
+    "::mlir::func::FuncDialect",
+    "::mlir::memref::MemRefDialect",
+    "::mlir::scf::SCFDialect"
   ];
 }
 
@@ -50,12 +87,14 @@ def ConstPrepareSPIRVPass : Pass<"const-prepare-spirv", "::mlir::ModuleOp"> {
   ];
 }
 
-def ConstFinishSPIRVPass : Pass<"const-finish-spirv", "::mlir::ModuleOp"> {
-  let summary = "Check the conversion to SPIR-V and drop its input";
+def ConstConvertSPIRVPass : Pass<"const-convert-spirv", "::mlir::ModuleOp"> {
+  let summary = "Convert each gpu.module to a spirv.module";
   let description = [{
-    A step of `--const-to-spirv`. It fails if an op is left unconverted in a
-    `spirv.module`, and removes each `gpu.module` that no host code launches.
+    A step of `--const-to-spirv`. Unlike `--convert-gpu-to-spirv`, it also takes
+    `math`, `index`, `cf` and functions that are no kernels. A `gpu.module` stays
+    only if host code launches it.
   }];
+  let dependentDialects = ["::mlir::spirv::SPIRVDialect"];
 }
 
 #endif // CONSTMEMREF_TRANSFORMS_LOWERINGPASSES_TD

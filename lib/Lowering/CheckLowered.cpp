@@ -1,10 +1,8 @@
-//===- Leftovers.cpp - Report what a lowering skipped ---------------------===//
+//===- CheckLowered.cpp - Report what a lowering skipped ------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-
-#include "Lowering/Leftovers.h"
 
 #include "ConstMemRef/Transforms/Passes.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -33,9 +31,10 @@ static Operation *findLeftover(Operation *root, StringRef dialect) {
   return leftover;
 }
 
-LogicalResult constmemref::checkLowered(Operation *module, StringRef dialect) {
+/// Reports one op for each function, or other op directly inside `module`.
+static LogicalResult checkLowered(ModuleOp module, StringRef dialect) {
   bool lowered = true;
-  for (Operation &child : module->getRegion(0).getOps()) {
+  for (Operation &child : module.getOps()) {
     Operation *op = findLeftover(&child, dialect);
     if (!op)
       continue;

@@ -1,19 +1,16 @@
-//===- SPIRVModules.cpp - Around the conversion to SPIR-V -----------------===//
+//===- PrepareSPIRV.cpp - Supply what the conversion to SPIR-V needs ------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
 #include "ConstMemRef/Transforms/Passes.h"
-#include "Lowering/Leftovers.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVDialect.h"
-#include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 #include "mlir/Dialect/SPIRV/IR/TargetAndABI.h"
 
 namespace mlir::constmemref {
-#define GEN_PASS_DEF_CONSTFINISHSPIRVPASS
 #define GEN_PASS_DEF_CONSTPREPARESPIRVPASS
 #include "ConstMemRef/Transforms/Passes.h.inc"
 } // namespace mlir::constmemref
@@ -58,14 +55,15 @@ static LogicalResult moveIntoDeviceModule(ModuleOp module) {
   return success();
 }
 
-static bool hasTarget(gpu::GPUModuleOp device) {
-  ArrayAttr targets = device.getTargetsAttr();
-  return spirv::lookupTargetEnv(device) ||
-         (targets &&
-          llvm::any_of(targets, llvm::IsaPred<spirv::TargetEnvAttr>));
-}
-
-static spirv::TargetEnvAttr getVulkanTarget(MLIRContext *context) {
+/// Returns the target of `device`, by default Vulkan 1.1.
+static spirv::TargetEnvAttr findTarget(gpu::GPUModuleOp device) {
+  if (ArrayAttr targets = device.getTargetsAttr())
+    for (Attribute target : targets)
+      if (auto environment = dyn_cast<spirv::TargetEnvAttr>(target))
+        return environment;
+  if (spirv::TargetEnvAttr environment = spirv::lookupTargetEnv(device))
+    return environment;
+  MLIRContext *context = device.getContext();
   return spirv::TargetEnvAttr::get(
       spirv::VerCapExtAttr::get(
           spirv::Version::V_1_3, {spirv::Capability::Shader},
@@ -99,30 +97,12 @@ struct PrepareSPIRVPass
       return signalPassFailure();
 
     module.walk([&](gpu::GPUModuleOp device) {
-      // The conversion puts its result beside `device`, and later passes look
-      // for the target from there.
-      if (!hasTarget(device))
-        device->getParentOp()->setAttr(spirv::getTargetEnvAttrName(),
-                                       getVulkanTarget(&getContext()));
+      spirv::TargetEnvAttr target = findTarget(device);
+      if (target != spirv::lookupTargetEnv(device))
+        device->setAttr(spirv::getTargetEnvAttrName(), target);
       for (auto function : device.getOps<gpu::GPUFuncOp>())
         if (function.isKernel() && failed(supplyWorkgroupSize(function)))
           signalPassFailure();
-    });
-  }
-};
-
-struct FinishSPIRVPass
-    : constmemref::impl::ConstFinishSPIRVPassBase<FinishSPIRVPass> {
-  void runOnOperation() override {
-    getOperation().walk([&](spirv::ModuleOp module) {
-      if (failed(checkLowered(module, "spirv")))
-        signalPassFailure();
-    });
-    getOperation().walk([](gpu::GPUModuleOp device) {
-      // For an OpenCL target, the result stands inside its source.
-      if (device.getOps<spirv::ModuleOp>().empty() &&
-          SymbolTable::symbolKnownUseEmpty(device, device->getParentOp()))
-        device.erase();
     });
   }
 };
