@@ -48,16 +48,12 @@ class Fuzzer:
         self.findings = findings
         self.faults: dict[str, bool] = {}
 
-    def run(self, options: list[str], programs: list[str]) -> tuple[str, str | None]:
-        """Returns the output, and the report of a fault if there was one."""
+    def execute(self, options: list[str], programs: list[str]) -> tuple[str, str, bool]:
+        """Returns the tool's stdout and stderr, and whether it crashed or hung."""
+        common = ["--split-input-file", "--allow-unregistered-dialect"]
         try:
             result = subprocess.run(
-                [
-                    self.tool,
-                    "--split-input-file",
-                    "--allow-unregistered-dialect",
-                    *options,
-                ],
+                [self.tool, *common, *options],
                 input=f"\n{MARKER}\n".join(programs),
                 env=SANITIZER_OPTIONS | dict(os.environ),
                 capture_output=True,
@@ -67,11 +63,22 @@ class Fuzzer:
                 check=False,
             )
         except subprocess.TimeoutExpired:
-            return "", "hang"
+            return "", "hang", True
         crashed = result.returncode not in (0, 1) or "Sanitizer" in result.stderr
-        # The verifier says "'name' op"; the checker's findings do not.
-        invalid = options and re.search(r"error: '[\w.]+' op ", result.stderr)
-        return result.stdout, result.stderr if crashed or invalid else None
+        return result.stdout, result.stderr, crashed
+
+    def run(self, options: list[str], programs: list[str]) -> tuple[str, str | None]:
+        """Returns the output, and the report of a fault if there was one."""
+        output, messages, crashed = self.execute(options, programs)
+        if crashed:
+            return output, messages
+        # A pass may refuse its input. The verifier's errors are those that go
+        # away with the verifier.
+        errors = re.findall(r".*error: '[\w.]+' op .*", messages) if options else []
+        if errors:
+            unverified = self.execute([*options, "--verify-each=false"], programs)[1]
+            errors = [error for error in errors if error not in unverified]
+        return output, "\n".join(errors) or None
 
     def try_batch(self, options: list[str], programs: list[str]) -> list[str]:
         """Returns the programs that came out, having recorded the first fault."""
@@ -96,9 +103,11 @@ class Fuzzer:
         if frames:
             is_ours, key = bool(ours), (ours or frames)[0]
         else:
-            error = re.search(r"'[\w.]+' op \D{0,40}", report)
-            # The ready pipelines consist of upstream's passes.
-            is_ours = not any(o in STOCK_PASSES or "-to-" in o for o in options)
+            error = re.search(r"'[\w.]+' op [^\d\n]{0,40}", report)
+            # The ready pipelines consist mostly of upstream's passes.
+            is_ours = report == "hang" or not any(
+                option in STOCK_PASSES or "-to-" in option for option in options
+            )
             key = error[0] if error else report[-200:]
         if key in self.faults:
             return
