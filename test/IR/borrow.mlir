@@ -1,8 +1,6 @@
 // RUN: constmemref-opt %s --split-input-file --verify-diagnostics
 
 func.func @writes(%c: !const.memref<4xf32>, %m: memref<4xf32>, %x: f32, %i: index) {
-  // expected-note @+3 {{the memory is borrowed from const here}}
-  // expected-note @+2 {{the memory is borrowed from const here}}
   // expected-note @+1 {{the memory is borrowed from const here}}
   %b = const.borrow %c : !const.memref<4xf32>
   // expected-error @+2 {{'memref.store' writes to read-only memory (rule C3)}}

@@ -29,7 +29,7 @@ def through_const(text):
 
 
 def check(path, text):
-    passes = re.findall(r"^// passes: (.*)", text, re.M)
+    passes = re.findall(r"^// passes: (.*)", text, re.MULTILINE)
     command = ["constmemref-opt", *" ".join(passes).split(), "--const-verify=strict"]
     done = subprocess.run(
         command, input=text, capture_output=True, text=True, check=False

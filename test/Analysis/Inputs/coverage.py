@@ -11,7 +11,9 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-MAY_BE_MEMREF = re.compile(r"memref|shaped|any type$|pointer-?like|mappable", re.I)
+MAY_BE_MEMREF = re.compile(
+    r"memref|shaped|any type$|pointer-?like|mappable", re.IGNORECASE
+)
 # The checker binds these itself.
 CALLS_AND_RETURNS = {"gpu.launch_func", "gpu.return"}
 
@@ -45,11 +47,11 @@ documented, unproven = set(), set()
 with ThreadPoolExecutor(2) as pool:
     for page in pool.map(document, sources):
         for name, text in re.findall(
-            r"^### `(\S+)` (.*?)(?=^### `\S+` \(|\Z)", page, re.M | re.S
+            r"^### `(\S+)` (.*?)(?=^### `\S+` \(|\Z)", page, re.MULTILINE | re.DOTALL
         ):
             documented.add(name)
             table = text.partition("#### Operands")[2].partition("####")[0]
-            types = re.findall(r"^\| [^|]* \| (.*?)(?: \|)?$", table, re.M)
+            types = re.findall(r"^\| [^|]* \| (.*?)(?: \|)?$", table, re.MULTILINE)
             # To list no effects is to say nothing about an operand.
             is_silent = classes.get(name) == "nothing" or (
                 classes.get(name) == "effects" and "`MemoryEffects::Effect{}`" in text

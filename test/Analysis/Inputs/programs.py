@@ -15,7 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[3] / "scripts"))
-from check_corpus import LEGALIZE, STOCK_PASSES  # noqa: E402
+from check_corpus import LEGALIZE, STOCK_PASSES
 
 T = "memref<4xi32>"
 SIGNATURE = f"({T}, {T}, i32) -> {T}"
@@ -74,8 +74,10 @@ class Program:
             self.rng.choice(
                 [
                     f"memref.collapse_shape {wide} [[0, 1]] : memref<2x2xi32> into {T}",
-                    f"memref.reinterpret_cast {wide} to offset: [0], sizes: [4], "
-                    f"strides: [1] : memref<2x2xi32> to {T}",
+                    (
+                        f"memref.reinterpret_cast {wide} to offset: [0], sizes: [4], "
+                        f"strides: [1] : memref<2x2xi32> to {T}"
+                    ),
                     f"memref.cast {source} : {T} to {T}",
                 ]
             )
@@ -239,7 +241,7 @@ def check_checker():
     programs = [Program(f"p{n}", rng, clean=n % 2 == 0) for n in range(count)]
     text, owners = link(programs)
     verdict = tool(["constmemref-opt", "--const-verify=strict"], text).stderr
-    lines = re.findall(r"^<stdin>:(\d+):\d+: error: .*\(rule C", verdict, re.M)
+    lines = re.findall(r"^<stdin>:(\d+):\d+: error: .*\(rule C", verdict, re.MULTILINE)
     rejected = {owners[int(line) - 1] for line in lines}
 
     # With a table that can be written, a write shows in what is printed.

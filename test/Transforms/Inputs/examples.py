@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[3] / "scripts"))
-from check_corpus import LEGALIZE, STOCK_PASSES  # noqa: E402
+from check_corpus import LEGALIZE, STOCK_PASSES
 
 folder, *runner = sys.argv[1:]
 
