@@ -29,13 +29,17 @@ install_linters() {
 # Makes the headers that the sources include but that are not in the repository.
 generate_headers() {
   [[ -f $build/CMakeCache.txt ]] || "$root/dev" build
-  cmake --build "$build" --target ConstMemRefIncGen >/dev/null
+  cmake --build "$build" --target constmemref-translate >&2
   mkdir -p "$build/lint"
   local output
   for output in dialect-decls:Dialect.h op-decls:Ops.h dialect-defs:Dialect.cpp op-defs:Ops.cpp; do
     "$llvm/bin/mlir-tblgen" "-gen-${output%:*}" -dialect=array -Iinclude -I"$llvm/include" \
       examples/downstream/ArrayDialect.td -o "$build/lint/Array${output#*:}.inc"
   done
+  local header=("$build/bin/constmemref-translate" --emit-c-header)
+  "${header[@]}" examples/gemm.mlir -o "$build/lint/gemm.h"
+  "${header[@]}" test/Integration/Backends/guard.mlir -o "$build/lint/guarded.h"
+  "${header[@]}" test/Target/names.mlir --use-bare-ptr-memref-call-conv -o "$build/lint/names.h"
 }
 
 # No precompiled header is used, so this also finds a missing #include.
