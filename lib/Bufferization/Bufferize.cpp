@@ -150,6 +150,10 @@ static LogicalResult insertCopy(const MissedCopy &missed,
   Operation *op =
       missed.use ? missed.use->getOwner() : missed.result.getOwner();
   Value tensor = missed.use ? missed.use->get() : Value(missed.result);
+  // One-Shot may have made this copy after all, for a reason of its own.
+  if (tensor.getDefiningOp<bufferization::AllocTensorOp>() &&
+      tensor.hasOneUse() && tensor.getParentBlock() == op->getBlock())
+    return success();
   SmallVector<OpOperand *> uses = {missed.use};
   OpBuilder builder(op);
   if (!missed.use) {
@@ -209,6 +213,28 @@ BufferizePass::resolveConflicts(OneShotBufferizationOptions options,
   return success();
 }
 
+/// One-Shot infers the layout of a result only after the calls in a cycle have
+/// been given a more general one.
+static void adaptRecursiveCalls(ModuleOp module) {
+  SymbolTableCollection symbolTables;
+  module.walk([&](func::CallOp call) {
+    auto callee = symbolTables.lookupNearestSymbolFrom<func::FuncOp>(
+        call, call.getCalleeAttr());
+    OpBuilder builder(call);
+    builder.setInsertionPointAfter(call);
+    for (auto [result, type] :
+         llvm::zip_equal(call.getResults(), callee.getResultTypes())) {
+      Type general = result.getType();
+      if (general == type)
+        continue;
+      result.setType(type);
+      auto cast =
+          memref::CastOp::create(builder, call.getLoc(), general, result);
+      result.replaceAllUsesExcept(cast, cast);
+    }
+  });
+}
+
 /// One-Shot leaves a copy of a slice onto itself for later passes to remove.
 static void eraseSelfCopies(ModuleOp module) {
   module.walk([](memref::CopyOp copy) {
@@ -243,9 +269,13 @@ BufferizePass::bufferize(const OneShotBufferizationOptions &options,
     return success();
   if (explain)
     remarks.addOthers(module);
-  return bufferizeFunctionBoundaries
-             ? bufferization::bufferizeModuleOp(module, options, state)
-             : bufferization::bufferizeOp(module, options, state);
+  if (failed(bufferizeFunctionBoundaries
+                 ? bufferization::bufferizeModuleOp(module, options, state)
+                 : bufferization::bufferizeOp(module, options, state)))
+    return failure();
+  adaptRecursiveCalls(module);
+  eraseSelfCopies(module);
+  return success();
 }
 
 void BufferizePass::runOnOperation() {
@@ -255,17 +285,19 @@ void BufferizePass::runOnOperation() {
 
   ModuleOp module = getOperation();
   CopyRemarks remarks;
+  auto onCopy = [&](Operation *copy, Obstacle obstacle) {
+    if (explain)
+      remarks.add(copy, obstacle);
+  };
   TensorArguments arguments(module);
   LogicalResult result = bufferize(*options, remarks);
   arguments.restoreAttributes();
+  if (succeeded(result))
+    result = arguments.copyReturned(*options, onCopy);
   if (succeeded(result) && !testAnalysisOnly) {
-    eraseSelfCopies(module);
     // A clone of an immutable argument is the easiest to elide.
     arguments.mark();
-    elideClones(module, [&](Operation *clone, Obstacle obstacle) {
-      if (explain)
-        remarks.add(clone, obstacle);
-    });
+    elideClones(module, onCopy);
     arguments.makeConst();
   }
   if (explain)

@@ -232,3 +232,12 @@ constmemref::convertBuffer(OpBuilder &builder, Location loc, Value buffer,
     return converter.copyUnlessItFits();
   return converter.copy();
 }
+
+FailureOr<Value> constmemref::copyBuffer(OpBuilder &builder, Location loc,
+                                         Value buffer,
+                                         const BufferizationOptions &options) {
+  auto type = dyn_cast<MemRefType>(buffer.getType());
+  if (!type)
+    return emitError(loc) << "cannot copy the unranked " << buffer.getType();
+  return Converter(builder, loc, buffer, type, options).copy();
+}

@@ -4,15 +4,14 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// One-Shot takes each result of a call to be a writable buffer of its own, and
-// a region that it cannot bufferize to run once. This finds the writes that go
-// wrong for it, and adds no copy elsewhere.
+// One-Shot takes each result of a call, and each tensor that a loop carries, to
+// be a writable buffer of its own. It takes a region that it cannot bufferize
+// to run once. This finds the writes that go wrong for it, and leaves all else.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Bufferization/ExecutionOrder.h"
 #include "Bufferization/Steps.h"
-#include "IR/ConstAttributes.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
@@ -39,6 +38,23 @@ static bool isArgument(Value value) {
          isa<func::FuncOp>(argument.getOwner()->getParentOp());
 }
 
+/// Returns the tensors in one iteration of `loop` whose buffer `value` may
+/// have.
+static SmallVector<Value> findRootsInside(scf::ForOp loop, Value value,
+                                          const BufferGraph &graph) {
+  SetVector<Value> roots;
+  auto add = [&](Value tensor) {
+    if (isTensor(tensor) &&
+        loop.getRegion().isAncestor(tensor.getParentRegion()) &&
+        !llvm::is_contained(loop.getRegionIterArgs(), tensor))
+      roots.insert(tensor);
+  };
+  add(value);
+  for (size_t i = 0; i < roots.size(); ++i)
+    llvm::for_each(graph.getSources(roots[i]), add);
+  return roots.takeVector();
+}
+
 namespace {
 class Finder {
 public:
@@ -58,9 +74,10 @@ private:
   const Results *lookupCallee(Value result);
   bool isReadOnly(Value root, const BufferGraph &graph);
   bool mayOverlap(Value first, Value second);
+  bool mayOverlap(ArrayRef<Value> first, ArrayRef<Value> second);
   bool updateResults(func::FuncOp function, const BufferGraph &graph);
   void visitCall(func::CallOp call, BufferGraph &graph);
-  void visitReturn(func::ReturnOp op, const BufferGraph &graph);
+  void visitLoop(scf::ForOp loop, const BufferGraph &graph);
   void visitCapture(OpOperand &use, const BufferGraph &graph);
 
   const TensorGraphs &graphs;
@@ -97,6 +114,13 @@ bool Finder::mayOverlap(Value first, Value second) {
               cast<OpResult>(second).getResultNumber()});
 }
 
+bool Finder::mayOverlap(ArrayRef<Value> first, ArrayRef<Value> second) {
+  return llvm::any_of(first, [&](Value one) {
+    return llvm::any_of(second,
+                        [&](Value other) { return mayOverlap(one, other); });
+  });
+}
+
 /// Returns whether anything new was found.
 bool Finder::updateResults(func::FuncOp function, const BufferGraph &graph) {
   Results &known = results[function];
@@ -114,11 +138,8 @@ bool Finder::updateResults(func::FuncOp function, const BufferGraph &graph) {
                        [&](Value root) { return isReadOnly(root, graph); }))
         changed |= known.readOnly.insert(i).second;
       for (unsigned j : llvm::seq(op.getNumOperands()))
-        for (Value first : roots[i])
-          if (i != j && llvm::any_of(roots[j], [&](Value second) {
-                return mayOverlap(first, second);
-              }))
-            changed |= known.overlapping.insert({i, j}).second;
+        if (i != j && mayOverlap(roots[i], roots[j]))
+          changed |= known.overlapping.insert({i, j}).second;
     }
   }
   return changed;
@@ -154,22 +175,38 @@ void Finder::visitCall(func::CallOp call, BufferGraph &graph) {
   }
 }
 
-/// A mutable result may not be derived from a const argument.
-void Finder::visitReturn(func::ReturnOp op, const BufferGraph &graph) {
-  for (OpOperand &use : op->getOpOperands()) {
-    if (!isTensor(use.get()))
+/// One-Shot copies what a loop yields from outside, but not what it defines.
+void Finder::visitLoop(scf::ForOp loop, const BufferGraph &graph) {
+  MutableArrayRef<OpOperand> yields = *loop.getYieldedValuesMutable();
+  SmallVector<SmallVector<Value>> roots;
+  for (auto [yield, carried] :
+       llvm::zip_equal(yields, loop.getRegionIterArgs()))
+    roots.push_back(isTensor(carried) && !state.areEquivalentBufferizedValues(
+                                             yield.get(), carried)
+                        ? findRootsInside(loop, yield.get(), graph)
+                        : SmallVector<Value>());
+
+  for (auto [i, yield] : llvm::enumerate(yields)) {
+    if (roots[i].empty())
       continue;
-    for (Value root : graph.findOrigins(use.get()).roots) {
-      if (isArgument(root) &&
-          isDeclaredReadOnly(op.getParentOp(),
-                             cast<BlockArgument>(root).getArgNumber())) {
-        copies.push_back({nullptr,
-                          &use,
-                          /*keepsContents=*/true,
-                          {"it returns a read-only argument", root.getLoc()}});
-        break;
-      }
-    }
+    SmallVector<Operation *> writes = findWrites(graph.follow(yield));
+    if (writes.empty())
+      continue;
+    StringRef reason;
+    for (Value root : roots[i])
+      if (!state.isWritable(root))
+        reason = "the loop may yield a constant, which is written";
+    for (auto [j, other] : llvm::enumerate(yields))
+      if (i != j && mayOverlap(roots[i], roots[j]) &&
+          graph.follow(other).kinds & use::Read)
+        reason = "the loop may yield one buffer twice, and it is written";
+    if (reason.empty())
+      continue;
+    copies.push_back({nullptr,
+                      &yield,
+                      /*keepsContents=*/true,
+                      {reason, writes.front()->getLoc()}});
+    roots[i].clear();
   }
 }
 
@@ -213,12 +250,11 @@ SmallVector<MissedCopy> Finder::run() {
       for (OpOperand &use : op->getOpOperands())
         if (isTensor(use.get()))
           visitCapture(use, graph);
-      if (!state.getOptions().bufferizeFunctionBoundaries)
-        return;
-      if (auto call = dyn_cast<func::CallOp>(op))
+      if (auto loop = dyn_cast<scf::ForOp>(op))
+        visitLoop(loop, graph);
+      auto call = dyn_cast<func::CallOp>(op);
+      if (call && state.getOptions().bufferizeFunctionBoundaries)
         visitCall(call, graph);
-      else if (auto exit = dyn_cast<func::ReturnOp>(op))
-        visitReturn(exit, graph);
     });
   }
   return std::move(copies);

@@ -50,6 +50,11 @@ public:
   /// Also tells One-Shot of each that is marked `const.readonly`.
   explicit TensorArguments(ModuleOp module);
 
+  /// Copies each that is marked `const.readonly` where it is returned, since
+  /// the caller may write the result. Reports each copy to `onCopy`.
+  LogicalResult copyReturned(const bufferization::BufferizationOptions &options,
+                             function_ref<void(Operation *, Obstacle)> onCopy);
+
   /// Marks those that are now only read `const.readonly` and `const.immutable`.
   void mark();
 

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/Immutability.h"
+#include "Bufferization/Layouts.h"
 #include "Bufferization/Steps.h"
 #include "ConstMemRef/IR/ConstOps.h"
 #include "IR/ConstAttributes.h"
@@ -47,6 +48,38 @@ void TensorArguments::restoreAttributes() {
     else
       function.removeArgAttr(index, name);
   }
+}
+
+LogicalResult TensorArguments::copyReturned(
+    const bufferization::BufferizationOptions &options,
+    function_ref<void(Operation *, Obstacle)> onCopy) {
+  llvm::MapVector<Operation *, SmallVector<Value>> readOnly;
+  for (auto [function, index] : arguments)
+    if (!function.isExternal() && isDeclaredReadOnly(function, index))
+      readOnly[function].push_back(function.getArgument(index));
+  if (readOnly.empty())
+    return success();
+
+  CallSummaries calls(module);
+  for (auto &[function, values] : readOnly) {
+    for (BufferUse use : BufferGraph(function, calls).follow(values).uses) {
+      Value returned = use.operand->get();
+      if (!(use.kinds & use::Return) ||
+          !isa<BaseMemRefType>(returned.getType()))
+        continue;
+      Operation *exit = use.getOwner(), *last = exit->getPrevNode();
+      OpBuilder builder(exit);
+      FailureOr<Value> copy =
+          copyBuffer(builder, exit->getLoc(), returned, options);
+      if (failed(copy))
+        return failure();
+      use.operand->set(*copy);
+      for (Operation *op = exit->getPrevNode(); op != last;
+           op = op->getPrevNode())
+        onCopy(op, {"a read-only argument is returned", returned.getLoc()});
+    }
+  }
+  return success();
 }
 
 static bool isOnlyRead(FunctionOpInterface function, unsigned index,

@@ -49,11 +49,13 @@ def count_by_program(option: str, module: str) -> Counter[str]:
 
 
 def check_copies(programs: list[Program]) -> None:
-    module = build_module(programs)
-    for layouts in ("", IDENTITY):
+    # Stock One-Shot cannot infer the layouts of a recursive function.
+    simple = [program for program in programs if not program.recursive]
+    for layouts, chosen in (("", simple), (IDENTITY, programs)):
+        module = build_module(chosen)
         stock = count_by_program(f"{STOCK} {layouts}", module)
         ours = count_by_program(f"--const-bufferize={layouts}", module)
-        if ours - stock or len(ours) != len(programs):
+        if ours - stock or len(ours) != len(chosen):
             raise Failure(f"more copies than stock with '{layouts}': {ours - stock}")
 
 

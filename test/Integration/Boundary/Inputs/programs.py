@@ -124,11 +124,19 @@ class Program:
     def __init__(self, seed: int, plain: bool = False, stock: bool = False) -> None:
         self.random = random.Random(seed)
         self.name, self.plain, self.stock = f"p{seed}", plain, stock
-        self.families = [TENSOR] if plain else [TENSOR, TENSOR, MEMREF, VIEW]
+        # With few types, values meet more often.
+        self.families = [TENSOR]
+        if not plain:
+            self.families += self.random.choice(
+                [[], [VIEW], [MEMREF, VIEW], [TENSOR, MEMREF, VIEW]]
+            )
+        self.size_choices = self.random.choice(["4", "4", "4", "?", "44?2"])
+        self.curiosity = self.random.choice([0.15, 0.3, 0.6])
         self.output: list[int] = []
         self.lines: list[str] = []
         self.functions: list[Function] = []
         self.counter = self.depth = 0
+        self.in_entry = self.recursive = False
         self.scope: list[Var] = []
         self.indices: list[str] = []
         self.steps: list[Step] = []
@@ -138,8 +146,8 @@ class Program:
         self.statements = [
             statement
             for statement in self.all_statements()
-            for _ in range(self.random.choice([0, 1, 1, 4]))
-        ] + [self.insert, self.observe]
+            for _ in range(self.random.choice([0, 0, 1, 1, 5]))
+        ] + [self.insert, self.insert, self.observe]
 
         self.emit(
             f'memref.global "private" @{self.name}_g : memref<4xi32> = dense<[1, 2, 3, 4]>'
@@ -161,6 +169,7 @@ class Program:
         ]
         if not self.stock:
             statements.append(self.affine_loop)
+        statements.append(self.parallel_loop)
         if not self.plain:
             statements += [
                 *(self.from_tensor, self.to_tensor, self.to_tensor, self.clone),
@@ -183,7 +192,7 @@ class Program:
 
     def kind(self, family: str) -> Kind:
         layout = ANY_LAYOUT if family == VIEW and self.random.random() < 0.3 else ""
-        return Kind(family, self.random.choice("44444?2"), layout)
+        return Kind(family, self.random.choice(self.size_choices), layout)
 
     def kinds(self, least: int, most: int) -> list[Kind]:
         count = self.random.randint(least, most)
@@ -472,7 +481,7 @@ class Program:
         for _ in range(length):
             self.random.choice(self.statements)()
         for var in self.scope[len(outer[0]) :]:
-            if var.kind.family != "empty" and self.random.random() < 0.2:
+            if var.kind.family != "empty" and self.random.random() < self.curiosity:
                 self.observe(var)
         yielded: list[Var] = []
         for kind in results:
@@ -559,6 +568,38 @@ class Program:
 
         self.assign(results, meaning)
 
+    def parallel_loop(self) -> None:
+        """Updates the two halves of a tensor."""
+        t, half = self.get(Kind(TENSOR)), Kind(TENSOR, "2")
+        shared, result, i = self.new(t.kind), self.new(t.kind), self.fresh("%i")
+        self.emit(
+            f"{result} = scf.forall ({i}) = (0) to (4) step (2) "
+            f"shared_outs({shared} = {t}) -> ({t.kind}) {{"
+        )
+
+        def body() -> None:
+            piece = self.define(
+                half,
+                f"tensor.extract_slice {shared}[{i}] [2] [1] : {t.kind} to {half}",
+                lambda t, i: t[i : i + 2],
+                *(t, i),
+            )
+            (self.add if self.plain else self.update)(piece)
+
+        steps, pieces = self.block(
+            [],
+            [half],
+            lambda y: f"scf.forall.in_parallel {{ tensor.parallel_insert_slice {y[0]} "
+            f"into {shared}[{i}] [2] [1] : {half} into {t.kind} }}",
+            0,
+            body,
+        )
+        self.emit("}")
+        self.assign(
+            [result],
+            lambda env: [sum((run(steps, env, pieces)[0] for env[i] in (0, 2)), ())],
+        )
+
     def affine_loop(self) -> None:
         i = self.fresh("%i")
         self.emit(f"affine.for {i} = 0 to 2 {{")
@@ -618,6 +659,7 @@ class Program:
             f"-> ({names(f.results)}) {{"
         )
         recursive = not self.in_entry and self.random.random() < 0.2
+        self.recursive |= recursive
         f.steps, f.returned = self.block(
             f.parameters,
             f.results,

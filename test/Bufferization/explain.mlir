@@ -1,0 +1,74 @@
+// RUN: constmemref-opt %s --split-input-file --const-bufferize=explain --verify-diagnostics --mlir-print-debuginfo -o %t.explained
+// RUN: constmemref-opt %s --split-input-file --const-bufferize --mlir-print-debuginfo -o %t.quiet 2>&1 | count 0
+// RUN: diff %t.explained %t.quiet
+
+func.func @read_again(%t: tensor<4xf32>, %i: index, %x: f32) -> (tensor<4xf32>, f32) {
+  // expected-remark @below {{copy needed: the old value is read again}}
+  %new = tensor.insert %x into %t[%i] : tensor<4xf32>
+  // expected-note @below {{the cause is here}}
+  %old = tensor.extract %t[%i] : tensor<4xf32>
+  return %new, %old : tensor<4xf32>, f32
+}
+
+func.func @constant(%i: index, %x: f32) -> tensor<4xf32> {
+  // expected-note @below {{the cause is here}}
+  %t = arith.constant dense<1.0> : tensor<4xf32>
+  // expected-remark @below {{copy needed: the tensor is not writable}}
+  %new = tensor.insert %x into %t[%i] : tensor<4xf32>
+  return %new : tensor<4xf32>
+}
+
+func.func @live_view(%t: tensor<4xf32>, %i: index, %x: f32) -> (tensor<4xf32>, f32) {
+  // expected-remark @below {{copy needed: its source may change while it is in use}}
+  %view = const.from_tensor %t : tensor<4xf32> to !const.memref<4xf32>
+  // expected-note @below {{the cause is here}}
+  %new = tensor.insert %x into %t[%i] : tensor<4xf32>
+  %old = const.load %view[%i] : !const.memref<4xf32>
+  return %new, %old : tensor<4xf32>, f32
+}
+
+func.func @snapshot(%c: !const.memref<4xf32>) -> tensor<4xf32> {
+  // expected-remark @below {{copy needed: it is returned}}
+  %t = const.to_tensor %c : !const.memref<4xf32> to tensor<4xf32>
+  // expected-note @below {{the cause is here}}
+  return %t : tensor<4xf32>
+}
+
+// expected-note @below {{the cause is here}}
+func.func @clone(%c: !const.memref<4xf32>, %i: index, %x: f32) {
+  // expected-remark @below {{copy needed: its source is not this function's own}}
+  %own = const.clone %c : !const.memref<4xf32> to memref<4xf32>
+  memref.store %x, %own[%i] : memref<4xf32>
+  return
+}
+
+func.func @layouts(%a: tensor<4xf32>, %b: tensor<4xf32>, %i: index) {
+  // expected-remark @below {{copy needed: the tensor's buffer may have another layout or memory space than the view}}
+  %first = const.from_tensor %a : tensor<4xf32> to !const.memref<4xf32>
+  %x = const.load %first[%i] : !const.memref<4xf32>
+  %second = const.from_tensor %b : tensor<4xf32> to !const.memref<4xf32>
+  // expected-remark @below {{copy needed: a clone has the identity layout, and the tensor's buffer may have another layout or memory space}}
+  %own = const.clone %second : !const.memref<4xf32> to memref<4xf32>
+  memref.store %x, %own[%i] : memref<4xf32>
+  return
+}
+
+func.func @asked_for(%piece: tensor<2xf32>, %t: tensor<4xf32>, %a: memref<4xf32>, %b: memref<4xf32>) -> tensor<4xf32> {
+  // expected-remark @below {{copy needed: the program asks for it}}
+  memref.copy %a, %b : memref<4xf32> to memref<4xf32>
+  // expected-remark @below {{copy needed: the op moves data from one buffer to another}}
+  %r = tensor.insert_slice %piece into %t[0] [2] [1] : tensor<2xf32> into tensor<4xf32>
+  return %r : tensor<4xf32>
+}
+
+// -----
+
+func.func private @dense(%t: tensor<4xf32> {bufferization.buffer_layout = affine_map<(i) -> (i)>}) {
+  return
+}
+
+func.func @call(%t: tensor<4xf32>) {
+  // expected-remark @below {{copy needed: the callee takes another layout}}
+  call @dense(%t) : (tensor<4xf32>) -> ()
+  return
+}

@@ -1,0 +1,60 @@
+// Stock deallocation on unerased IR is right, or refuses.
+// RUN: constmemref-opt %s --split-input-file --buffer-deallocation-pipeline --verify-diagnostics \
+// RUN:   | FileCheck %s --implicit-check-not=memref.dealloc
+
+func.func private @read(!const.memref<4xf32>)
+func.func private @same(!const.memref<4xf32>) -> !const.memref<4xf32>
+
+// CHECK-LABEL: @stays_in_its_block
+// CHECK: %[[OWN:.*]] = const.clone
+// CHECK: call @read
+// CHECK: memref.dealloc %[[OWN]]
+func.func @stays_in_its_block(%b: i1, %c: !const.memref<4xf32>) {
+  %own = const.clone %c : !const.memref<4xf32> to memref<4xf32>
+  %r = scf.if %b -> !const.memref<4xf32> {
+    %view = const.cast %own : memref<4xf32> to !const.memref<4xf32>
+    %alias = func.call @same(%view) : (!const.memref<4xf32>) -> !const.memref<4xf32>
+    scf.yield %alias : !const.memref<4xf32>
+  } else {
+    scf.yield %c : !const.memref<4xf32>
+  }
+  call @read(%r) : (!const.memref<4xf32>) -> ()
+  return
+}
+
+// -----
+
+func.func private @read(!const.memref<4xf32>)
+func.func private @same(!const.memref<4xf32>) -> !const.memref<4xf32>
+
+func.func @leaves_its_block(%b: i1, %c: !const.memref<4xf32>) {
+  %r = scf.if %b -> !const.memref<4xf32> {
+    %own = const.clone %c : !const.memref<4xf32> to memref<4xf32>
+    // expected-error @below {{stock deallocation may free this memory while a const view of it is in use}}
+    %view = const.cast %own : memref<4xf32> to !const.memref<4xf32>
+    %alias = func.call @same(%view) : (!const.memref<4xf32>) -> !const.memref<4xf32>
+    // expected-note @below {{it goes on here; use '--const-deallocate' instead}}
+    scf.yield %alias : !const.memref<4xf32>
+  } else {
+    scf.yield %c : !const.memref<4xf32>
+  }
+  call @read(%r) : (!const.memref<4xf32>) -> ()
+  return
+}
+
+// -----
+
+func.func private @read(!const.memref<4xf32>)
+
+func.func @used_in_a_later_block(%b: i1) {
+  %m = memref.alloc() : memref<4xf32>
+  // expected-error @below {{stock deallocation may free this memory while a const view of it is in use}}
+  %view = const.cast %m : memref<4xf32> to !const.memref<4xf32>
+  cf.cond_br %b, ^use, ^exit
+^use:
+  // expected-note @below {{it goes on here; use '--const-deallocate' instead}}
+  call @read(%view) : (!const.memref<4xf32>) -> ()
+  return
+^exit:
+  return
+}
