@@ -63,9 +63,9 @@ void Decisions::decide(Operation *op) {
     if (!isa<FromTensorOp, ToTensorOp>(copy))
       return;
     std::optional<Obstacle> obstacle = analysis.findObstacleToSharing(copy);
-    if (obstacle && isa<ToTensorOp>(copy) &&
-        !analysis.findObstacleToMoving(copy))
-      obstacle.reset();
+    if (obstacle && isa<ToTensorOp>(copy))
+      obstacle =
+          analysis.choose(copy, *obstacle, analysis.findObstacleToMoving(copy));
     obstacles.try_emplace(copy, obstacle);
     if (obstacle)
       return;

@@ -150,10 +150,6 @@ static LogicalResult insertCopy(const MissedCopy &missed,
   Operation *op =
       missed.use ? missed.use->getOwner() : missed.result.getOwner();
   Value tensor = missed.use ? missed.use->get() : Value(missed.result);
-  // One-Shot may have made this copy after all, for a reason of its own.
-  if (tensor.getDefiningOp<bufferization::AllocTensorOp>() &&
-      tensor.hasOneUse() && tensor.getParentBlock() == op->getBlock())
-    return success();
   SmallVector<OpOperand *> uses = {missed.use};
   OpBuilder builder(op);
   if (!missed.use) {
@@ -196,18 +192,23 @@ BufferizePass::resolveConflicts(OneShotBufferizationOptions options,
     return success();
 
   CallSummaries calls(module);
-  TensorGraphs graphs;
-  for (auto function : module.getOps<func::FuncOp>())
-    if (!function.isExternal())
-      graphs[function] =
-          std::make_unique<BufferGraph>(function, calls, &analysis);
-  SmallVector<MissedCopy> missed = findMissedCopies(graphs, calls, analysis);
+  auto buildGraphs = [&] {
+    TensorGraphs graphs;
+    for (auto function : module.getOps<func::FuncOp>())
+      if (!function.isExternal())
+        graphs[function] =
+            std::make_unique<BufferGraph>(function, calls, &analysis);
+    return graphs;
+  };
   if (explain)
-    remarks.addConflicts(graphs, analysis);
-
+    remarks.addConflicts(buildGraphs(), analysis);
   if (failed(bufferization::insertTensorCopies(module, analysis, state)))
     return failure();
-  for (const MissedCopy &copy : missed)
+
+  // The analysis has no decision for the operand of a new copy. That reads as
+  // "not in place", which is just what a copy is.
+  for (const MissedCopy &copy :
+       findMissedCopies(buildGraphs(), calls, analysis))
     if (failed(insertCopy(copy, options, state, explain ? &remarks : nullptr)))
       return failure();
   return success();

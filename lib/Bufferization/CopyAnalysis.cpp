@@ -143,6 +143,10 @@ ArrayRef<Operation *> CopyAnalysis::getSharedWrites() {
 // Obstacles
 //===----------------------------------------------------------------------===//
 
+static constexpr StringLiteral kOnLoan =
+    "an external function may have kept its source; describe that function in "
+    "'const.effects' if it does not";
+
 /// Returns where `copy` would outlive a source that is on the stack.
 static std::optional<Obstacle> findEndOfStack(const BufferGraph &graph,
                                               const Origins &origins,
@@ -181,7 +185,10 @@ std::optional<Obstacle> CopyAnalysis::findObstacleToSharing(Operation *copy,
                  [&](BufferUse use) { return use.kinds & ignored; });
 
   Aliases source = graph.follow(origins.roots);
-  SmallVector<Operation *> writes = findUsesOnLoan(source);
+  for (Operation *call : findUsesOnLoan(source))
+    if (mayRunAfter(copy, call) && isInUseAt(result, call))
+      return Obstacle{kOnLoan, call->getLoc()};
+  SmallVector<Operation *> writes;
   for (BufferUse use : source.uses)
     if (use.kinds & use::Change)
       writes.push_back(use.getOwner());
@@ -199,6 +206,10 @@ std::optional<Obstacle> CopyAnalysis::findObstacleToMoving(Operation *copy,
   if (mayBeGraphRegion(*copy->getParentRegion()))
     return Obstacle{"its region has no order of execution", copy->getLoc()};
   Origins origins = graph.findOrigins(copy->getOperand(0));
+  Aliases source = graph.follow(origins.roots);
+  for (Operation *call : findUsesOnLoan(source))
+    if (mayRunAfter(copy, call))
+      return Obstacle{kOnLoan, call->getLoc()};
   for (Value root : origins.roots)
     if (graph.getOriginKinds(root) & ~(origin::Heap | origin::Stack))
       return Obstacle{"its source is not this function's own", root.getLoc()};
@@ -206,16 +217,20 @@ std::optional<Obstacle> CopyAnalysis::findObstacleToMoving(Operation *copy,
   if (!buffer || graph.isBorrowed(buffer))
     return Obstacle{"its source is read-only", copy->getOperand(0).getLoc()};
 
-  Aliases source = graph.follow(origins.roots);
   if (Operation *user = source.findUser(use::Lose))
     return Obstacle{"its source goes where it cannot be followed",
                     user->getLoc()};
   for (BufferUse use : source.uses)
     if ((!ignored || use.kinds != ignored) && isUseAfter(use, copy))
       return Obstacle{"its source is used again", use.getOwner()->getLoc()};
-  for (Operation *call : findUsesOnLoan(source))
-    if (mayRunAfter(copy, call))
-      return Obstacle{"an external function may have kept its source",
-                      call->getLoc()};
+
   return findEndOfStack(graph, origins, graph.follow(copy->getResult(0)));
+}
+
+std::optional<Obstacle>
+CopyAnalysis::choose(Operation *copy, Obstacle toSharing,
+                     std::optional<Obstacle> toMoving) const {
+  bool mustOwn =
+      graph.follow(copy->getResult(0)).kinds & (use::Write | use::Return);
+  return !toMoving || mustOwn ? toMoving : toSharing;
 }

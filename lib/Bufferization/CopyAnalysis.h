@@ -41,6 +41,10 @@ public:
   std::optional<Obstacle> findObstacleToMoving(Operation *copy,
                                                UseKinds ignored = 0);
 
+  /// Returns the more telling of the two obstacles, or nothing if it can move.
+  std::optional<Obstacle> choose(Operation *copy, Obstacle toSharing,
+                                 std::optional<Obstacle> toMoving) const;
+
   /// Returns the later calls in which an external function may touch `memory`,
   /// because it was lent to one. A call that is handed the memory, or a copy of
   /// it, is trusted to go through its arguments.

@@ -95,12 +95,7 @@ void CopyRemarks::addOthers(ModuleOp module) {
         !bufferization::hasTensorSemantics(op))
       return;
     StringRef text = "the op moves data from one buffer to another";
-    if (isa<CallOpInterface>(op))
-      text = "the callee takes another layout";
-    else if (isa<FunctionOpInterface>(op) ||
-             op->hasTrait<OpTrait::ReturnLike>())
-      text = "the result has another layout";
-    else if (isa<scaffold::UpdateOp>(op))
+    if (isa<scaffold::UpdateOp>(op))
       text = "a clone has the identity layout, and the tensor's buffer may "
              "have another layout or memory space";
     else if (isa<FromTensorOp, bufferization::ToBufferOp>(op))
@@ -113,7 +108,23 @@ void CopyRemarks::addOthers(ModuleOp module) {
   });
 }
 
+/// Where One-Shot changes a layout, the copy has the location of its source.
+/// Returns the op that wants the other layout.
+static Operation *findUserOfLayout(memref::CopyOp copy) {
+  if (copy.getLoc() != copy.getSource().getLoc() ||
+      !copy.getTarget().getDefiningOp<memref::AllocOp>())
+    return nullptr;
+  for (Operation *user : copy.getTarget().getUsers())
+    if (user != copy)
+      return user;
+  return nullptr;
+}
+
 void CopyRemarks::finish(ModuleOp module, bool quiet) {
+  DenseMap<Operation *, Operation *> usersOfLayouts;
+  module.walk([&](memref::CopyOp copy) {
+    usersOfLayouts[copy] = findUserOfLayout(copy);
+  });
   module.walk([&](Operation *op) {
     const auto *reason =
         OpaqueLoc::getUnderlyingLocationOrNull<const Reason *>(op->getLoc());
@@ -124,6 +135,14 @@ void CopyRemarks::finish(ModuleOp module, bool quiet) {
           argument.setLoc(withoutTag<Reason>(argument.getLoc()));
     if (quiet || !isa<memref::CopyOp, bufferization::CloneOp, CloneOp>(op))
       return;
+    if (Operation *user = usersOfLayouts.lookup(op)) {
+      // A call may get the buffer through a `const.cast`.
+      if (isa<CastOp>(user) && user->hasOneUse())
+        user = *user->user_begin();
+      emitRemark(withoutTag<Reason>(user->getLoc()), "copy needed: ")
+          << "'" << user->getName() << "' takes another layout";
+      return;
+    }
     InFlightDiagnostic remark =
         emitRemark(op->getLoc(), "copy needed: ")
         << (reason ? reason->text : "the write was not analyzed");

@@ -371,6 +371,10 @@ LogicalResult DeallocatePass::deallocate(ModuleOp module) {
     if (Plan plan(function, calls); plan.isNeeded())
       plans.push_back(std::move(plan));
 
+  if (plans.empty())
+    return success();
+
+  SmallVector<Argument> immutable = findProvenImmutable(module);
   OpPassManager cleanUp(func::FuncOp::getOperationName());
   cleanUp.addPass(createCanonicalizerPass());
   cleanUp.addPass(createCSEPass());
@@ -382,5 +386,7 @@ LogicalResult DeallocatePass::deallocate(ModuleOp module) {
     if (failed(runPipeline(cleanUp, plan.function)))
       return failure();
   }
+  // The checker takes a free of "the argument or a copy" to free the argument.
+  dropUnprovenImmutable(module, immutable);
   return success();
 }

@@ -149,9 +149,7 @@ std::optional<Obstacle> Elider::decide(CloneOp clone) {
   std::optional<Obstacle> toSharing = tryToShare(clone);
   if (!toSharing)
     return std::nullopt;
-  std::optional<Obstacle> toMoving = tryToMove(clone);
-  bool written = graph.follow(clone.getResult()).kinds & use::Write;
-  return !toMoving || written ? toMoving : toSharing;
+  return analysis.choose(clone, *toSharing, tryToMove(clone));
 }
 
 void Elider::rewrite() {

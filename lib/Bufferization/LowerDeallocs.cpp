@@ -63,7 +63,10 @@ static void buildFree(OpBuilder &builder, Location loc, const Buffer &buffer,
   OpBuilder::InsertionGuard guard(builder);
   auto ifOp = scf::IfOp::create(builder, loc, condition);
   builder.setInsertionPointToStart(ifOp.thenBlock());
-  auto free = memref::DeallocOp::create(builder, loc, buffer.value);
+  bool isWhole =
+      isa_and_nonnull<memref::AllocOp, CloneOp>(buffer.base.getDefiningOp());
+  auto free = memref::DeallocOp::create(builder, loc,
+                                        isWhole ? buffer.base : buffer.value);
   if (buffer.mayBeReadOnly)
     free->setAttr(ConstDialect::kAllowAttrName,
                   builder.getStringAttr("freed only where it is owned"));

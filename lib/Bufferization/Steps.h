@@ -44,6 +44,18 @@ SmallVector<MissedCopy>
 findMissedCopies(const TensorGraphs &graphs, CallSummaries &calls,
                  const bufferization::OneShotAnalysisState &state);
 
+struct Argument {
+  FunctionOpInterface function;
+  unsigned index;
+};
+
+/// Returns the `const.immutable` arguments for which no call has a conflict.
+SmallVector<Argument> findProvenImmutable(ModuleOp module);
+
+/// Removes `const.immutable` from those of `arguments` for which a call has
+/// one.
+void dropUnprovenImmutable(ModuleOp module, SmallVector<Argument> arguments);
+
 /// The tensor arguments of a module, remembered across bufferization.
 class TensorArguments {
 public:
@@ -65,10 +77,6 @@ public:
   void restoreAttributes();
 
 private:
-  struct Argument {
-    FunctionOpInterface function;
-    unsigned index;
-  };
   struct Replaced {
     Argument argument;
     StringAttr name;

@@ -95,6 +95,38 @@ static bool isOnlyRead(FunctionOpInterface function, unsigned index,
                        llvm::IsaPred<BaseMemRefType>);
 }
 
+void constmemref::dropUnprovenImmutable(ModuleOp module,
+                                        SmallVector<Argument> arguments) {
+  // A call may hold only because its caller's own argument is immutable.
+  for (size_t before = 0; !arguments.empty() && arguments.size() != before;) {
+    before = arguments.size();
+    FlowAnalysis flow(module);
+    Immutability immutability(flow);
+    auto *broken = llvm::partition(arguments, [&](Argument argument) {
+      return immutability.holdsAtEveryCall(argument.function, argument.index);
+    });
+    for (auto [function, index] : llvm::make_range(broken, arguments.end()))
+      function.removeArgAttr(index, ConstDialect::kImmutableAttrName);
+    arguments.erase(broken, arguments.end());
+  }
+}
+
+SmallVector<Argument> constmemref::findProvenImmutable(ModuleOp module) {
+  SmallVector<Argument> arguments;
+  module.walk([&](FunctionOpInterface function) {
+    for (unsigned index : llvm::seq(function.getNumArguments()))
+      if (isDeclaredImmutable(function, index))
+        arguments.push_back({function, index});
+  });
+  if (arguments.empty())
+    return {};
+  FlowAnalysis flow(module);
+  Immutability immutability(flow);
+  return llvm::filter_to_vector(arguments, [&](Argument argument) {
+    return immutability.holdsAtEveryCall(argument.function, argument.index);
+  });
+}
+
 void TensorArguments::mark() {
   llvm::erase_if(arguments, [](Argument argument) {
     return !isa<BaseMemRefType>(
@@ -119,17 +151,7 @@ void TensorArguments::mark() {
   }
   // A tensor does not change, but its buffer may where One-Shot knows that the
   // change is not read. So only the promises that the checker accepts are kept.
-  for (size_t before = 0; !assumed.empty() && assumed.size() != before;) {
-    before = assumed.size();
-    FlowAnalysis flow(module);
-    Immutability immutability(flow);
-    auto *broken = llvm::partition(assumed, [&](Argument argument) {
-      return immutability.holdsAtEveryCall(argument.function, argument.index);
-    });
-    for (auto [function, index] : llvm::make_range(broken, assumed.end()))
-      function.removeArgAttr(index, ConstDialect::kImmutableAttrName);
-    assumed.erase(broken, assumed.end());
-  }
+  dropUnprovenImmutable(module, assumed);
 }
 
 DenseSet<Operation *>

@@ -47,12 +47,12 @@ func.func @in_place_in_a_loop(%t: tensor<4xf32>, %n: index) -> tensor<4xf32> {
 // CHECK-COUNT-2: memref.copy
 func.func @never_written(%a: tensor<4xf32> {const.readonly}, %b: tensor<4xf32> {bufferization.writable = false})
     -> (tensor<4xf32>, tensor<4xf32>) {
+  %second = call @in_place(%b) : (tensor<4xf32>) -> tensor<4xf32>
   %view = const.from_tensor %a : tensor<4xf32> to !const.memref<4xf32>
   %own = const.clone %view : !const.memref<4xf32> to memref<4xf32>
   call @update(%own) : (memref<4xf32>) -> ()
   %done = const.cast %own : memref<4xf32> to !const.memref<4xf32>
   %first = const.to_tensor %done : !const.memref<4xf32> to tensor<4xf32>
-  %second = call @in_place(%b) : (tensor<4xf32>) -> tensor<4xf32>
   return %first, %second : tensor<4xf32>, tensor<4xf32>
 }
 

@@ -57,9 +57,9 @@ func.func @argument_or_new(%b: i1, %m: memref<4xf32>) -> memref<4xf32> {
 // CHECK-LABEL: @caller(
 // CHECK: %[[R:.*]] = call @argument_or_new
 // CHECK: %[[NEW:.*]] = arith.cmpi ne
+// CHECK: %[[BASE:[a-z_]*]], {{.*}} = memref.extract_strided_metadata %[[R]]
 // CHECK: scf.if %[[NEW]]
-// CHECK-NEXT: memref.extract_strided_metadata %[[R]]
-// CHECK-NEXT: memref.dealloc
+// CHECK-NEXT: memref.dealloc %[[BASE]]
 func.func @caller(%b: i1, %m: memref<4xf32>) {
   %same = call @returns_argument(%m) : (memref<4xf32>) -> memref<4xf32>
   %r = call @argument_or_new(%b, %same) : (i1, memref<4xf32>) -> memref<4xf32>

@@ -27,10 +27,10 @@ func.func @live_view(%t: tensor<4xf32>, %i: index, %x: f32) -> (tensor<4xf32>, f
   return %new, %old : tensor<4xf32>, f32
 }
 
+// expected-note @below {{the cause is here}}
 func.func @snapshot(%c: !const.memref<4xf32>) -> tensor<4xf32> {
-  // expected-remark @below {{copy needed: it is returned}}
+  // expected-remark @below {{copy needed: its source is not this function's own}}
   %t = const.to_tensor %c : !const.memref<4xf32> to tensor<4xf32>
-  // expected-note @below {{the cause is here}}
   return %t : tensor<4xf32>
 }
 
@@ -68,7 +68,39 @@ func.func private @dense(%t: tensor<4xf32> {bufferization.buffer_layout = affine
 }
 
 func.func @call(%t: tensor<4xf32>) {
-  // expected-remark @below {{copy needed: the callee takes another layout}}
+  // expected-remark @below {{copy needed: 'func.call' takes another layout}}
   call @dense(%t) : (tensor<4xf32>) -> ()
   return
+}
+
+// -----
+
+func.func private @update(memref<4xf32>)
+func.func private @opaque()
+
+func.func @on_loan() -> tensor<4xf32> {
+  %m = memref.alloc() : memref<4xf32>
+  call @update(%m) : (memref<4xf32>) -> ()
+  %c = const.cast %m : memref<4xf32> to !const.memref<4xf32>
+  // expected-remark @below {{copy needed: an external function may have kept its source; describe that function in 'const.effects' if it does not}}
+  %t = const.to_tensor %c : !const.memref<4xf32> to tensor<4xf32>
+  // expected-note @below {{the cause is here}}
+  call @opaque() : () -> ()
+  return %t : tensor<4xf32>
+}
+
+// -----
+
+module attributes {const.effects = {"@update" = ["write"]}} {
+  func.func private @update(memref<4xf32>)
+  func.func private @opaque()
+
+  func.func @described() -> tensor<4xf32> {
+    %m = memref.alloc() : memref<4xf32>
+    call @update(%m) : (memref<4xf32>) -> ()
+    %c = const.cast %m : memref<4xf32> to !const.memref<4xf32>
+    %t = const.to_tensor %c : !const.memref<4xf32> to tensor<4xf32>
+    call @opaque() : () -> ()
+    return %t : tensor<4xf32>
+  }
 }
