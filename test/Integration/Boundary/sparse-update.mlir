@@ -1,5 +1,9 @@
 // REQUIRES: clang, valgrind
 // RUN: %{python} %S/Inputs/check_boundary.py %s %t
+// RUN: constmemref-opt %s --const-bufferize=function-boundary-type-conversion=identity-layout-map --const-deallocate | FileCheck %s
+// CHECK-LABEL: func.func private @kernel
+// CHECK-NOT: alloc
+// CHECK: return
 
 // x[at[k]] += by[k]: a sparse update of a dense tensor, in O(nnz) and with value semantics.
 // prints: 11 1 21

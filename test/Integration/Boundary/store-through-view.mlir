@@ -1,5 +1,7 @@
 // REQUIRES: clang, valgrind
 // RUN: %{python} %S/Inputs/check_boundary.py %s %t
+// RUN: not constmemref-opt %s --const-legalize-casts 2>&1 | FileCheck %s
+// CHECK: error: 'memref.store'
 
 // Stock IR that stores through a tensor's buffer and loads the element back.
 // passes: --const-legalize-casts=on-write=copy
