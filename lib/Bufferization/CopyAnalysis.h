@@ -53,8 +53,10 @@ public:
   /// Returns whether one of `aliases` is in use while or after `op` runs.
   bool isInUseAt(const Aliases &aliases, Operation *op);
 
-private:
+  /// Returns whether `use` may later reach what its value refers to at `op`.
   bool isUseAfter(BufferUse use, Operation *op);
+
+private:
   ArrayRef<Operation *> getSharedWrites();
 
   BufferGraph &graph;

@@ -74,6 +74,11 @@ static std::optional<Update> planUpdate(CloneOp clone, BufferGraph &graph,
       failed(verifyCompatibleShape(type, clone.getType())))
     return std::nullopt;
 
+  // While the view is in use there must be two buffers anyway.
+  for (BufferUse use : graph.follow(view.getResult()).uses)
+    if (analysis.isUseAfter(use, clone))
+      return std::nullopt;
+
   // A clone that is only read needs no write to the tensor: it is elided later.
   Aliases buffer = graph.follow(clone.getResult());
   Region *region = clone->getParentRegion();

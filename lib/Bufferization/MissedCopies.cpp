@@ -95,6 +95,9 @@ const Finder::Results *Finder::lookupCallee(Value result) {
 }
 
 bool Finder::isReadOnly(Value root, const BufferGraph &graph) {
+  // One-Shot does tell a caller which results are arguments.
+  if (isArgument(root))
+    return false;
   if (!state.isWritable(root))
     return true;
   // One that is written gets its copy here.
@@ -126,13 +129,12 @@ bool Finder::updateResults(func::FuncOp function, const BufferGraph &graph) {
   Results &known = results[function];
   bool changed = false;
   for (auto op : function.getOps<func::ReturnOp>()) {
-    // One-Shot does tell callers about arguments.
+
     SmallVector<SmallVector<Value>> roots;
     for (Value operand : op.getOperands())
       roots.push_back(llvm::filter_to_vector(
-          graph.findOrigins(operand).roots, [&](Value root) {
-            return isTensor(operand) && isTensor(root) && !isArgument(root);
-          }));
+          graph.findOrigins(operand).roots,
+          [&](Value root) { return isTensor(operand) && isTensor(root); }));
     for (unsigned i : llvm::seq(op.getNumOperands())) {
       if (llvm::any_of(roots[i],
                        [&](Value root) { return isReadOnly(root, graph); }))
@@ -157,6 +159,7 @@ void Finder::visitCall(func::CallOp call, BufferGraph &graph) {
       for (OpResult other : call.getResults())
         if (other != result && !copied.contains(other) &&
             mayOverlap(result, other) &&
+            !state.areAliasingBufferizedValues(result, other) &&
             analysis.isInUseAt(graph.follow(other), write))
           return Obstacle{"two results may share a buffer, and one is written",
                           write->getLoc()};

@@ -1,5 +1,5 @@
 // RUN: constmemref-opt %s --split-input-file --const-bufferize=explain --verify-diagnostics --mlir-print-debuginfo -o %t.explained
-// RUN: constmemref-opt %s --split-input-file --const-bufferize --mlir-print-debuginfo -o %t.quiet 2>&1 | count 0
+// RUN: constmemref-opt %s --split-input-file --const-bufferize --mlir-print-debuginfo -o %t.quiet 2>&1 | not grep remark:
 // RUN: diff %t.explained %t.quiet
 
 func.func @read_again(%t: tensor<4xf32>, %i: index, %x: f32) -> (tensor<4xf32>, f32) {

@@ -1,14 +1,20 @@
 // REQUIRES: clang, valgrind
 // RUN: %{python} %S/Inputs/check_boundary.py %s %t
 
-// Plain tensor code that stock One-Shot gets wrong, each with the one copy that it needs.
-// prints: 9 1 1 1 9 1 2 2 2 2
-// copies: 4
+// Plain tensor code that stock One-Shot gets wrong.
+// prints: 9 1 9 1 1 1 1 9 1 2 2 2 2
+// copies: 6
 func.func private @ext_one() -> f32 attributes {llvm.emit_c_interface}
 
 func.func private @twice(%x: f32) -> (tensor<4xf32>, tensor<4xf32>) {
   %t = tensor.splat %x : tensor<4xf32>
   return %t, %t : tensor<4xf32>, tensor<4xf32>
+}
+
+func.func private @both(%t: tensor<4xf32>, %x: f32) -> (tensor<4xf32>, tensor<4xf32>) {
+  %c1 = arith.constant 1 : index
+  %new = tensor.insert %x into %t[%c1] : tensor<4xf32>
+  return %new, %new : tensor<4xf32>, tensor<4xf32>
 }
 
 func.func @main() {
@@ -25,6 +31,16 @@ func.func @main() {
   %1 = tensor.extract %b[%c0] : tensor<4xf32>
   vector.print %0 : f32
   vector.print %1 : f32
+
+  // The same, where that buffer is the copy of an argument.
+  %p, %q = call @both(%b, %nine) : (tensor<4xf32>, f32) -> (tensor<4xf32>, tensor<4xf32>)
+  %raisedP = tensor.insert %nine into %p[%c0] : tensor<4xf32>
+  %fromP = tensor.extract %raisedP[%c0] : tensor<4xf32>
+  %fromQ = tensor.extract %q[%c0] : tensor<4xf32>
+  %fromB = tensor.extract %b[%c1] : tensor<4xf32>
+  vector.print %fromP : f32
+  vector.print %fromQ : f32
+  vector.print %fromB : f32
 
   // A loop carries one buffer twice.
   %left = tensor.splat %one : tensor<4xf32>
