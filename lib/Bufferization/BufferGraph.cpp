@@ -295,7 +295,9 @@ void BufferGraph::share(Value source, Value copy) {
   nodes[source].derived.emplace_back(copy, nullptr);
   Node &node = nodes[copy];
   node.sources.push_back(source);
-  node.origin = 0;
+  // To One-Shot a tensor still has a buffer of its own.
+  node.origin &=
+      isa<TensorType>(copy.getType()) ? origin::Tensor : OriginKinds();
 }
 
 void BufferGraph::dropFree(Operation *user) {

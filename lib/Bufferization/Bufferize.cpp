@@ -40,6 +40,11 @@ struct BufferizePass
   void runOnOperation() override;
 
 private:
+  bool isUnanalyzed(func::FuncOp function) {
+    return function && llvm::is_contained(noAnalysisFuncFilter,
+                                          function.getSymName().str());
+  }
+
   LogicalResult checkOptions();
   FailureOr<OneShotBufferizationOptions> getOptions();
   LogicalResult resolveConflicts(OneShotBufferizationOptions options,
@@ -117,9 +122,7 @@ FailureOr<OneShotBufferizationOptions> BufferizePass::getOptions() {
   options.bufferAlignment = bufferAlignment;
   options.bufferizeFunctionBoundaries = bufferizeFunctionBoundaries;
   options.checkParallelRegions = checkParallelRegions;
-  options.copyBeforeWrite = copyBeforeWrite;
   options.dumpAliasSets = dumpAliasSets;
-  options.noAnalysisFuncFilter = noAnalysisFuncFilter;
   options.printConflicts = printConflicts;
   options.testAnalysisOnly = testAnalysisOnly;
   options.setFunctionBoundaryTypeConversion(
@@ -173,14 +176,10 @@ BufferizePass::resolveConflicts(OneShotBufferizationOptions options,
                                 BufferizationState &state,
                                 CopyRemarks &remarks) {
   ModuleOp module = getOperation();
-  auto isSkipped = [&](func::FuncOp function) {
-    return function && llvm::is_contained(noAnalysisFuncFilter,
-                                          function.getSymName().str());
-  };
   if (!noAnalysisFuncFilter.empty())
     options.opFilter.denyOperation([&](Operation *op) {
-      return isSkipped(dyn_cast<func::FuncOp>(op)) ||
-             isSkipped(op->getParentOfType<func::FuncOp>());
+      return isUnanalyzed(dyn_cast<func::FuncOp>(op)) ||
+             isUnanalyzed(op->getParentOfType<func::FuncOp>());
     });
 
   bufferization::OneShotAnalysisState analysis(module, options);
@@ -212,6 +211,30 @@ BufferizePass::resolveConflicts(OneShotBufferizationOptions options,
     if (failed(insertCopy(copy, options, state, explain ? &remarks : nullptr)))
       return failure();
   return success();
+}
+
+namespace {
+/// Copies before each write. Upstream does that with a plain `AnalysisState`,
+/// which its model of `func.call` then reads as if it were this class's base.
+struct NoAnalysis : bufferization::OneShotAnalysisState {
+  using OneShotAnalysisState::OneShotAnalysisState;
+
+  bool isInPlace(OpOperand &operand) const override {
+    // NOLINTNEXTLINE(bugprone-parent-virtual-call)
+    return AnalysisState::isInPlace(operand);
+  }
+  bool areEquivalentBufferizedValues(Value, Value) const override {
+    return false;
+  }
+  bool areAliasingBufferizedValues(Value, Value) const override { return true; }
+};
+} // namespace
+
+static LogicalResult copyBeforeEachWrite(Operation *op,
+                                         OneShotBufferizationOptions options,
+                                         const BufferizationState &state) {
+  options.copyBeforeWrite = true;
+  return bufferization::insertTensorCopies(op, NoAnalysis(op, options), state);
 }
 
 /// One-Shot infers the layout of a result only after the calls in a cycle have
@@ -264,10 +287,15 @@ BufferizePass::bufferize(const OneShotBufferizationOptions &options,
     exposeUpdates(module, options);
 
   BufferizationState state;
-  if (!copyBeforeWrite && failed(resolveConflicts(options, state, remarks)))
+  if (failed(copyBeforeWrite ? copyBeforeEachWrite(module, options, state)
+                             : resolveConflicts(options, state, remarks)))
     return failure();
   if (testAnalysisOnly)
     return success();
+  for (auto function : module.getOps<func::FuncOp>())
+    if (!copyBeforeWrite && isUnanalyzed(function) &&
+        failed(copyBeforeEachWrite(function, options, state)))
+      return failure();
   if (explain)
     remarks.addOthers(module);
   if (failed(bufferizeFunctionBoundaries

@@ -9,6 +9,7 @@
 #include "Bufferization/Steps.h"
 #include "ConstMemRef/IR/ConstOps.h"
 #include "ConstMemRef/Transforms/Passes.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 namespace mlir::constmemref {
@@ -61,9 +62,17 @@ Value Elider::findAllocation(Value value) {
 }
 
 /// Returns the frees of the source, if the clone can take on that duty because
-/// it runs exactly once for each time that the source is allocated.
+/// it runs exactly once for each time that the source is freed, or is
+/// allocated.
 std::optional<Elider::Frees> Elider::findFreesOfSource(CloneOp clone,
                                                        Value allocation) {
+  Value source = skipCasts(clone.getSource());
+  for (BufferUse use : graph.follow(source).uses) {
+    Operation *user = use.getOwner();
+    if (isa<memref::DeallocOp>(user) && user->getBlock() == clone->getBlock() &&
+        skipCasts(use.operand->get()) == source)
+      return Frees{user};
+  }
   if (!allocation || allocation.getParentBlock() != clone->getBlock())
     return std::nullopt;
   Frees frees;
@@ -88,9 +97,18 @@ void Elider::elide(CloneOp clone, ArrayRef<Operation *> frees) {
   elided.push_back(clone);
 }
 
+static bool isManual(Operation *op) {
+  return op->hasAttr(bufferization::BufferizationDialect::kManualDeallocation);
+}
+
 std::optional<Obstacle> Elider::tryToMove(CloneOp clone) {
   if (auto obstacle = analysis.findObstacleToMoving(clone, use::Free))
     return obstacle;
+  SmallVector<Value> roots = graph.findOrigins(clone.getSource()).roots;
+  for (Value root : roots)
+    if (isManual(root.getDefiningOp()) != isManual(clone))
+      return Obstacle{"only one of it and its source is deallocated manually",
+                      root.getLoc()};
   Aliases result = graph.follow(clone.getResult());
   Value allocation = findAllocation(clone.getSource());
 
@@ -102,7 +120,7 @@ std::optional<Obstacle> Elider::tryToMove(CloneOp clone) {
   }
 
   // Or the source stays the owner, and must outlast the clone.
-  Aliases source = graph.follow(graph.findOrigins(clone.getSource()).roots);
+  Aliases source = graph.follow(roots);
   std::optional<Frees> frees = findPlainFrees(clone, result);
   bool leaves = result.kinds & (use::Return | use::Lose);
   if (!frees || (leaves && (!allocation || source.kinds & use::Free)))

@@ -12,6 +12,7 @@
 
 #include "Bufferization/ExecutionOrder.h"
 #include "Bufferization/Steps.h"
+#include "ConstMemRef/IR/ConstOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
@@ -233,6 +234,13 @@ void Finder::visitCapture(OpOperand &use, const BufferGraph &graph) {
 }
 
 SmallVector<MissedCopy> Finder::run() {
+  // The copies that the two ops need have been made, so they share.
+  for (const auto &entry : graphs)
+    walkScope(entry.first, [&](Operation *op) {
+      if (isa<FromTensorOp, ToTensorOp>(op))
+        entry.second->share(op->getOperand(0), op->getResult(0));
+    });
+
   SetVector<Operation *> pending;
   DenseMap<Operation *, SmallVector<Operation *>> callers;
   for (Operation *function : llvm::make_first_range(graphs)) {

@@ -153,6 +153,33 @@ func.func @carried(%lo: index, %hi: index, %step: index, %x: f32) -> f32 {
   return %y : f32
 }
 
+// CHECK-LABEL: @carried_and_freed
+// CHECK: %[[R:.*]] = scf.for
+// CHECK: memref.dealloc %[[R]]
+func.func @carried_and_freed(%lo: index, %hi: index, %step: index, %x: f32) {
+  %m = memref.alloc() : memref<4xf32>
+  %r = scf.for %i = %lo to %hi step %step iter_args(%old = %m) -> memref<4xf32> {
+    %c = const.cast %old : memref<4xf32> to !const.memref<4xf32>
+    %own = const.clone %c : !const.memref<4xf32> to memref<4xf32>
+    memref.dealloc %old : memref<4xf32>
+    memref.store %x, %own[%i] : memref<4xf32>
+    scf.yield %own : memref<4xf32>
+  }
+  memref.dealloc %r : memref<4xf32>
+  return
+}
+
+// CHECK-LABEL: @manual_source
+// CHECK: const.clone
+// CHECK: memref.dealloc
+func.func @manual_source() -> memref<4xf32> {
+  %m = memref.alloc() {bufferization.manual_deallocation} : memref<4xf32>
+  %c = const.cast %m : memref<4xf32> to !const.memref<4xf32>
+  %own = const.clone %c : !const.memref<4xf32> to memref<4xf32>
+  memref.dealloc %m {bufferization.manual_deallocation} : memref<4xf32>
+  return %own : memref<4xf32>
+}
+
 // CHECK-LABEL: @not_owned
 // CHECK-COUNT-2: const.clone
 func.func @not_owned(%m: memref<4xf32>, %i: index, %x: f32) {

@@ -32,11 +32,12 @@ func.func @main() {
   vector.print %0 : f32
   vector.print %1 : f32
 
-  // The same, where that buffer is the copy of an argument.
+  // The same, where that buffer is the copy of an argument, and is seen by a view.
   %p, %q = call @both(%b, %nine) : (tensor<4xf32>, f32) -> (tensor<4xf32>, tensor<4xf32>)
+  %viewQ = const.from_tensor %q : tensor<4xf32> to !const.memref<4xf32>
   %raisedP = tensor.insert %nine into %p[%c0] : tensor<4xf32>
   %fromP = tensor.extract %raisedP[%c0] : tensor<4xf32>
-  %fromQ = tensor.extract %q[%c0] : tensor<4xf32>
+  %fromQ = const.load %viewQ[%c0] : !const.memref<4xf32>
   %fromB = tensor.extract %b[%c1] : tensor<4xf32>
   vector.print %fromP : f32
   vector.print %fromQ : f32

@@ -27,6 +27,10 @@ PIPELINES = {
         DEALLOCATE,
     ],
     "unanalyzed": ["--const-to-llvm=copy-before-write"],
+    "filtered": [
+        "--const-to-llvm=no-analysis-func-filter="
+        + ",".join(f"p{seed}_f{seed % 2}" for seed in range(1000))
+    ],
     "stock": [f"{STOCK} {IDENTITY}", "--const-elide-clones", DEALLOCATE],
 }
 BATCH = 50
