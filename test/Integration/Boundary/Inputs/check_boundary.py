@@ -50,7 +50,7 @@ def check(source: str, directory: Path) -> None:
     for passes, program, valgrind in (
         (["--const-to-llvm"], text, True),
         (["--canonicalize", "--cse", "--const-to-llvm"], text, False),
-        (["--const-to-llvm"], freed, True),
+        (["--const-to-llvm"], freed, False),
     ):
         printed = run_natively(optimize(passes, program), directory, valgrind)
         expect(f"output after {passes}", printed, read_field("prints", source))

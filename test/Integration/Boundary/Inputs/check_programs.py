@@ -14,7 +14,9 @@ from pathlib import Path
 from programs import Program, build_module
 from toolchain import IDENTITY, Failure, count_copies, optimize, run_natively
 
-STOCK = "--one-shot-bufferize=bufferize-function-boundaries allow-return-allocs-from-loops"
+STOCK = (
+    "--one-shot-bufferize=bufferize-function-boundaries allow-return-allocs-from-loops"
+)
 DEALLOCATE = "--const-to-llvm=deallocate"
 PIPELINES = {
     "default": ["--const-to-llvm"],

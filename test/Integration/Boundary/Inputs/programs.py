@@ -255,7 +255,9 @@ class Program:
         return self.recent(candidates) if candidates else self.make(self.kind(family))
 
     def get(self, kind: Kind, local: bool = True) -> Var:
-        candidates = [v for v in self.scope if v.kind == kind and (local or not v.local)]
+        candidates = [
+            v for v in self.scope if v.kind == kind and (local or not v.local)
+        ]
         return self.recent(candidates) if candidates else self.make(kind)
 
     def make(self, kind: Kind) -> Var:
@@ -354,7 +356,9 @@ class Program:
     def to_tensor(self, view: Var | None = None) -> Var:
         c = view or self.pick(VIEW)
         kind = c.kind.as_family(TENSOR)
-        return self.define(kind, f"const.to_tensor {c} : {c.kind} to {kind}", Ref.read, c)
+        return self.define(
+            kind, f"const.to_tensor {c} : {c.kind} to {kind}", Ref.read, c
+        )
 
     def clone(self, view: Var | None = None) -> Var:
         c = view or self.pick(VIEW)
@@ -433,7 +437,9 @@ class Program:
 
     def same(self) -> None:
         c = self.get(Kind(VIEW))
-        self.define(c.kind, f"func.call @same({c}) : ({c.kind}) -> {c.kind}", lambda c: c, c)
+        self.define(
+            c.kind, f"func.call @same({c}) : ({c.kind}) -> {c.kind}", lambda c: c, c
+        )
 
     def observe(self, var: Var | None = None) -> None:
         v = var or self.pick(self.random.choice(self.families))
@@ -524,7 +530,9 @@ class Program:
                 self.block([], kinds, lambda y: exit_.format(typed(y)), self.length())
             )
         self.emit(parts[2])
-        self.assign(results, lambda env: run(arms[not env[c]][0], env, arms[not env[c]][1]))
+        self.assign(
+            results, lambda env: run(arms[not env[c]][0], env, arms[not env[c]][1])
+        )
 
     def loop(self) -> None:
         kinds = self.kinds(1, 3)
@@ -561,7 +569,8 @@ class Program:
 
         def meaning(env: Env) -> list[Any]:
             values = run([], env, initial)
-            for env[i] in range(env[count]):
+            for iteration in range(env[count]):
+                env[i] = iteration
                 env.update(zip(map(str, carried), values))
                 values = run(steps, env, yielded)
             return values
@@ -589,8 +598,10 @@ class Program:
         steps, pieces = self.block(
             [],
             [half],
-            lambda y: f"scf.forall.in_parallel {{ tensor.parallel_insert_slice {y[0]} "
-            f"into {shared}[{i}] [2] [1] : {half} into {t.kind} }}",
+            lambda y: (
+                f"scf.forall.in_parallel {{ tensor.parallel_insert_slice {y[0]} "
+                f"into {shared}[{i}] [2] [1] : {half} into {t.kind} }}"
+            ),
             0,
             body,
         )
@@ -634,14 +645,17 @@ class Program:
         self.emit(f"{head}scf.if {more} -> ({names(f.results)}) {{")
 
         def arm(first: Callable[[], None] | None) -> tuple[list[Step], list[Var]]:
-            return self.block([], f.results, lambda y: f"scf.yield {typed(y)}", 1, first)
+            return self.block(
+                [], f.results, lambda y: f"scf.yield {typed(y)}", 1, first
+            )
 
         arms = [arm(lambda: self.call(f, k))]
         self.emit("} else {")
         arms.append(arm(None))
         self.emit("}")
         self.assign(
-            results, lambda env: run(arms[not env[more]][0], env, arms[not env[more]][1])
+            results,
+            lambda env: run(arms[not env[more]][0], env, arms[not env[more]][1]),
         )
 
     def function(self, f: Function) -> None:
