@@ -8,6 +8,7 @@ constmemref_library(ConstMemRefLowering
   Guard.cpp
   GuardRuntime.cpp
   LLVMFacts.cpp
+  PrepareLLVM.cpp
   PrepareSPIRV.cpp
   SPIRVFacts.cpp
   TypeErasure.cpp
@@ -28,6 +29,7 @@ constmemref_library(ConstMemRefLowering
   MLIRIndexToSPIRV
   MLIRLLVMCommonConversion
   MLIRLLVMDialect
+  MLIRLinalgDialect
   MLIRMathToSPIRV
   MLIRMemRefToSPIRV
   MLIRMemRefUtils
@@ -39,4 +41,5 @@ constmemref_library(ConstMemRefLowering
   MLIRSPIRVDialect
   MLIRUBToSPIRV
   MLIRVectorToSPIRV
+  MLIRVectorTransforms
 )

@@ -66,6 +66,7 @@ void constmemref::addLLVMLowering(OpPassManager &pm,
   pm.addPass(createConstErasePass({/*keepFacts=*/options.facts}));
   addLoweringToBranches(pm);
   addMathLowering(pm);
+  pm.addPass(createConstPrepareLLVMPass());
   pm.addPass(createConvertVectorToLLVMPass());
   pm.addPass(createConvertComplexToLLVMPass());
   pm.addPass(createFinalizeMemRefToLLVMConversionPass());

@@ -101,17 +101,38 @@ static void printFunction(const ForeignFunction &function, raw_ostream &os) {
     os << ";\n";
     return;
   }
-  // Clang takes a label as it is. GCC pastes it into assembly, where it must be
-  // quoted, and where quotes do not make every character safe.
-  bool needsClang = llvm::any_of(function.symbol, [](unsigned char c) {
-    return c < ' ' || c == '"' || c == '\\';
-  });
+  // Clang takes a label as it is. GCC pastes it into instructions, where it
+  // must be quoted, and where quotes do not make every character safe.
+  StringRef symbol = function.symbol;
+  bool hasControl =
+      llvm::any_of(symbol, [](unsigned char c) { return c < ' '; });
+  bool needsClang =
+      hasControl || symbol.find_first_of("\"\\,;@") != symbol.npos;
   if (needsClang)
     os << "#ifdef __clang__\n";
   printPrototype(function, os);
   os << " CONSTMEMREF_SYMBOL(";
-  printLiteral(function.symbol, os);
-  os << (needsClang ? ");\n#endif\n" : ");\n");
+  printLiteral(symbol, os);
+  os << ");\n";
+  if (!needsClang)
+    return;
+
+  // A directive takes more than an instruction does, but the alias that it
+  // makes can only be called, not defined.
+  if (!hasControl && !function.isExternal) {
+    std::string directive = ".set " + function.identifier + ", \"";
+    for (char c : symbol) {
+      if (c == '"' || c == '\\')
+        directive += '\\';
+      directive += c;
+    }
+    os << "#else\n__asm__(";
+    printLiteral(directive + '"', os);
+    os << ");\n";
+    printPrototype(function, os);
+    os << ";\n";
+  }
+  os << "#endif\n";
 }
 
 static constexpr StringLiteral kSymbolMacro = R"c(

@@ -31,7 +31,7 @@ static StringRef refuseSymbol(StringRef symbol) {
 }
 
 static std::string spell(const ForeignType &type) {
-  std::string text = type.record.empty() ? "::core::ffi::c_void" : type.record;
+  std::string text = type.record.empty() ? "core::ffi::c_void" : type.record;
   if (auto integer = dyn_cast_or_null<IntegerType>(type.scalar))
     text = integer.getWidth() == 1 ? "bool"
                                    : (integer.isUnsigned() ? "u" : "i") +

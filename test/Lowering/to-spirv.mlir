@@ -45,7 +45,9 @@ func.func @entry(%a: !const.memref<4xf32>, %out: memref<4xf32>)
   %c0 = arith.constant 0 : index
   %x = call @first(%a) : (!const.memref<4xf32>) -> f32
   %v = vector.broadcast %x : f32 to vector<4xf32>
-  vector.store %v, %out[%c0] : memref<4xf32>, vector<4xf32>
+  %m = const.borrow %a : !const.memref<4xf32>
+  memref.copy %m, %out : memref<4xf32> to memref<4xf32>
+  vector.transfer_write %v, %out[%c0] {in_bounds = [true]} : vector<4xf32>, memref<4xf32>
   return
 }
 

@@ -9,8 +9,15 @@
 // RUN: constmemref-translate --emit-rust-bindings --use-bare-ptr-memref-call-conv %s -o %t/names.rs
 // RUN: %if rustc %{ env BINDINGS=%t/names.rs rustc --edition 2021 -D warnings %S/Inputs/names.rs \
 // RUN:   -C link-arg=%t/names.o -o %t/rust && %t/rust | FileCheck %s %}
+// RUN: sh -c '$(command -v gcc || echo clang) "$@"' cc -Wall -Werror -I %t %S/Inputs/names.c \
+// RUN:   %t/names.o -o %t/gcc && %t/gcc | FileCheck %s
 
-// CHECK: 1 2 3 4 5 6
+// CHECK: 1 2 3 4 5 6 7
+
+func.func @"\22;\\,#"() -> i32 {
+  %x = arith.constant 7 : i32
+  return %x : i32
+}
 
 func.func @while(%c: !const.memref<1xi32>) -> i32 {
   %c0 = arith.constant 0 : index

@@ -74,15 +74,25 @@ def ConstCheckLoweredPass : Pass<"const-check-lowered", "::mlir::ModuleOp"> {
   ];
 }
 
+def ConstPrepareLLVMPass : Pass<"const-prepare-llvm"> {
+  let summary = "Rewrite what the conversion to LLVM gets wrong";
+  let description = [{
+    A step of `--const-to-llvm`. It casts a buffer to the default memory space
+    before it is freed, since `free` takes no other pointer.
+  }];
+}
+
 def ConstPrepareSPIRVPass : Pass<"const-prepare-spirv", "::mlir::ModuleOp"> {
   let summary = "Supply what the conversion to SPIR-V needs";
   let description = [{
     A step of `--const-to-spirv`. A module without a `gpu.module` is taken to be
     device code, and moved into one. The target defaults to Vulkan 1.1, and the
-    workgroup size of a kernel to its `known_block_size`.
+    workgroup size of a kernel to its `known_block_size`. Copies and vector
+    transfers, which SPIR-V lacks, become loads and stores.
   }];
   let dependentDialects = [
     "::mlir::gpu::GPUDialect",
+    "::mlir::linalg::LinalgDialect",
     "::mlir::spirv::SPIRVDialect"
   ];
 }

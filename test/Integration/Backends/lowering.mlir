@@ -22,6 +22,11 @@ func.func @clones() {
   %sums = vector.multi_reduction <add>, %v, %zeros [1] : vector<2x2xf32> to vector<2xf32>
   // CHECK: ( 12, 20 )
   vector.print %sums : vector<2xf32>
+  %far = const.clone %grid : !const.memref<3x4xf32> to memref<3x4xf32, 1>
+  %row = vector.load %far[%c0, %c0] : memref<3x4xf32, 1>, vector<4xf32>
+  // CHECK: ( 0, 1, 2, 3 )
+  vector.print %row : vector<4xf32>
+  memref.dealloc %far : memref<3x4xf32, 1>
   %true = arith.constant true
   bufferization.dealloc (%copy, %again : memref<?x2xf32>, memref<?x2xf32>) if (%true, %true)
   return
