@@ -25,8 +25,10 @@ BATCH = 100
 STOCK_PASSES = ["--canonicalize", "--cse", "--inline"]
 # MLIR itself is not instrumented. It would trip over the poison that our copy
 # of its inline allocators leaves, and its atomics are invisible to TSan.
+# LLVM sets a signal stack of its own, which ASan would try to unmap.
 SANITIZER_OPTIONS = {
-    "ASAN_OPTIONS": "allow_user_poisoning=0:detect_container_overflow=0:handle_abort=1",
+    "ASAN_OPTIONS": "allow_user_poisoning=0:detect_container_overflow=0"
+    ":handle_abort=1:use_sigaltstack=0",
     "UBSAN_OPTIONS": "print_stacktrace=1",
     "TSAN_OPTIONS": "ignore_noninstrumented_modules=1:halt_on_error=1",
 }
@@ -140,6 +142,8 @@ def main() -> int:
 
     random = Random(args.seed)
     fuzzer = Fuzzer(args.tool, args.findings)
+    if report := fuzzer.run([], [""])[1]:
+        sys.exit(f"error: {args.tool} fails on an empty input:\n{report}")
     passes = fuzzer.list_passes()
     pool = read_seeds([ROOT / "test", ROOT / "examples", *args.corpus])
     deadline = time.monotonic() + args.seconds
@@ -149,7 +153,7 @@ def main() -> int:
         mutants += BATCH
         valid += len(programs)
         pool += programs[:5]
-        for _ in range(4):
+        for _ in range(4 if programs else 0):
             pipeline = [random.choice(passes), *random.sample(passes + STOCK_PASSES, 2)]
             fuzzer.try_batch(pipeline[: random.randint(1, 3)], programs)
         if time.monotonic() > deadline:
