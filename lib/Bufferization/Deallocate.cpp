@@ -141,7 +141,7 @@ public:
 
 private:
   void planRoot(Value root, const BufferGraph &graph);
-  void planReturns(const CallSummary &summary);
+  void planReturns(const CallSummary &summary, const BufferGraph &graph);
   void markCallResults();
 
   /// A result of a call, which is owned if it is none of `unless`.
@@ -156,6 +156,7 @@ private:
   SetVector<Operation *> manual;
   SmallVector<CallResult> callResults;
   SmallVector<OpOperand *> handedOver;
+  SmallVector<Operation *> waived;
 };
 } // namespace
 
@@ -192,7 +193,8 @@ void Plan::planRoot(Value root, const BufferGraph &graph) {
   callResults.push_back(result);
 }
 
-void Plan::planReturns(const CallSummary &summary) {
+void Plan::planReturns(const CallSummary &summary, const BufferGraph &graph) {
+  bool copiesConstant = false;
   for (auto [index, kinds] : llvm::enumerate(summary.results)) {
     if (!isa<BaseMemRefType>(function.getResultTypes()[index]))
       continue;
@@ -203,12 +205,20 @@ void Plan::planReturns(const CallSummary &summary) {
     // For a constant or a new buffer, upstream copies the constant.
     if (kinds & kOwned && kinds & origin::Constant &&
         !(kinds & origin::Unknown)) {
-      needed = true;
+      needed = copiesConstant = true;
       continue;
     }
     for (auto op : function.getOps<func::ReturnOp>())
       handedOver.push_back(&op->getOpOperand(index));
   }
+  // The checker cannot see that the constant is always copied. A waiver must
+  // not cover anything else, though.
+  for (auto op : function.getOps<func::ReturnOp>())
+    if (copiesConstant && !op->hasAttr(ConstDialect::kAllowAttrName) &&
+        llvm::none_of(op.getOperands(), [&](Value value) {
+          return isConst(value) || (isPlain(value) && graph.isBorrowed(value));
+        }))
+      waived.push_back(op);
 }
 
 Plan::Plan(func::FuncOp function, CallSummaries &calls) : function(function) {
@@ -219,7 +229,7 @@ Plan::Plan(func::FuncOp function, CallSummaries &calls) : function(function) {
     else if (isPlain(value))
       planRoot(value, graph);
   }
-  planReturns(calls.get(function));
+  planReturns(calls.get(function), graph);
   walkScope(function, [&](Operation *op) {
     if (hasEffect<MemoryEffects::Free>(op))
       manual.insert(op);
@@ -256,6 +266,10 @@ LogicalResult Plan::apply(SymbolTableCollection &symbolTables) {
     op->setAttr(kManual, unit);
     op->setAttr(kAdded, unit);
   }
+  for (Operation *op : waived)
+    op->setAttr(
+        ConstDialect::kAllowAttrName,
+        StringAttr::get(op->getContext(), "a constant is copied first"));
   markCallResults();
   for (OpOperand *use : handedOver) {
     OpBuilder builder(use->getOwner());
