@@ -85,6 +85,13 @@ constmemref::findReasonToCopy(Operation *op, const AnalysisState &state) {
   return Obstacle{"its function was not analyzed", op->getLoc()};
 }
 
+/// Returns the memory behind `view` as a plain memref, writable if it can be.
+static Value getBuffer(OpBuilder &builder, Value view) {
+  if (Value buffer = castBack(builder, view.getLoc(), view))
+    return buffer;
+  return BorrowOp::create(builder, view.getLoc(), view);
+}
+
 namespace {
 template <typename Model, typename Op>
 struct BoundaryModel : BufferizableOpInterface::ExternalModel<Model, Op> {
@@ -155,19 +162,21 @@ struct FromTensorModel : BoundaryModel<FromTensorModel, FromTensorOp> {
 struct ToTensorModel : BoundaryModel<ToTensorModel, ToTensorOp> {
   bool bufferizesToAllocation(Operation *, Value) const { return true; }
 
+  /// Copies the source and not the result. A new tensor would be missing from
+  /// the alias sets, by which loops go on to resolve their own conflicts.
   LogicalResult resolveConflicts(Operation *op, RewriterBase &rewriter,
                                  const AnalysisState &analysis,
-                                 const BufferizationState &state) const {
+                                 const BufferizationState &) const {
     if (!findReasonToCopy(op, analysis))
       return success();
-    OpBuilder::InsertionGuard guard(rewriter);
-    rewriter.setInsertionPointAfter(op);
-    Value snapshot = op->getResult(0);
-    FailureOr<Value> copy = bufferization::allocateTensorForShapedValue(
-        rewriter, op->getLoc(), snapshot, analysis.getOptions(), state);
+    Value view = op->getOperand(0);
+    FailureOr<Value> copy =
+        copyBuffer(rewriter, op->getLoc(), getBuffer(rewriter, view),
+                   analysis.getOptions(), /*dense=*/true);
     if (failed(copy))
       return failure();
-    rewriter.replaceAllUsesExcept(snapshot, *copy, copy->getDefiningOp());
+    Value copied = CastOp::create(rewriter, op->getLoc(), *copy);
+    rewriter.modifyOpInPlace(op, [&] { op->setOperand(0, copied); });
     return success();
   }
 
@@ -182,10 +191,10 @@ struct ToTensorModel : BoundaryModel<ToTensorModel, ToTensorOp> {
                           const BufferizationOptions &,
                           BufferizationState &) const {
     Value view = op->getOperand(0);
-    Value buffer = castBack(rewriter, op->getLoc(), view);
-    if (!buffer)
-      buffer = BorrowOp::create(rewriter, op->getLoc(), view);
-    bufferization::replaceOpWithBufferizedValues(rewriter, op, buffer);
+    bufferization::replaceOpWithBufferizedValues(rewriter, op,
+                                                 getBuffer(rewriter, view));
+    if (view.use_empty() && view.getDefiningOp<CastOp>())
+      rewriter.eraseOp(view.getDefiningOp());
     return success();
   }
 };

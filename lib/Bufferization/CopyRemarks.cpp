@@ -81,7 +81,8 @@ void CopyRemarks::addConflicts(const TensorGraphs &graphs,
           return add(op, explainConflict(operand, *entry.second, state));
       if (isa<scf::YieldOp, scf::ConditionOp>(op) && op->getNumOperands())
         attach(op, {"the loop yields a buffer that is not its own", {}});
-      else if (isa<bufferization::AllocTensorOp>(op))
+      else if (isa<bufferization::AllocTensorOp, bufferization::CloneOp,
+                   memref::CopyOp>(op))
         attach(op, {"the program asks for it", {}});
     });
   }
@@ -89,8 +90,6 @@ void CopyRemarks::addConflicts(const TensorGraphs &graphs,
 
 void CopyRemarks::addOthers(ModuleOp module) {
   module.walk([&](Operation *op) {
-    if (isa<memref::CopyOp, bufferization::CloneOp>(op))
-      return attach(op, {"the program asks for it", {}});
     if (isa<bufferization::AllocTensorOp, CloneOp>(op) ||
         !bufferization::hasTensorSemantics(op))
       return;

@@ -235,9 +235,12 @@ constmemref::convertBuffer(OpBuilder &builder, Location loc, Value buffer,
 
 FailureOr<Value> constmemref::copyBuffer(OpBuilder &builder, Location loc,
                                          Value buffer,
-                                         const BufferizationOptions &options) {
+                                         const BufferizationOptions &options,
+                                         bool dense) {
   auto type = dyn_cast<MemRefType>(buffer.getType());
   if (!type)
     return emitError(loc) << "cannot copy the unranked " << buffer.getType();
+  if (dense)
+    type = MemRefType::Builder(type).setLayout({});
   return Converter(builder, loc, buffer, type, options).copy();
 }

@@ -18,9 +18,11 @@ bool alwaysFits(BaseMemRefType from, BaseMemRefType to);
 /// Returns `buffer` as a `type` that it fits.
 Value castBuffer(OpBuilder &builder, Location loc, Value buffer, Type type);
 
-/// Returns a copy of the ranked `buffer` with the same type.
+/// Returns a copy of the ranked `buffer` with the same type, or if `dense`
+/// with the identity layout.
 FailureOr<Value> copyBuffer(OpBuilder &builder, Location loc, Value buffer,
-                            const bufferization::BufferizationOptions &options);
+                            const bufferization::BufferizationOptions &options,
+                            bool dense = false);
 
 /// Returns the contents of `buffer` as a `type`. It is a copy where the layouts
 /// or memory spaces differ, which for dynamic strides is decided at run time.

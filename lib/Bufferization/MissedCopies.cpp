@@ -13,6 +13,7 @@
 #include "Bufferization/ExecutionOrder.h"
 #include "Bufferization/Steps.h"
 #include "ConstMemRef/IR/ConstOps.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
@@ -191,6 +192,14 @@ void Finder::visitLoop(scf::ForOp loop, const BufferGraph &graph) {
                         : SmallVector<Value>());
 
   for (auto [i, yield] : llvm::enumerate(yields)) {
+    // It overlooks the copies that it has itself made before the loop.
+    if (yield.get().getDefiningOp<bufferization::AllocTensorOp>() &&
+        loop.isDefinedOutsideOfLoop(yield.get()))
+      copies.push_back({nullptr,
+                        &yield,
+                        /*keepsContents=*/true,
+                        {"the loop yields a buffer that is not its own",
+                         yield.get().getLoc()}});
     if (roots[i].empty())
       continue;
     SmallVector<Operation *> writes = findWrites(graph.follow(yield));

@@ -21,7 +21,7 @@ func.func @overlapping(%t: tensor<4xf32>, %i: index) -> f32 {
 // -----
 
 func.func @unranked_needs_copy(%c: !const.memref<*xf32>) -> tensor<*xf32> {
-  // expected-error @below {{copying of unranked tensors is not implemented}}
+  // expected-error @below {{cannot copy the unranked 'memref<*xf32>'}}
   %t = const.to_tensor %c : !const.memref<*xf32> to tensor<*xf32>
   return %t : tensor<*xf32>
 }
