@@ -146,6 +146,6 @@ void CopyRemarks::finish(ModuleOp module, bool quiet) {
         emitRemark(op->getLoc(), "copy needed: ")
         << (reason ? reason->text : "the write was not analyzed");
     if (reason && reason->where)
-      remark.attachNote(*reason->where) << "the cause is here";
+      remark.attachNote(reason->where) << "the cause is here";
   });
 }
