@@ -237,6 +237,23 @@ static LogicalResult copyBeforeEachWrite(Operation *op,
   return bufferization::insertTensorCopies(op, NoAnalysis(op, options), state);
 }
 
+/// One-Shot sees no conflict between a read of an argument and a write outside
+/// the entry block. It does if an op has defined the tensor.
+static void defineArgumentsOfBranchingFunctions(ModuleOp module) {
+  for (auto function : module.getOps<func::FuncOp>()) {
+    if (function.isExternal() || function.getBody().hasOneBlock())
+      continue;
+    OpBuilder builder(function.getBody());
+    for (Value argument : function.getArguments()) {
+      if (!isa<TensorType>(argument.getType()))
+        continue;
+      Operation *define = scaffold::DefineOp::create(
+          builder, argument.getLoc(), argument.getType(), argument);
+      argument.replaceAllUsesExcept(define->getResult(0), define);
+    }
+  }
+}
+
 /// One-Shot infers the layout of a result only after the calls in a cycle have
 /// been given a more general one.
 static void adaptRecursiveCalls(ModuleOp module) {
@@ -285,6 +302,9 @@ BufferizePass::bufferize(const OneShotBufferizationOptions &options,
   if (analyzes && (dialectFilter.empty() ||
                    llvm::is_contained(dialectFilter, "bufferization")))
     exposeUpdates(module, options);
+
+  if (analyzes && bufferizeFunctionBoundaries)
+    defineArgumentsOfBranchingFunctions(module);
 
   BufferizationState state;
   if (failed(copyBeforeWrite ? copyBeforeEachWrite(module, options, state)

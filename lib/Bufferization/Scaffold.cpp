@@ -17,6 +17,7 @@ using namespace mlir::constmemref::scaffold;
 
 MLIR_DEFINE_EXPLICIT_TYPE_ID(mlir::constmemref::scaffold::ScaffoldDialect)
 MLIR_DEFINE_EXPLICIT_TYPE_ID(mlir::constmemref::scaffold::UpdateOp)
+MLIR_DEFINE_EXPLICIT_TYPE_ID(mlir::constmemref::scaffold::DefineOp)
 MLIR_DEFINE_EXPLICIT_TYPE_ID(mlir::constmemref::scaffold::OwnOp)
 MLIR_DEFINE_EXPLICIT_TYPE_ID(mlir::constmemref::scaffold::HandOverOp)
 
@@ -76,6 +77,41 @@ struct UpdateModel
   }
 };
 
+struct DefineModel
+    : BufferizableOpInterface::ExternalModel<DefineModel, DefineOp> {
+  bool bufferizesToMemoryRead(Operation *, OpOperand &,
+                              const AnalysisState &) const {
+    return false;
+  }
+
+  bool bufferizesToMemoryWrite(Operation *, OpOperand &,
+                               const AnalysisState &) const {
+    return false;
+  }
+
+  bool resultBufferizesToMemoryWrite(Operation *, OpResult,
+                                     const AnalysisState &) const {
+    return true;
+  }
+
+  bool mustBufferizeInPlace(Operation *, OpOperand &,
+                            const AnalysisState &) const {
+    return true;
+  }
+
+  AliasingValueList getAliasingValues(Operation *op, OpOperand &,
+                                      const AnalysisState &) const {
+    return {{op->getResult(0), BufferRelation::Equivalent}};
+  }
+
+  LogicalResult bufferize(Operation *op, RewriterBase &rewriter,
+                          const BufferizationOptions &,
+                          BufferizationState &) const {
+    rewriter.replaceOp(op, op->getOperand(0));
+    return success();
+  }
+};
+
 struct OwnModel
     : BufferDeallocationOpInterface::ExternalModel<OwnModel, OwnOp> {
   FailureOr<Operation *> process(Operation *op, DeallocationState &state,
@@ -101,8 +137,9 @@ struct HandOverModel
 
 ScaffoldDialect::ScaffoldDialect(MLIRContext *context)
     : Dialect(getDialectNamespace(), context, TypeID::get<ScaffoldDialect>()) {
-  addOperations<UpdateOp, OwnOp, HandOverOp>();
+  addOperations<UpdateOp, DefineOp, OwnOp, HandOverOp>();
   UpdateOp::attachInterface<UpdateModel>(*context);
+  DefineOp::attachInterface<DefineModel>(*context);
   OwnOp::attachInterface<OwnModel>(*context);
   HandOverOp::attachInterface<HandOverModel>(*context);
 }

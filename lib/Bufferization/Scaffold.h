@@ -55,6 +55,16 @@ public:
   MemRefType getBufferType();
 };
 
+/// Gives a tensor a second name, which One-Shot takes to define its contents.
+class DefineOp
+    : public ScaffoldOp<DefineOp, OpTrait::OneOperand, OpTrait::OneResult> {
+public:
+  using ScaffoldOp::ScaffoldOp;
+  static constexpr StringLiteral getOperationName() {
+    return "const_scaffold.define";
+  }
+};
+
 /// Says under which condition, the second operand, its block owns the first.
 class OwnOp : public ScaffoldOp<OwnOp, OpTrait::ZeroResults> {
 public:
@@ -79,6 +89,7 @@ public:
 
 MLIR_DECLARE_EXPLICIT_TYPE_ID(mlir::constmemref::scaffold::ScaffoldDialect)
 MLIR_DECLARE_EXPLICIT_TYPE_ID(mlir::constmemref::scaffold::UpdateOp)
+MLIR_DECLARE_EXPLICIT_TYPE_ID(mlir::constmemref::scaffold::DefineOp)
 MLIR_DECLARE_EXPLICIT_TYPE_ID(mlir::constmemref::scaffold::OwnOp)
 MLIR_DECLARE_EXPLICIT_TYPE_ID(mlir::constmemref::scaffold::HandOverOp)
 

@@ -513,7 +513,12 @@ class Program:
     def branch(self) -> None:
         kinds, c = self.kinds(0, 2), self.condition()
         results = [self.new(kind) for kind in kinds]
-        if self.depth == 1 and self.random.random() < 0.3:
+        # Stock One-Shot misses a write to an argument in a later block.
+        if (
+            self.depth == 1
+            and self.random.random() < 0.3
+            and (self.in_entry or not self.stock)
+        ):
             yes, no, join = (self.fresh("^b") for _ in range(3))
             arguments = names([f"{r}: {r.kind}" for r in results])
             parts = [f"cf.cond_br {c}, {yes}, {no}\n{yes}:", f"{no}:"]
