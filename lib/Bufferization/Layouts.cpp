@@ -198,7 +198,21 @@ FailureOr<Value> Converter::copyUnlessItFits() {
       scf::IfOp::create(builder, loc, type, fits, /*withElseRegion=*/true);
   OpBuilder::InsertionGuard guard(builder);
   builder.setInsertionPointToStart(choice.thenBlock());
-  scf::YieldOp::create(builder, loc, castBuffer(builder, loc, buffer, type));
+  // A `memref.cast` would be folded with one before it even if the two clash.
+  auto pick = [&](int64_t wanted, Value has) {
+    return ShapedType::isStatic(wanted)
+               ? OpFoldResult(builder.getIndexAttr(wanted))
+               : has;
+  };
+  SmallVector<OpFoldResult> sizes, strides;
+  for (int64_t dim : llvm::seq(type.getRank())) {
+    sizes.push_back(pick(type.getDimSize(dim), actual.getSizes()[dim]));
+    strides.push_back(pick(layout[dim + 1], actual.getStrides()[dim]));
+  }
+  Value view = memref::ReinterpretCastOp::create(
+      builder, loc, type, buffer, pick(layout.front(), actual.getOffset()),
+      sizes, strides);
+  scf::YieldOp::create(builder, loc, view);
   builder.setInsertionPointToStart(choice.elseBlock());
   FailureOr<Value> copied = copy();
   if (failed(copied))

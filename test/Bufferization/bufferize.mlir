@@ -8,7 +8,7 @@ func.func private @update(memref<4xf32>)
 // DEFAULT-LABEL: @in_place(
 // DEFAULT-SAME: %[[T:.*]]: memref<4xf32, strided<[?], offset: ?>>) -> memref<4xf32>
 // DEFAULT: scf.if
-// DEFAULT-NEXT: memref.cast %[[T]]
+// DEFAULT-NEXT: memref.reinterpret_cast %[[T]]
 // DEFAULT: else
 // DEFAULT: memref.copy %[[T]]
 
