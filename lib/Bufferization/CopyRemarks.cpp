@@ -90,6 +90,9 @@ void CopyRemarks::addConflicts(const TensorGraphs &graphs,
 
 void CopyRemarks::addOthers(ModuleOp module) {
   module.walk([&](Operation *op) {
+    if (isa<bufferization::AllocTensorOp, memref::CopyOp>(op) &&
+        op->getLoc() == withoutTag<Reason>(op->getLoc()))
+      return attach(op, {"its function was not analyzed", {}});
     if (isa<bufferization::AllocTensorOp, CloneOp>(op) ||
         !bufferization::hasTensorSemantics(op))
       return;
@@ -109,8 +112,8 @@ void CopyRemarks::addOthers(ModuleOp module) {
 
 /// Where One-Shot changes a layout, the copy has the location of its source.
 /// Returns the op that wants the other layout.
-static Operation *findUserOfLayout(memref::CopyOp copy) {
-  if (copy.getLoc() != copy.getSource().getLoc() ||
+static Operation *findUserOfLayout(memref::CopyOp copy, bool hasReason) {
+  if ((hasReason && copy.getLoc() != copy.getSource().getLoc()) ||
       !copy.getTarget().getDefiningOp<memref::AllocOp>())
     return nullptr;
   for (Operation *user : copy.getTarget().getUsers())
@@ -122,7 +125,8 @@ static Operation *findUserOfLayout(memref::CopyOp copy) {
 void CopyRemarks::finish(ModuleOp module, bool quiet) {
   DenseMap<Operation *, Operation *> usersOfLayouts;
   module.walk([&](memref::CopyOp copy) {
-    usersOfLayouts[copy] = findUserOfLayout(copy);
+    usersOfLayouts[copy] = findUserOfLayout(
+        copy, copy.getLoc() != withoutTag<Reason>(copy.getLoc()));
   });
   module.walk([&](Operation *op) {
     const auto *reason =
@@ -144,7 +148,7 @@ void CopyRemarks::finish(ModuleOp module, bool quiet) {
     }
     InFlightDiagnostic remark =
         emitRemark(op->getLoc(), "copy needed: ")
-        << (reason ? reason->text : "the write was not analyzed");
+        << (reason ? reason->text : "One-Shot gives no reason");
     if (reason && reason->where)
       remark.attachNote(reason->where) << "the cause is here";
   });
