@@ -276,6 +276,20 @@ static void adaptRecursiveCalls(ModuleOp module) {
   });
 }
 
+/// One-Shot copies an argument whose layout it does not know yet, as happens in
+/// a loop that yields a new buffer. The layout may then turn out to be right.
+static void eraseNeedlessLayoutCopies(ArrayRef<memref::CopyOp> copies) {
+  for (memref::CopyOp copy : copies) {
+    auto cast = copy.getSource().getDefiningOp<memref::CastOp>();
+    auto alloc = copy.getTarget().getDefiningOp<memref::AllocOp>();
+    if (!cast || !alloc || cast.getSource().getType() != alloc.getType())
+      continue;
+    copy.erase();
+    alloc.replaceAllUsesWith(cast.getSource());
+    alloc.erase();
+  }
+}
+
 /// One-Shot leaves a copy of a slice onto itself for later passes to remove.
 static void eraseSelfCopies(ModuleOp module) {
   module.walk([](memref::CopyOp copy) {
@@ -318,10 +332,24 @@ BufferizePass::bufferize(const OneShotBufferizationOptions &options,
       return failure();
   if (explain)
     remarks.addOthers(module);
+
+  // Conflicts are ops of their own by now, so a call copies only for a layout.
+  SmallVector<memref::CopyOp> layoutCopies;
+  OneShotBufferizationOptions recording = options;
+  recording.memCpyFn = [&](OpBuilder &builder, Location loc, Value from,
+                           Value to) {
+    auto copy = memref::CopyOp::create(builder, loc, from, to);
+    // The op that is being bufferized still stands behind what replaces it.
+    if (isa_and_nonnull<func::CallOp>(copy->getNextNode()) &&
+        to.getDefiningOp() == copy->getPrevNode() && loc == from.getLoc())
+      layoutCopies.push_back(copy);
+    return success();
+  };
   if (failed(bufferizeFunctionBoundaries
-                 ? bufferization::bufferizeModuleOp(module, options, state)
-                 : bufferization::bufferizeOp(module, options, state)))
+                 ? bufferization::bufferizeModuleOp(module, recording, state)
+                 : bufferization::bufferizeOp(module, recording, state)))
     return failure();
+  eraseNeedlessLayoutCopies(layoutCopies);
   adaptRecursiveCalls(module);
   eraseSelfCopies(module);
   return success();

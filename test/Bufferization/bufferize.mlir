@@ -142,3 +142,18 @@ func.func @scratch_stays_outside(%n: index, %x: f32) -> f32 {
   }
   return %r : f32
 }
+
+// One-Shot does not know the layout of %old when it comes to the call.
+// CHECK-LABEL: @call_in_a_loop_that_allocates(
+// CHECK: iter_args(%[[OLD:.*]] = %
+// CHECK: call @in_place(%[[OLD]])
+func.func @call_in_a_loop_that_allocates(%t: tensor<4xf32>, %n: index) -> tensor<4xf32> {
+  %empty = tensor.empty() : tensor<4xf32>
+  %r = scf.for %i = %n to %n step %n iter_args(%old = %t) -> tensor<4xf32> {
+    %updated = func.call @in_place(%old) : (tensor<4xf32>) -> tensor<4xf32>
+    %x = tensor.extract %updated[%i] : tensor<4xf32>
+    %new = linalg.fill ins(%x : f32) outs(%empty : tensor<4xf32>) -> tensor<4xf32>
+    scf.yield %new : tensor<4xf32>
+  }
+  return %r : tensor<4xf32>
+}
