@@ -1,4 +1,5 @@
 constmemref_library(ConstMemRefAnalysis
+  AddressTables.cpp
   CheckAccesses.cpp
   CheckImmutability.cpp
   CheckLifetimes.cpp

@@ -9,9 +9,7 @@
 #include "ConstMemRef/IR/ConstOps.h"
 #include "IR/Conditions.h"
 #include "IR/Messages.h"
-#include "IR/References.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace mlir;
@@ -89,6 +87,10 @@ std::optional<Claim> AccessChecker::findClaimAgainst(NodeId node,
   if (claim && claim->kind == OriginKind::TensorBuffer &&
       sink.kind != Sink::Write)
     return std::nullopt;
+  // What does not come from an argument is followed through a private global.
+  if (claim && claim->kind != OriginKind::Argument &&
+      sink.cause == Sink::PrivateGlobal)
+    return std::nullopt;
   return claim;
 }
 
@@ -157,28 +159,13 @@ void AccessChecker::noteOrigin(Finding &finding, const Claim &claim) {
   finding.note(origin.getLoc(), describeOrigin(origin, claim.kind, program));
 }
 
-/// Returns the entry of `const.effects` under which `operands` are only read.
-static std::string suggestEntry(StringRef key, ValueRange operands) {
-  std::string entry;
-  llvm::raw_string_ostream os(entry);
-  os << "const.effects = {\"";
-  llvm::printEscapedString(key, os);
-  os << "\" = [";
-  llvm::interleaveComma(operands, os, [&](Value operand) {
-    os << (isData(operand.getType()) ? "\"none\"" : "\"read\"");
-  });
-  os << "]}";
-  return entry;
-}
-
 static std::string getRemedyForLoss(const Sink &sink) {
   switch (sink.cause) {
   case Sink::UnknownOp:
     return "describe the op on the module, with \"write\", \"free\", \"view\" "
            "or "
            "\"escape\" for each operand that it does not just read: " +
-           suggestEntry(sink.op->getName().getStringRef(),
-                        sink.op->getOperands());
+           suggestEffects(sink.op);
   case Sink::ExternalCallee:
     return "if the function only reads it, declare the parameter const or mark "
            "it 'const.readonly' ('llvm.readonly' for a pointer); otherwise "
@@ -215,9 +202,7 @@ void AccessChecker::checkSink(const Sink &sink) {
   if (sink.isWaived || sink.kind == Sink::Kept || sink.kind == Sink::UnsafeCast)
     return;
   std::optional<Claim> claim = findClaimAgainst(sink.node, sink);
-  // What does not come from an argument is followed through a private global.
-  if (!claim || (sink.cause == Sink::PrivateGlobal &&
-                 claim->kind != OriginKind::Argument))
+  if (!claim)
     return;
 
   unsigned rule = getRule(sink);
@@ -250,7 +235,8 @@ void AccessChecker::checkPass(const Edge &pass) {
     return;
   const Function &callee =
       *graph.getPorts()[graph.getNode(pass.to).port].function;
-  for (Fate fate : {Fate::Written, Fate::Freed, Fate::MaybeFreed, Fate::Lost}) {
+  for (Fate fate : {Fate::Written, Fate::Freed, Fate::MaybeFreed, Fate::Lost,
+                    Fate::Parked}) {
     const Spread &fault = analysis.getFault(fate);
     if (!fault.reaches(pass.to))
       continue;
@@ -262,7 +248,7 @@ void AccessChecker::checkPass(const Edge &pass) {
     unsigned rule = getRule(sink);
     bool unsure = fate == Fate::MaybeFreed && !isSureToFree(pass, sink);
     StringRef outcome = fate == Fate::Written ? "writes to it"
-                        : fate == Fate::Lost  ? "lets it escape"
+                        : rule == 5           ? "lets it escape"
                         : unsure              ? "may free it"
                                               : "frees it";
     Finding *finding =

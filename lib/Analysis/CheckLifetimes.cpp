@@ -7,6 +7,7 @@
 #include "Analysis/Findings.h"
 
 #include "ConstMemRef/IR/ConstOps.h"
+#include "IR/Conditions.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
@@ -104,6 +105,11 @@ void LifetimeChecker::checkStackMemory() {
           /*entersCallers=*/false);
     if (!stack->reaches(node))
       return;
+    // A scope ends only the memory that was allocated inside it.
+    Value memory = graph.getNode(stack->getTag(node)).value;
+    if (isOp(op, "memref.alloca_scope.return") &&
+        !op->getParentRegion()->isAncestor(memory.getParentRegion()))
+      return;
     if (const Edge *store = findLastStore(graph, *stack, node))
       std::tie(op, operand) = std::pair(store->op, store->operand);
     report(op, operand, "lets a const view outlive its stack memory", *stack,
@@ -115,7 +121,9 @@ void LifetimeChecker::checkStackMemory() {
       check(sink.node, sink.op, sink.operand);
   const Spread &kept = analysis.getFate(Fate::Kept);
   for (const Edge &edge : graph.getEdges())
-    if (edge.kind == Edge::Pass && kept.reaches(edge.to))
+    if ((edge.kind == Edge::Pass && kept.reaches(edge.to)) ||
+        (graph.getNode(edge.from).isConst &&
+         isOp(edge.op, "memref.alloca_scope.return")))
       check(edge.from, edge.op, edge.operand);
   for (const Port &port : graph.getPorts())
     if (graph.getNode(port.node).level && graph.getNode(port.node).isConst)
@@ -178,7 +186,7 @@ NodeId LifetimeChecker::getBase(NodeId node) {
 }
 
 /// Finds the uses that surely follow a free of the same allocation: in a later
-/// op of the free's block, or nested in one.
+/// op of the free's block, in a block that only it leads to, or nested in one.
 void LifetimeChecker::checkUsesAfterFree() {
   DenseMap<std::pair<NodeId, Block *>, Operation *> firstFree;
   DenseSet<NodeId> freed;
@@ -195,6 +203,17 @@ void LifetimeChecker::checkUsesAfterFree() {
   if (freed.empty())
     return;
 
+  auto findFreeBefore = [&](Operation *op, NodeId base) -> Operation * {
+    for (unsigned step = 0;
+         step < kMaxBlocksToFree && !isa<FunctionOpInterface>(op); ++step) {
+      Operation *free = firstFree.lookup({base, op->getBlock()});
+      if (free && free->isBeforeInBlock(op))
+        return free;
+      Block *predecessor = op->getBlock()->getSinglePredecessor();
+      op = predecessor ? &predecessor->back() : op->getParentOp();
+    }
+    return nullptr;
+  };
   const Spread &views = analysis.getReadOnly(OriginKind::Declared);
   for (NodeId node = 0; node < graph.size(); ++node) {
     if (!views.reaches(node) || !freed.contains(getBase(node)) ||
@@ -202,24 +221,18 @@ void LifetimeChecker::checkUsesAfterFree() {
       continue;
     for (OpOperand &use : graph.getNode(node).value.getUses()) {
       Operation *user = use.getOwner();
-      for (Operation *op = user; !isa<FunctionOpInterface>(op);
-           op = op->getParentOp()) {
-        Operation *free = firstFree.lookup({getBase(node), op->getBlock()});
-        if (!free || !free->isBeforeInBlock(op))
-          continue;
-        OperandAccess access = analysis.getModel().get(use);
-        if (!access.reads && !access.unknown)
-          break;
-        if (Finding *finding =
-                findings.add(user, use.getOperandNumber(), 8,
-                             "uses a const view after its memory was freed"))
-          finding->note(free->getLoc(), "the memory is freed here")
-              .note(graph.getNode(views.getTag(node)).value.getLoc(),
-                    "the view is made here")
-              .note(user->getLoc(),
-                    "free the memory after the view's last use");
-        break;
-      }
+      Operation *free = findFreeBefore(user, getBase(node));
+      OperandAccess access =
+          free ? analysis.getModel().get(use) : OperandAccess();
+      if (!access.reads && !access.unknown)
+        continue;
+      if (Finding *finding =
+              findings.add(user, use.getOperandNumber(), 8,
+                           "uses a const view after its memory was freed"))
+        finding->note(free->getLoc(), "the memory is freed here")
+            .note(graph.getNode(views.getTag(node)).value.getLoc(),
+                  "the view is made here")
+            .note(user->getLoc(), "free the memory after the view's last use");
     }
   }
 }

@@ -7,6 +7,7 @@
 #include "Analysis/Concurrency.h"
 
 #include "IR/References.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 
@@ -44,9 +45,11 @@ static bool startsAsynchronously(Operation *op) {
   if (dialect == "acc")
     return op->hasAttr("asyncOnly") || op->hasAttr("asyncOperandsDeviceType");
   return isDmaStart(op) ||
-         isOneOf(op, {"async.call", "async.execute", "mpi.irecv",
-                      "nvgpu.device_async_copy", "nvgpu.tma.async.load",
-                      "nvgpu.tma.async.store", "omp.task"}) ||
+         isOneOf(op, {"async.call", "async.execute",
+                      "async.runtime.await_and_resume", "async.runtime.resume",
+                      "mpi.irecv", "nvgpu.device_async_copy",
+                      "nvgpu.tma.async.load", "nvgpu.tma.async.store",
+                      "omp.task"}) ||
          (dialect == "omp" && op->hasAttr("nowait"));
 }
 
@@ -57,11 +60,28 @@ static bool isWait(Operation *op) {
          (isOneOf(op, {"gpu.wait"}) && !op->getNumResults());
 }
 
+static OpOperand &getTag(Operation *dma) {
+  return *llvm::find_if(
+      llvm::reverse(dma->getOpOperands()),
+      [](OpOperand &operand) { return isBuffer(operand.get().getType()); });
+}
+
+/// Returns whether `wait` names the very element of the tag that `start` does.
+static bool hasSameTag(Operation *start, Operation *wait) {
+  ValueRange indices = wait->getOperands().drop_front().drop_back();
+  ValueRange own =
+      start->getOperands().drop_front(getTag(start).getOperandNumber() + 1);
+  return start->getAttr("tag_map") == wait->getAttr("tag_map") &&
+         llvm::all_of(llvm::zip(own, indices), [](auto pair) {
+           return isEqualConstantIntOrValue(std::get<0>(pair),
+                                            std::get<1>(pair));
+         });
+}
+
 /// Returns the values by which `op` can be waited for.
 static SmallVector<Value> getTokens(Operation *op) {
   if (isDmaStart(op))
-    return {*llvm::find_if(llvm::reverse(op->getOperands()),
-                           [](Value v) { return isBuffer(v.getType()); })};
+    return {getTag(op).get()};
   if (isOneOf(op, {"async.add_to_group"}))
     return {op->getOperand(1)};
   return SmallVector<Value>(
@@ -87,6 +107,8 @@ static SmallVector<Operation *> findDependents(Operation *op) {
                        isOneOf(user, {"async.add_to_group",
                                       "nvgpu.device_async_create_group"}) ||
                        user->getName().getDialectNamespace() == "gpu";
+        if (isDmaStart(current))
+          depends = isWait(user) && hasSameTag(current, user);
         if (depends && user->getBlock() == op->getBlock() &&
             current->isBeforeInBlock(user))
           found.push_back(user);
@@ -150,14 +172,13 @@ bool Timeline::mayOverlap(Operation *lhs, Operation *rhs) const {
   if (lhs == rhs)
     return false;
 
-  Block *block = first->getBlock();
-  // A token orders what the op itself does, not what it leaves running.
-  Operation *inner = lhs == first ? nullptr : lhs;
-  while (inner && inner != first && waits.lookup_or(inner, inner))
-    inner = inner->getParentOp();
-  if ((!inner || inner == first) && waits.contains(first) &&
-      llvm::is_contained(findDependents(first), second))
+  Operation *end = findEnd(lhs, first->getBlock());
+  if (end && (first == second || !second->isBeforeInBlock(end)))
     return false;
-  Operation *end = findEnd(lhs, block);
-  return !end || (first != second && second->isBeforeInBlock(end));
+  // A token orders what the op itself does, not what it leaves running.
+  for (Operation *inner = lhs; inner != first; inner = inner->getParentOp())
+    if (!waits.lookup_or(inner, inner))
+      return true;
+  return !waits.contains(first) ||
+         !llvm::is_contained(findDependents(first), second);
 }

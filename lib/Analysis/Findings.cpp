@@ -6,7 +6,9 @@
 
 #include "Analysis/Findings.h"
 
+#include "IR/References.h"
 #include "mlir/IR/Diagnostics.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
@@ -23,6 +25,19 @@ std::string constmemref::symbolName(const Function &function) {
   return ("@" + function.op.getName()).str();
 }
 
+std::string constmemref::suggestEffects(Operation *op) {
+  std::string entry;
+  llvm::raw_string_ostream os(entry);
+  os << "const.effects = {\"";
+  llvm::printEscapedString(op->getName().getStringRef(), os);
+  os << "\" = [";
+  llvm::interleaveComma(op->getOperands(), os, [&](Value operand) {
+    os << (isData(operand.getType()) ? "\"none\"" : "\"read\"");
+  });
+  os << "]}";
+  return entry;
+}
+
 Finding *Findings::add(Operation *op, uint32_t operand, unsigned rule,
                        const Twine &predicate, bool isWarning) {
   if (analysis.getModel().isWaived(op) ||
@@ -34,8 +49,10 @@ Finding *Findings::add(Operation *op, uint32_t operand, unsigned rule,
   return &findings.back();
 }
 
-bool Findings::hasErrors() const {
-  return llvm::any_of(findings, [](const Finding &f) { return !f.isWarning; });
+bool Findings::hasErrors(unsigned lastRule) const {
+  return llvm::any_of(findings, [&](const Finding &f) {
+    return !f.isWarning && f.rule <= lastRule;
+  });
 }
 
 void Findings::dropWarnings() {
@@ -77,6 +94,11 @@ static std::string describeEdge(const Edge &edge, const FlowGraph &graph) {
     return "the reference is stored here";
   if (edge.kind == Edge::Address)
     return "its address is taken here";
+  if (edge.kind == Edge::Unknown)
+    return quoteName(edge.op) +
+           " may hand back its const operand; if it only reads, say so on the "
+           "module: " +
+           suggestEffects(edge.op);
   if (edge.kind == Edge::Summary)
     return "this call hands the reference back";
   NodeId node = edge.kind == Edge::Pass ? edge.to : edge.from;

@@ -36,7 +36,8 @@ public:
                const Twine &predicate, bool isWarning = false);
 
   bool empty() const { return findings.empty(); }
-  bool hasErrors() const;
+  /// Returns whether there is an error under a rule up to `lastRule`.
+  bool hasErrors(unsigned lastRule = 8) const;
   void dropWarnings();
 
   /// Emits the findings in the order of the IR. Fails if one was an error.
@@ -60,6 +61,9 @@ const Edge *findLastStore(const FlowGraph &graph, const Spread &spread,
 /// calls the reference `object`.
 std::string describeSink(const Sink &sink, const Program &program,
                          StringRef object);
+
+/// Returns the entry of `const.effects` under which `op` only reads.
+std::string suggestEffects(Operation *op);
 
 /// Returns `'name'` for an op.
 std::string quoteName(Operation *op);

@@ -15,8 +15,8 @@ FlowAnalysis::FlowAnalysis(Operation *root, SymbolTableCollection *symbols)
     : program(root, model, symbols ? *symbols : ownSymbols),
       graph(program, model) {}
 
-static Fate toFate(Sink::Kind kind) {
-  switch (kind) {
+static Fate toFate(const Sink &sink, bool tellParked) {
+  switch (sink.kind) {
   case Sink::Write:
     return Fate::Written;
   case Sink::Free:
@@ -27,7 +27,8 @@ static Fate toFate(Sink::Kind kind) {
     return Fate::Kept;
   case Sink::Lost:
   case Sink::UnsafeCast:
-    return Fate::Lost;
+    return tellParked && sink.cause == Sink::PrivateGlobal ? Fate::Parked
+                                                           : Fate::Lost;
   }
   llvm_unreachable("unknown kind of sink");
 }
@@ -47,7 +48,7 @@ Spread FlowAnalysis::spreadFate(Fate fate, bool onlyFaults) {
         seeds.push_back({edge.from, uint32_t(index)});
   } else {
     for (auto [index, sink] : llvm::enumerate(graph.getSinks()))
-      if (toFate(sink.kind) == fate &&
+      if (toFate(sink, onlyFaults || fate == Fate::Parked) == fate &&
           !(onlyFaults && (sink.isWaived || sink.kind == Sink::UnsafeCast)))
         seeds.push_back({sink.node, uint32_t(index)});
   }

@@ -23,6 +23,9 @@ enum class Fate : uint8_t {
   MaybeFreed,
   /// Out of sight as a plain reference, or through `const.unsafe_cast`.
   Lost,
+  /// Stored as a plain reference into a private global. This is a case of
+  /// `Lost`, but a fault only for what came from an argument.
+  Parked,
   /// Kept, as a const reference, beyond the call.
   Kept,
   /// Stored into any memory. The tag is the index of the edge, not of a sink.
@@ -47,7 +50,7 @@ public:
   /// Returns the nodes that may meet `fate`, waived or not, tagged by sink.
   const Spread &getFate(Fate fate);
 
-  /// Like `getFate`, for the first four, but only where being read-only would
+  /// Like `getFate`, for the first five, but only where being read-only would
   /// be a new finding: not waived, and not past a const value, which has its
   /// own.
   const Spread &getFault(Fate fate);

@@ -135,3 +135,23 @@ void FlowGraph::addSummaries() {
     });
   }
 }
+
+/// Where a callee stores an argument into a private global, gives the call's
+/// operand an edge of its own to that global.
+void FlowGraph::addGlobalSummaries() {
+  llvm::MapVector<NodeId, SetVector<NodeId>> sources;
+  for (const Edge &edge : edges)
+    if (edge.kind == Edge::Global && !nodes[edge.to].value)
+      sources[edge.to].insert(edge.from);
+  for (auto &[global, reached] : sources) {
+    for (size_t next = 0; next < reached.size(); ++next) {
+      forEachIn(reached[next], [&, global = global, &reached = reached](
+                                   const Edge &edge, uint32_t) {
+        if ((edge.staysInFunction() || edge.kind == Edge::Pass) &&
+            reached.insert(edge.from) && edge.kind == Edge::Pass)
+          addEdge(edge.from, global, Edge::Global, edge.op, edge.operand,
+                  false);
+      });
+    }
+  }
+}

@@ -48,6 +48,8 @@ struct Edge {
     Alias,
     /// From a memref to an address or handle.
     Address,
+    /// Through an op that says nothing about a const operand.
+    Unknown,
     /// A store of a reference into a memref.
     Store,
     /// From a call's operand to its result, by way of the callee.
@@ -177,6 +179,7 @@ private:
                uint32_t operand, bool isOwned);
   void resolveGuardedFrees(AccessModel &model);
   void addSummaries();
+  void addGlobalSummaries();
 
   const Program &program;
   std::vector<Node> nodes;

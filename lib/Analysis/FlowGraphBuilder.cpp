@@ -6,6 +6,7 @@
 
 #include "Analysis/FlowGraph.h"
 
+#include "Analysis/AddressTables.h"
 #include "ConstMemRef/IR/ConstOps.h"
 #include "IR/References.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -49,12 +50,20 @@ private:
   void link(NodeId from, NodeId to, Edge::Kind kind, Site site,
             bool isOwned = false);
 
+  bool isOnlyCompared(Value table) {
+    auto [it, inserted] = addressTables.try_emplace(table);
+    if (inserted)
+      it->second = constmemref::isOnlyCompared(table, program);
+    return it->second;
+  }
+
   void visitFunction(const Function &function);
   void visitResults(Operation *op);
   void visitGlobal(Operation *op, memref::GlobalOp global);
   void visitCall(const CallSite &site);
   void visitArgument(const CallSite &site, OpOperand &use);
   void visitUse(OpOperand &use);
+  void visitUnknownUse(OpOperand &use);
   void apply(OpOperand &use, const OperandAccess &access, Sink::Cause cause);
   void readContents(OpOperand &use, const OperandAccess &access);
 
@@ -63,6 +72,7 @@ private:
   AccessModel &model;
   DenseMap<std::pair<const Function *, unsigned>, NodeId> results;
   DenseMap<Operation *, NodeId> globals;
+  DenseMap<Value, bool> addressTables;
   SmallVector<Value> unvisited;
   SmallVector<NodeId> containers;
 };
@@ -225,7 +235,7 @@ void FlowGraph::Builder::apply(OpOperand &use, const OperandAccess &access,
   }
   if (access.storedIn && isContainer(access.storedIn.getType()))
     link(node, getNode(access.storedIn) + 1, Edge::Store, use);
-  else if (access.storedIn)
+  else if (access.storedIn && !isOnlyCompared(access.storedIn))
     addSink(node, use, Sink::Lost, Sink::UnseenContainer);
   for (Value alias : access.aliases) {
     Edge::Kind kind = Edge::Alias;
@@ -262,6 +272,33 @@ static bool isArgumentOf(const CallSite &site, OpOperand &use) {
   return &use >= site.arguments.begin() && &use < site.arguments.end();
 }
 
+/// Const may go to an unknown op, but may not come back from it as mutable.
+void FlowGraph::Builder::visitUnknownUse(OpOperand &use) {
+  Operation *op = use.getOwner();
+  SmallVector<Value> defined(op->getResults());
+  for (Region &region : op->getRegions())
+    llvm::append_range(defined, region.getArguments());
+  for (Block *successor : op->getSuccessors())
+    llvm::append_range(defined, successor->getArguments());
+
+  NodeId node = getNode(use.get());
+  if (!op->getNextNode() && !op->getNumSuccessors() &&
+      op->mightHaveTrait<OpTrait::IsTerminator>()) {
+    llvm::append_range(defined, op->getParentOp()->getResults());
+    if (const Function *function = program.lookup(op->getParentOp()))
+      for (auto [index, type] : llvm::enumerate(function->op.getResultTypes()))
+        if (isBuffer(type))
+          link(node, getResult(*function, index), Edge::Alias, use);
+  }
+  for (Value value : defined) {
+    if (!isBuffer(value.getType()))
+      continue;
+    NodeId alias = getNode(value);
+    graph.nodes[alias].isOpaque = true;
+    link(node, alias, Edge::Unknown, use);
+  }
+}
+
 void FlowGraph::Builder::visitUse(OpOperand &use) {
   Operation *op = use.getOwner();
   if (const Function *function = program.getReturnedFrom(op)) {
@@ -277,19 +314,8 @@ void FlowGraph::Builder::visitUse(OpOperand &use) {
   }
 
   OperandAccess access = model.get(use);
-  // Const may go to an unknown op, but may not come back from it as mutable.
-  if (access.unknown && isa<ConstMemRefType>(use.get().getType())) {
-    SmallVector<Value> defined(op->getResults());
-    for (Region &region : op->getRegions())
-      llvm::append_range(defined, region.getArguments());
-    for (Value value : defined) {
-      if (!isBuffer(value.getType()))
-        continue;
-      access.aliases.push_back(value);
-      NodeId node = getNode(value);
-      graph.nodes[node].isOpaque = true;
-    }
-  }
+  if (access.unknown && isa<ConstMemRefType>(use.get().getType()))
+    visitUnknownUse(use);
   if (access.reads && isContainer(use.get().getType()))
     readContents(use, access);
   if (!access.onlyReads())
@@ -406,4 +432,5 @@ FlowGraph::FlowGraph(const Program &program, AccessModel &model)
   Builder(*this, model).build();
   resolveGuardedFrees(model);
   addSummaries();
+  addGlobalSummaries();
 }

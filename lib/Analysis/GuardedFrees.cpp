@@ -105,13 +105,15 @@ static Conditions cross(OpOperand &use, Value merged, const Conditions &after,
 /// Returns whether `id` is nothing but what its operands or branches bring.
 static bool isTransparent(const FlowGraph &graph, NodeId id) {
   const Node &node = graph.getNode(id);
-  bool transparent = !node.isOrigin && graph.getSource(id) == Source::Derived;
-  graph.forEachIn(id, [&](const Edge &edge, uint32_t) {
+  size_t count = 0;
+  for (uint32_t e = node.firstIn; e != kNone; e = graph.getEdge(e).nextIn) {
+    const Edge &edge = graph.getEdge(e);
     const Node &from = graph.getNode(edge.from);
-    transparent &= edge.kind == Edge::Alias && !edge.isOwned && !from.level &&
-                   !from.isConst;
-  });
-  return transparent;
+    if (++count > kMaxSteps || edge.kind != Edge::Alias || edge.isOwned ||
+        from.level || from.isConst)
+      return false;
+  }
+  return !node.isOrigin && graph.getSource(id) == Source::Derived;
 }
 
 void FlowGraph::resolveGuardedFrees(AccessModel &model) {

@@ -16,7 +16,7 @@ using namespace mlir::constmemref;
 
 /// Comparisons allowed for each change and call. Past them, concurrent ops are
 /// taken to conflict, which keeps the cost linear.
-constexpr size_t kBudgetPerOp = 4096;
+constexpr size_t kBudgetPerOp = 1024;
 
 Immutability::Immutability(FlowAnalysis &analysis)
     : analysis(analysis), program(analysis.getProgram()),
@@ -39,7 +39,7 @@ static bool hasUnseenEffects(Operation *op, AccessModel &model) {
   StringRef dialect = op->getName().getDialectNamespace();
   bool takesHandle = llvm::any_of(op->getOperandTypes(), [](Type type) {
     return !isData(type) && !isBuffer(type) && !isa<FunctionType>(type) &&
-           !type.getAbstractType().getName().contains("token");
+           !isToken(type);
   });
   return (takesHandle && dialect != "async" && !isMemoryEffectFree(op)) ||
          isOp(op, "llvm.inline_asm") || isOp(op, "emitc.call_opaque");
@@ -181,6 +181,23 @@ static bool mayBeSame(const Root &read, const Root &written,
   llvm_unreachable("unknown kind of root");
 }
 
+/// Returns whether a view derived from `value` may show more than it does.
+bool Immutability::mayBeWidened(Value value) {
+  if (!widened) {
+    std::vector<Spread::Seed> seeds;
+    for (const Edge &edge : graph.getEdges())
+      if (edge.kind == Edge::Address ||
+          isOp(edge.op, "memref.reinterpret_cast") ||
+          isOp(edge.op, "memref.extract_strided_metadata") ||
+          isOp(edge.op, "builtin.unrealized_conversion_cast"))
+        seeds.push_back({edge.from, edge.from});
+    widened.emplace(graph, Spread::Backward, seeds, [](const Edge &edge) {
+      return edge.staysInFunction() || edge.kind == Edge::Pass;
+    });
+  }
+  return widened->reaches(graph.lookup(value));
+}
+
 /// Under `parallel`, each thread has its own copy of what it allocates there.
 bool Immutability::mayOverlap(Roots::Set read, Roots::Set written,
                               IsExclusive isExclusive, Operation *parallel) {
@@ -236,16 +253,20 @@ Immutability::findConflict(const CallSite &site, unsigned index,
   std::optional<Conflict> possible;
   if (auto it = changesAtCall.find(site.op); it != changesAtCall.end()) {
     for (const Change &change : it->second) {
-      if (change.operand == use.getOperandNumber())
+      if (change.operand == use.getOperandNumber() ||
+          !mayOverlap(read, change.roots, isExclusive))
         continue;
       Overlap overlap =
           change.operand == kNone
               ? Overlap::Possible
               : compareViews(use.get(), site.op->getOperand(change.operand));
+      if (overlap == Overlap::None &&
+          (mayBeWidened(use.get()) ||
+           mayBeWidened(site.op->getOperand(change.operand))))
+        overlap = Overlap::Possible;
       if (overlap == Overlap::Certain)
         return Conflict{Conflict::OtherArgument, site.op, change.operand, true};
-      if (!possible && overlap == Overlap::Possible &&
-          mayOverlap(read, change.roots, isExclusive))
+      if (!possible && overlap == Overlap::Possible)
         possible = {Conflict::OtherArgument, site.op, change.operand, false};
     }
   }

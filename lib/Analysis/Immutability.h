@@ -72,6 +72,7 @@ private:
   void groupConcurrentChanges();
   void solve();
   Roots::Set getHidden(const CallSite &site);
+  bool mayBeWidened(Value value);
   bool mayOverlap(Roots::Set read, Roots::Set written, IsExclusive isExclusive,
                   Operation *parallel = nullptr);
   Operation *findConcurrentWriter(const CallSite &site, Roots::Set read,
@@ -90,6 +91,7 @@ private:
   DenseMap<Operation *, SmallVector<Change, 1>> changesAtCall,
       changesInParallel;
   DenseSet<Value> exclusive;
+  std::optional<Spread> widened;
   /// How many more pairs of concurrent ops may be compared.
   size_t budget = 0;
 };

@@ -68,8 +68,9 @@ void Program::collect(Operation *op, Function *caller) {
     caller->op = function;
     caller->index = functions.size() - 1;
     caller->isDefined = !function.isExternal();
-    caller->hasUnknownCallers =
-        function.isPublic() || (function.isNested() && root->getParentOp());
+    caller->hasOpaqueUses =
+        root->getParentOp() && (op == root || !function.isPrivate());
+    caller->hasUnknownCallers = function.isPublic() || caller->hasOpaqueUses;
   } else if (isCall(op)) {
     auto call = dyn_cast<CallOpInterface>(op);
     callSites.push_back(
@@ -96,13 +97,11 @@ Function *Program::lookupSymbol(Operation *from, SymbolRefAttr name) const {
 
 void Program::resolve(CallSite &site) {
   SymbolRefAttr name = getCalleeName(site.op);
-  Operation *symbol =
-      name ? symbols.lookupNearestSymbolFrom(site.op, name) : nullptr;
-  if (Function *callee = byOp.lookup(symbol)) {
+  Function *callee = name ? lookupSymbol(site.op, name) : nullptr;
+  site.mayCallUnknown = !callee;
+  if (callee) {
     site.callees.push_back(callee);
     callee->callSites.push_back(&site);
-  } else {
-    site.mayCallUnknown = !symbol || root->isAncestor(symbol);
   }
 }
 

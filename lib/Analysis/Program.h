@@ -25,7 +25,8 @@ struct Function {
   bool isDefined = false;
   /// It is public, or its address goes out of sight.
   bool hasUnknownCallers = false;
-  /// An op other than a call or `func.constant` names it.
+  /// An op other than a call or `func.constant` names it, or one outside the
+  /// root may.
   bool hasOpaqueUses = false;
   bool isAddressTaken = false;
   /// The direct and indirect calls that may reach it.
@@ -59,8 +60,8 @@ struct FunctionValue {
 /// Unlike upstream's, it knows `gpu.launch_func` and resolves function values.
 class Program {
 public:
-  /// A call to a function outside `root` gets no callee at all, so that one
-  /// function can be looked at while other threads change the rest.
+  /// A function outside `root` counts as unknown: another thread may be
+  /// changing it.
   Program(Operation *root, AccessModel &model, SymbolTableCollection &symbols);
   Program(const Program &) = delete;
   Program &operator=(const Program &) = delete;

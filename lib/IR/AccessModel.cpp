@@ -10,6 +10,9 @@
 #include "IR/AccessTable.h"
 #include "IR/ConstAttributes.h"
 #include "IR/References.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "mlir/Interfaces/CastInterfaces.h"
 #include "mlir/Interfaces/DestinationStyleOpInterface.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
@@ -22,7 +25,9 @@ using namespace mlir::constmemref;
 // const.effects and const.allow
 //===----------------------------------------------------------------------===//
 
-AccessModel::Scope AccessModel::getScopeAround(Operation *op) {
+const AccessModel::Scope &AccessModel::getScopeAround(Operation *op) {
+  if (auto it = scopes.find(op->getParentOp()); it != scopes.end())
+    return it->second;
   Scope scope;
   SmallVector<Operation *> unseen;
   for (Operation *parent = op->getParentOp(); parent;
@@ -37,14 +42,11 @@ AccessModel::Scope AccessModel::getScopeAround(Operation *op) {
     scope.waived |= !!parent->getDiscardableAttr(ConstDialect::kAllowAttrName);
     if (auto own = dyn_cast_or_null<DictionaryAttr>(
             parent->getDiscardableAttr(ConstDialect::kEffectsAttrName))) {
-      NamedAttrList merged(scope.effects);
-      for (NamedAttribute entry : own)
-        merged.set(entry.getName(), entry.getValue());
-      scope.effects = merged.getDictionary(op->getContext());
+      scope.effects.push_back(own);
     }
     scopes[parent] = scope;
   }
-  return scope;
+  return scopes[op->getParentOp()];
 }
 
 bool AccessModel::isWaived(Operation *op) {
@@ -53,12 +55,15 @@ bool AccessModel::isWaived(Operation *op) {
 }
 
 ArrayAttr AccessModel::lookupEffects(Operation *op) {
-  DictionaryAttr effects = getScopeAround(op).effects;
-  if (!effects)
-    return {};
-  if (auto function = dyn_cast<FunctionOpInterface>(op))
-    return effects.getAs<ArrayAttr>(("@" + function.getName()).str());
-  return effects.getAs<ArrayAttr>(op->getName().getStringRef());
+  for (DictionaryAttr effects : llvm::reverse(getScopeAround(op).effects)) {
+    auto function = dyn_cast<FunctionOpInterface>(op);
+    if (auto list =
+            function
+                ? effects.getAs<ArrayAttr>(("@" + function.getName()).str())
+                : effects.getAs<ArrayAttr>(op->getName().getStringRef()))
+      return list;
+  }
+  return {};
 }
 
 /// The module's attribute may not have been verified yet.
@@ -89,6 +94,22 @@ void AccessModel::select(Operation *op) {
   selectedEdges.reset();
 }
 
+/// Some loops leave out the edges that a constant trip count rules out.
+/// Lowering loses that knowledge, so a verdict must not rest on it.
+static void addLoopEdges(Operation *op, RegionBranchSuccessorMapping &edges) {
+  bool isExit = op->hasTrait<OpTrait::IsTerminator>();
+  auto loop = dyn_cast<LoopLikeOpInterface>(isExit ? op->getParentOp() : op);
+  if (!loop || loop->getNumRegions() != 1)
+    return;
+  MutableArrayRef<OpOperand> sources =
+      isExit ? loop.getYieldedValuesMutable().value_or(
+                   MutableArrayRef<OpOperand>())
+             : loop.getInitsMutable();
+  for (auto [source, argument, result] :
+       llvm::zip(sources, loop.getRegionIterArgs(), loop->getResults()))
+    edges[&source] = {argument, result};
+}
+
 static RegionBranchSuccessorMapping getRegionEdges(Operation *op) {
   RegionBranchSuccessorMapping edges;
   if (auto branch = dyn_cast<RegionBranchOpInterface>(op))
@@ -96,6 +117,7 @@ static RegionBranchSuccessorMapping getRegionEdges(Operation *op) {
   else if (auto exit = dyn_cast<RegionBranchTerminatorOpInterface>(op))
     if (auto parent = dyn_cast<RegionBranchOpInterface>(op->getParentOp()))
       parent.getSuccessorOperandInputMapping(edges, RegionBranchPoint(exit));
+  addLoopEdges(op, edges);
   return edges;
 }
 
@@ -152,6 +174,19 @@ findDeclaredEffects(OpOperand &operand,
   return own ? own : unattributed;
 }
 
+/// Returns whether `operand` can only be a position in a memref: the op has no
+/// memref that could store it, and makes none from a raw offset.
+static bool isPlainIndex(OpOperand &operand) {
+  Operation *op = operand.getOwner();
+  auto memrefs = llvm::make_filter_range(op->getOperandTypes(),
+                                         llvm::IsaPred<BaseMemRefType>);
+  return operand.get().getType().isIndex() && !memrefs.empty() &&
+         !isa<memref::ReinterpretCastOp, memref::ViewOp>(op) &&
+         llvm::none_of(memrefs, [](Type type) {
+           return getElementTypeOrSelf(type).isIndex();
+         });
+}
+
 /// Returns the access through an integer that holds an address. Arithmetic
 /// passes the address on, a load only indexes with it, and all else loses it.
 static OperandAccess getForAddress(OpOperand &operand, bool pure, bool writes) {
@@ -165,7 +200,8 @@ static OperandAccess getForAddress(OpOperand &operand, bool pure, bool writes) {
   }
   if (isa<RegionBranchOpInterface, BranchOpInterface>(op))
     return access;
-  if (writes || op->getNumResults() == 0)
+  if (writes || op->getNumResults() == 0 ||
+      llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>))
     return expandEffects(operand, effect::Unknown);
   if (pure)
     llvm::append_range(access.aliases, op->getResults());
@@ -191,6 +227,8 @@ OperandAccess AccessModel::getDeclared(OpOperand &operand) {
   if (isData(type)) {
     // Some ops, such as those of `xegpu`, take an integer as their address.
     bool indexesBuffer = llvm::any_of(op->getOperandTypes(), isBuffer);
+    if (declares && isPlainIndex(operand))
+      return {};
     if (pure || indexesBuffer || !effects)
       return getForAddress(operand, pure, changesMemory || !declares);
   }
@@ -244,7 +282,7 @@ OperandAccess AccessModel::getDeclared(OpOperand &operand) {
 /// folds with the `to_tensor` before it.
 static OperandAccess getForTensor(OpOperand &operand) {
   Operation *op = operand.getOwner();
-  bool passesOn = isa<CastOpInterface>(op) ||
+  bool passesOn = isa<CastOpInterface, UnrealizedConversionCastOp>(op) ||
                   op->getName().getStringRef() == "bufferization.to_buffer";
   return expandEffects(operand, passesOn ? effect::View : effect::Read);
 }

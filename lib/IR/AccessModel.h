@@ -48,11 +48,12 @@ public:
 private:
   /// What the attributes on an op and around it say.
   struct Scope {
-    DictionaryAttr effects;
+    /// From the outermost module inwards.
+    SmallVector<DictionaryAttr, 1> effects;
     bool waived = false;
   };
 
-  Scope getScopeAround(Operation *op);
+  const Scope &getScopeAround(Operation *op);
   ArrayAttr lookupEffects(Operation *op);
   const OpRule *lookupRule(Operation *op);
   void select(Operation *op);

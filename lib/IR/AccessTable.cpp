@@ -12,6 +12,7 @@
 #include "IR/AccessTable.h"
 
 #include "IR/References.h"
+#include "mlir/IR/Matchers.h"
 #include "mlir/Interfaces/DestinationStyleOpInterface.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Regex.h"
@@ -101,6 +102,14 @@ static OperandAccess decideAllResults(OpOperand &operand) {
   return aliasOf(operand.getOwner()->getResults());
 }
 
+/// A tensor that stands for a memref has no value semantics to rely on.
+static OperandAccess decideUnrealizedCast(OpOperand &operand) {
+  OperandAccess access = decideAllResults(operand);
+  access.escapes = llvm::any_of(operand.getOwner()->getResultTypes(),
+                                llvm::IsaPred<TensorType>);
+  return access;
+}
+
 // The integers in a memref's LLVM descriptor are sizes and strides, and are not
 // followed. In return, an address may not enter an aggregate as an integer.
 static OperandAccess decideExtractValue(OpOperand &operand) {
@@ -155,6 +164,34 @@ static OperandAccess decideWarpExecute(OpOperand &operand) {
   if (index == 0)
     return {};
   return aliasOf(operand.getOwner()->getRegion(0).getArgument(index - 1));
+}
+
+/// The operands are a value and the `!async.value` that is to hold it.
+static OperandAccess decideAsyncStore(OpOperand &operand) {
+  if (operand.getOperandNumber() == 1)
+    return {};
+  Value storage = operand.getOwner()->getOperand(1);
+  Operation *creator = storage.getDefiningOp();
+  if (creator && creator->getName().getStringRef() == "async.runtime.create")
+    return aliasOf(storage);
+  return expandEffects(operand, Escape);
+}
+
+/// The first operand is a vector of pointers.
+static OperandAccess decideGather(OpOperand &operand) {
+  return expandEffects(operand, operand.getOperandNumber() ? View : Read);
+}
+
+/// What is left of an address after division by a small constant only says how
+/// it is aligned.
+static OperandAccess decideRemainder(OpOperand &operand) {
+  constexpr uint64_t kMaxAlignment = 4096;
+  APInt divisor;
+  if (matchPattern(operand.getOwner()->getOperand(1),
+                   m_ConstantInt(&divisor)) &&
+      divisor.ule(kMaxAlignment))
+    return {};
+  return decideAllResults(operand);
 }
 
 static OperandAccess decideClone(OpOperand &operand) {
@@ -273,12 +310,12 @@ void Table::addCore() {
           "runtime.await_and_resume runtime.drop_ref runtime.is_error "
           "runtime.set_available runtime.set_error",
           {None});
-  buffers("async", "runtime.store", {Escape, None});
+  custom("async", "runtime.store", decideAsyncStore);
   custom("bufferization", "clone", decideClone);
   segments("bufferization", "dealloc", {Free, None});
   buffers("bufferization", "materialize_in_destination", {Write});
   custom("bufferization", "to_tensor", decideToTensor);
-  custom("builtin", "unrealized_conversion_cast", decideAllResults);
+  custom("builtin", "unrealized_conversion_cast", decideUnrealizedCast);
   buffers("complex", "bitcast", {View});
   custom("linalg", "yield", decideLinalgYield);
   buffers("memref", "copy", {Read, Write});
@@ -320,6 +357,7 @@ void Table::addCore() {
 
 void Table::addPointers() {
   custom("arith", "cmpi", decideNoAccess);
+  custom("arith", "andi remsi remui", decideRemainder);
   custom("index", "cmp", decideNoAccess);
   custom("llvm", "atomicrmw cmpxchg", decideUpdate);
   custom("llvm", "extractvalue", decideExtractValue);
@@ -331,7 +369,11 @@ void Table::addPointers() {
   buffers("llvm", "intr.memcpy intr.memcpy.inline intr.memmove", {Write, Read});
   buffers("llvm", "intr.memset intr.memset.inline", {Write});
   custom("llvm", "intr.ssa.copy", decideAllResults);
-  custom("llvm", "store", decidePointerStore);
+  custom("llvm", "intr.masked.gather", decideGather);
+  custom(
+      "llvm",
+      "intr.masked.compressstore intr.masked.scatter intr.masked.store store",
+      decidePointerStore);
   // The metadata of a memref holds its allocated pointer.
   buffers("ptr", "get_metadata ptr_diff to_ptr", {View});
   buffers("ptr", "load masked_load", {Read});

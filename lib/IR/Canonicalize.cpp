@@ -14,6 +14,7 @@
 #include "IR/Canonicalize.h"
 
 #include "IR/AccessModel.h"
+#include "IR/Conditions.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/PatternMatch.h"
@@ -58,30 +59,62 @@ static Value findPlainSource(Value view) {
   return cast.getSource();
 }
 
-/// Returns the ops that free `memref`, or the allocation that it is a view of.
-static SmallVector<Operation *> findFrees(Value memref) {
-  SmallVector<Operation *> frees;
-  SmallPtrSet<Operation *, 4> seen;
-  while (true) {
-    for (Operation *user : memref.getUsers())
-      if (isa<memref::DeallocOp, memref::ReallocOp>(user))
-        frees.push_back(user);
-    auto view = memref.getDefiningOp<ViewLikeOpInterface>();
-    if (!view || view.getViewDest() != memref || !seen.insert(view).second)
-      return frees;
-    memref = view.getViewSource();
+/// Returns the ops that free the allocation behind `memref`, through any view.
+static SmallVector<Operation *> findFrees(Value memref, AccessModel &model) {
+  // Each cast asks anew, so the search is bounded.
+  constexpr unsigned kMaxSteps = 4096;
+  unsigned steps = 0;
+  for (; steps < kMaxSteps / 2; ++steps) {
+    Operation *op = memref.getDefiningOp();
+    if (!op || !op->getNumOperands() ||
+        !isa<BaseMemRefType>(op->getOperand(0).getType()) ||
+        model.getSoleView(op->getOpOperand(0),
+                          model.get(op->getOpOperand(0))) != memref)
+      break;
+    memref = op->getOperand(0);
   }
+
+  SmallVector<Operation *> frees;
+  SmallVector<Value> pending = {memref};
+  while (!pending.empty()) {
+    for (OpOperand &use : pending.pop_back_val().getUses()) {
+      if (++steps > kMaxSteps)
+        return frees;
+      OperandAccess access = model.get(use);
+      if (access.frees)
+        frees.push_back(use.getOwner());
+      Value view = model.getSoleView(use, access);
+      if (view && isa<BaseMemRefType>(view.getType()))
+        pending.push_back(view);
+    }
+  }
+  return frees;
 }
 
-/// Returns whether `op` surely runs after one of `frees`, which breaks C8.
+/// Returns whether `block` is reached only by a straight path from `earlier`.
+static bool followsBlock(Block *block, Block *earlier) {
+  for (unsigned step = 0; block && block != earlier && step < kMaxBlocksToFree;
+       ++step)
+    block = block->getSinglePredecessor();
+  return block == earlier;
+}
+
+/// Returns whether `op` may be found to run after one of `frees`, against C8.
 static bool isAfterAny(ArrayRef<Operation *> frees, Operation *op) {
   return llvm::any_of(frees, [&](Operation *free) {
-    Operation *ancestor = free->getBlock()->findAncestorOpInBlock(*op);
-    return ancestor && free->isBeforeInBlock(ancestor);
+    Operation *ancestor = free->getParentRegion()->findAncestorOpInRegion(*op);
+    if (!ancestor)
+      return false;
+    Block *block = ancestor->getBlock();
+    if (block == free->getBlock())
+      return free->isBeforeInBlock(ancestor);
+    return followsBlock(block, free->getBlock());
   });
 }
 
-/// Returns whether `use`, and every use of a view made from it, only reads.
+/// Returns whether `use`, and every use of a view made from it, only reads. A
+/// waived write counts too: left behind, it would go by another name than the
+/// reads.
 static bool onlyReads(OpOperand &use, ArrayRef<Operation *> frees,
                       AccessModel &model) {
   SmallVector<OpOperand *> pending = {&use};
@@ -93,6 +126,8 @@ static bool onlyReads(OpOperand &use, ArrayRef<Operation *> frees,
       llvm::append_range(pending, llvm::make_pointer_range(view.getUses()));
       access.aliases.clear();
     }
+    if (model.isWaived(next.getOwner()))
+      access.writes = false;
     if (!access.onlyReads() || isAfterAny(frees, next.getOwner()))
       return false;
   }
@@ -102,21 +137,21 @@ static bool onlyReads(OpOperand &use, ArrayRef<Operation *> frees,
 bool constmemref::redirectReads(BorrowOp borrow, RewriterBase &rewriter) {
   Value source = findPlainSource(borrow.getSource());
   auto global = borrow.getSource().getDefiningOp<GetGlobalOp>();
-  if (!source && !global)
+  // Only the affine passes gain from seeing a global as `memref.get_global`.
+  if (!source &&
+      !(global && llvm::any_of(borrow->getUsers(), [](Operation *user) {
+          return user->getName().getDialectNamespace() == "affine";
+        })))
     return false;
 
   AccessModel model;
   SmallVector<Operation *> frees;
   if (source)
-    frees = findFrees(source);
+    frees = findFrees(source, model);
   SmallVector<OpOperand *> reads;
-  for (OpOperand &use : borrow->getUses()) {
-    // Only the affine passes gain from seeing a global as `memref.get_global`.
-    bool wanted =
-        source || use.getOwner()->getName().getDialectNamespace() == "affine";
-    if (wanted && onlyReads(use, frees, model))
+  for (OpOperand &use : borrow->getUses())
+    if (onlyReads(use, frees, model))
       reads.push_back(&use);
-  }
   if (reads.empty())
     return false;
 
@@ -137,27 +172,38 @@ LogicalResult BorrowOp::canonicalize(BorrowOp op, PatternRewriter &rewriter) {
   return success(redirectReads(op, rewriter));
 }
 
-bool constmemref::redirectRead(LoadOp load, RewriterBase &rewriter) {
-  Value source = findPlainSource(load.getSource());
-  if (!source || !isa<MemRefType>(source.getType()) ||
-      isAfterAny(findFrees(source), load))
+/// Replaces each `const.load` from `cast` with a load from its plain source.
+static bool redirectLoads(CastOp cast, RewriterBase &rewriter) {
+  Value source = findPlainSource(cast);
+  SmallVector<Operation *> loads(
+      llvm::make_filter_range(cast->getUsers(), llvm::IsaPred<LoadOp>));
+  if (loads.empty() || !source || !isa<MemRefType>(source.getType()))
     return false;
+  AccessModel model;
+  SmallVector<Operation *> frees = findFrees(source, model);
+  llvm::erase_if(loads, [&](Operation *op) { return isAfterAny(frees, op); });
+
   OpBuilder::InsertionGuard guard(rewriter);
-  rewriter.setInsertionPoint(load);
-  rewriter.replaceOpWithNewOp<memref::LoadOp>(load, source, load.getIndices());
-  return true;
+  for (Operation *load : loads) {
+    rewriter.setInsertionPoint(load);
+    rewriter.replaceOpWithNewOp<memref::LoadOp>(
+        load, source, load->getOperands().drop_front());
+  }
+  return !loads.empty();
 }
 
 LogicalResult LoadOp::canonicalize(LoadOp op, PatternRewriter &rewriter) {
   auto view = op.getSource().getDefiningOp<FromTensorOp>();
   if (!view)
-    return success(redirectRead(op, rewriter));
+    return failure();
   rewriter.replaceOpWithNewOp<tensor::ExtractOp>(op, view.getTensor(),
                                                  op.getIndices());
   return success();
 }
 
-bool constmemref::mayBeWrittenByAffineLoop(Value memref, size_t maxUsers) {
+/// Returns whether an op in an affine loop may write `memref` itself. The
+/// answer is yes if it has more than `maxUsers` users.
+static bool mayBeWrittenByAffineLoop(Value memref, size_t maxUsers = SIZE_MAX) {
   for (Operation *user : memref.getUsers()) {
     if (maxUsers-- == 0)
       return true;
@@ -188,7 +234,9 @@ static bool isNextTo(CastOp cast, Operation *user) {
   return op == cast;
 }
 
-bool constmemref::moveNextToReaders(CastOp cast, RewriterBase &rewriter) {
+/// If an affine loop may write the source of `cast`, puts a copy of the cast
+/// right before each op that reads through it.
+static bool moveNextToReaders(CastOp cast, RewriterBase &rewriter) {
   SmallVector<OpOperand *> distant;
   for (OpOperand &use : cast->getUses()) {
     Operation *user = use.getOwner();
@@ -213,6 +261,11 @@ bool constmemref::moveNextToReaders(CastOp cast, RewriterBase &rewriter) {
   return true;
 }
 
+bool constmemref::exposeReads(CastOp cast, RewriterBase &rewriter) {
+  bool redirected = redirectLoads(cast, rewriter);
+  return moveNextToReaders(cast, rewriter) || redirected;
+}
+
 LogicalResult CastOp::canonicalize(CastOp op, PatternRewriter &rewriter) {
-  return success(moveNextToReaders(op, rewriter));
+  return success(exposeReads(op, rewriter));
 }

@@ -11,6 +11,9 @@
 
 namespace mlir::constmemref {
 
+/// How many blocks may lie between a free and a use that C8 finds to follow it.
+constexpr unsigned kMaxBlocksToFree = 64;
+
 /// A few `i1` values with the truth that each is known to have.
 class Conditions {
 public:

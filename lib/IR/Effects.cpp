@@ -6,6 +6,7 @@
 
 #include "IR/AccessTable.h"
 #include "IR/References.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace mlir;
@@ -35,11 +36,10 @@ static void addDefinedValues(Operation *op, function_ref<bool(Type)> accept,
       llvm::for_each(region.getArguments(), add);
 }
 
-/// A view is a memref if the op defines one, else a handle, else an address.
+/// A view is any memref or handle that the op defines, or else an address.
 static void addViews(Operation *op, SmallVectorImpl<Value> &views) {
-  addDefinedValues(op, isBuffer, views);
-  if (views.empty())
-    addDefinedValues(op, [](Type type) { return !isData(type); }, views);
+  addDefinedValues(
+      op, [](Type type) { return !isData(type) && !isToken(type); }, views);
   if (views.empty())
     llvm::append_range(views, op->getResults());
 }
@@ -75,7 +75,9 @@ OperandAccess constmemref::expandEffects(OpOperand &operand, Effects effects) {
     addViews(op, access.aliases);
     // A view that defines nothing is a terminator: its parent defines it.
     if (access.aliases.empty() && op->mightHaveTrait<OpTrait::IsTerminator>()) {
-      addViews(op->getParentOp(), access.aliases);
+      if (!op->getNumSuccessors() &&
+          !isa<FunctionOpInterface>(op->getParentOp()))
+        addViews(op->getParentOp(), access.aliases);
       for (Block *successor : op->getSuccessors())
         llvm::append_range(access.aliases, successor->getArguments());
     }

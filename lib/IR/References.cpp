@@ -16,6 +16,10 @@ bool constmemref::isData(Type type) {
          isa<FloatType, VectorType, TensorType, ComplexType, NoneType>(type);
 }
 
+bool constmemref::isToken(Type type) {
+  return type.getAbstractType().getName().ends_with("token");
+}
+
 bool constmemref::isPointer(Type type) {
   StringRef name = type.getAbstractType().getName();
   return name == "llvm.ptr" || name == "ptr.ptr";

@@ -15,6 +15,9 @@ namespace mlir::constmemref {
 /// refers to no memory, unless an address was put into it.
 bool isData(Type type);
 
+/// Returns whether `type` is an upstream token, which only orders ops.
+bool isToken(Type type);
+
 /// Returns whether `type` is the raw pointer of an upstream dialect.
 bool isPointer(Type type);
 

@@ -46,6 +46,7 @@ private:
     Pass *pass;
     Operation *root;
     bool wasBroken;
+    bool isRefused = false;
     bool stoppedEarly = false;
     OwningOpRef<Operation *> shadow;
     SymbolTableCollection shadowSymbols;
@@ -97,7 +98,7 @@ bool VerifyEach::isPartOfAnotherPass(Operation *op) {
   for (; op != run->root && op; op = op->getParentOp())
     if (run->running.contains(op))
       return true;
-  return !isAdaptor(run->pass);
+  return !run->shadow;
 }
 
 void VerifyEach::runBeforePass(Pass *pass, Operation *op) {
@@ -106,7 +107,15 @@ void VerifyEach::runBeforePass(Pass *pass, Operation *op) {
     run->pass = pass;
     run->root = op;
     run->wasBroken = isBroken(op, /*report=*/false);
-    if (isAdaptor(pass)) {
+    // These two exist to mend an input. Any other pass might only hide its
+    // fault.
+    if (run->wasBroken && pass->getArgument() != "const-legalize-casts" &&
+        pass->getArgument() != "const-load-effects") {
+      isBroken(op, /*report=*/true);
+      blame(pass);
+      signalPassFailure(pass);
+      run->isRefused = true;
+    } else if (isAdaptor(pass)) {
       run->shadow = op->clone();
       run->shadowOf[op] = *run->shadow;
     }
@@ -169,8 +178,8 @@ void VerifyEach::checkNested(Pass *pass, Operation *op) {
   FlowAnalysis analysis(slot, &run->shadowSymbols);
   Findings findings(analysis);
   checkAccesses(analysis, findings);
-  if (run->stoppedEarly ||
-      (findings.hasErrors() && isBroken(*run->shadow, /*report=*/false))) {
+  if (run->stoppedEarly || (findings.hasErrors(/*lastRule=*/4) &&
+                            isBroken(*run->shadow, /*report=*/false))) {
     run->stoppedEarly = true;
     signalPassFailure(pass);
   }
@@ -197,6 +206,8 @@ void VerifyEach::runAfterPass(Pass *pass, Operation *op) {
       checkNested(pass, op);
     return;
   }
+  if (run->isRefused)
+    return run.reset();
   bool broken =
       isAdaptor(pass) ? replay(/*report=*/true) : isBroken(op, /*report=*/true);
   if (broken && !isAdaptor(pass))
@@ -225,7 +236,8 @@ void VerifyEach::runAfterPassFailed(Pass *pass, Operation *op) {
   // our own passes that fails has only found a fault.
   if (run->stoppedEarly)
     replay(/*report=*/true);
-  else if (!pass->getArgument().starts_with("const-") && failsBorrowCheck(op) &&
+  else if (!run->isRefused && !pass->getArgument().starts_with("const-") &&
+           failsBorrowCheck(op) &&
            !(isAdaptor(pass) && replay(/*report=*/false)))
     blame(pass);
   run.reset();

@@ -21,8 +21,8 @@ Value materializeConst(OpBuilder &builder, Type type, Value value,
 void retypeSignatures(Operation *root);
 
 /// Puts a clone wherever const is dropped and the result is written, freed or
-/// lost. Fails if a clone cannot have the type that is needed.
-LogicalResult cloneFaultyDrops(FlowAnalysis &analysis);
+/// lost. Returns how many, or fails if one cannot have the type that is needed.
+FailureOr<unsigned> cloneFaultyDrops(FlowAnalysis &analysis);
 
 /// Makes const the selects, block arguments and region results that only carry
 /// borrows to casts.

@@ -86,18 +86,27 @@ static LogicalResult legalizeCasts(Operation *root, OnWrite onWrite) {
     return failure();
   retypeSignatures(root);
 
-  {
-    FlowAnalysis analysis(root);
-    Findings findings(analysis);
-    if (onWrite == OnWrite::Error) {
-      checkAccesses(analysis, findings, OriginKind::Declared);
-      findings.dropWarnings();
-    }
-    if (failed(onWrite == OnWrite::Error ? findings.emit(/*strict=*/false)
-                                         : cloneFaultyDrops(analysis)))
-      return failure();
-    retypeMerges(analysis.getGraph());
-  }
+  std::optional<FlowAnalysis> analysis(std::in_place, root);
+  FailureOr<unsigned> clones = 0;
+  if (onWrite == OnWrite::Copy)
+    clones = cloneFaultyDrops(*analysis);
+  if (failed(clones))
+    return failure();
+  if (*clones)
+    analysis.emplace(root);
+
+  Findings findings(*analysis);
+  if (onWrite == OnWrite::Error)
+    checkAccesses(*analysis, findings, OriginKind::Declared);
+  else if (*clones)
+    // A clone is owned, so it cannot stand in for what is returned as const.
+    checkLifetimes(*analysis, findings);
+  findings.dropWarnings();
+  if (failed(findings.emit(/*strict=*/false)))
+    return failure();
+
+  retypeMerges(analysis->getGraph());
+  analysis.reset();
   minimizeCasts(root);
   return success();
 }

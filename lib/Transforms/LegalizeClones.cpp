@@ -39,7 +39,8 @@ private:
 FaultFinder::FaultFinder(FlowAnalysis &analysis)
     : analysis(analysis), graph(analysis.getGraph()) {
   std::vector<Spread::Seed> seeds;
-  for (Fate fate : {Fate::Written, Fate::Freed, Fate::MaybeFreed, Fate::Lost}) {
+  for (Fate fate : {Fate::Written, Fate::Freed, Fate::MaybeFreed, Fate::Lost,
+                    Fate::Parked}) {
     const Spread &fault = analysis.getFault(fate);
     for (NodeId node = 0; node < graph.size() && !fault.isEmpty(); ++node)
       if (fault.reaches(node))
@@ -106,7 +107,7 @@ static LogicalResult replaceWithClone(Value plain) {
   return success();
 }
 
-LogicalResult constmemref::cloneFaultyDrops(FlowAnalysis &analysis) {
+FailureOr<unsigned> constmemref::cloneFaultyDrops(FlowAnalysis &analysis) {
   const FlowGraph &graph = analysis.getGraph();
   FaultFinder finder(analysis);
   SmallVector<std::tuple<Value, Fault, StringRef>> drops;
@@ -135,5 +136,7 @@ LogicalResult constmemref::cloneFaultyDrops(FlowAnalysis &analysis) {
     diagnostic.attachNote(fault.op->getLoc())
         << quoteName(fault.op) << " " << fault.predicate;
   }
-  return success(copiedAll);
+  if (!copiedAll)
+    return failure();
+  return drops.size();
 }

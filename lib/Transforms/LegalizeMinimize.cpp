@@ -9,7 +9,6 @@
 #include "IR/Canonicalize.h"
 #include "mlir/IR/PatternMatch.h"
 #include "mlir/IR/RegionKindInterface.h"
-#include "mlir/Interfaces/LoopLikeInterface.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
@@ -31,21 +30,6 @@ static bool isMerge(Operation *op) {
          (op->hasTrait<OpTrait::IsTerminator>() && isBranch(op->getParentOp()));
 }
 
-/// A loop that runs at most once reports no edge between an iteration argument
-/// and its result, though they must have one type.
-static Value getTiedValue(Value value) {
-  auto argument = dyn_cast<BlockArgument>(value);
-  auto loop = dyn_cast_if_present<LoopLikeOpInterface>(
-      argument ? argument.getOwner()->getParentOp() : value.getDefiningOp());
-  if (!loop || loop->getNumRegions() != 1)
-    return value;
-  for (auto [iterArg, result] :
-       llvm::zip(loop.getRegionIterArgs(), loop->getResults()))
-    if (value == iterArg || value == result)
-      return value == result ? Value(iterArg) : result;
-  return value;
-}
-
 namespace {
 /// Values that control flow ties to one type.
 struct Web {
@@ -56,6 +40,7 @@ struct Web {
 } // namespace
 
 static Web findWeb(const FlowGraph &graph, NodeId start) {
+  AccessModel model;
   Web web;
   web.members.insert(start);
   for (size_t next = 0; next < web.members.size(); ++next) {
@@ -67,14 +52,15 @@ static Web findWeb(const FlowGraph &graph, NodeId start) {
         web.canBeConst = false;
         return;
       }
-      // The graph may predate a clone, so the IR decides.
       OpOperand &use = edge.op->getOpOperand(edge.operand);
-      if (use.get().getDefiningOp<BorrowOp>())
-        web.entries.push_back(&use);
-      else if (use.get() == graph.getNode(edge.from).value)
+      if (!use.get().getDefiningOp<BorrowOp>()) {
         web.members.insert(edge.from);
-      else
-        web.canBeConst = false;
+        return;
+      }
+      // One operand may feed several values, as that of `scf.condition` does.
+      web.entries.push_back(&use);
+      for (Value alias : model.get(use).aliases)
+        web.members.insert(graph.lookup(alias));
     });
     graph.forEachOut(id, [&](const Edge &edge, uint32_t) {
       if (edge.kind == Edge::Alias && isMerge(edge.op))
@@ -84,10 +70,6 @@ static Web findWeb(const FlowGraph &graph, NodeId start) {
       return isa<CastOp>(user) || isMerge(user);
     });
   }
-  for (NodeId id : web.members)
-    web.canBeConst = web.canBeConst &&
-                     web.members.contains(
-                         graph.lookup(getTiedValue(graph.getNode(id).value)));
   return web;
 }
 
@@ -142,9 +124,7 @@ void constmemref::minimizeCasts(Operation *root) {
   std::vector<Operation *> ops;
   IRRewriter rewriter(root->getContext());
   root->walk([&](Operation *op) {
-    if (auto load = dyn_cast<LoadOp>(op))
-      redirectRead(load, rewriter);
-    else if (isa<CastOp, BorrowOp>(op))
+    if (isa<CastOp, BorrowOp>(op))
       ops.push_back(op);
   });
 
@@ -180,7 +160,7 @@ void constmemref::minimizeCasts(Operation *root) {
     if (auto borrow = dyn_cast<BorrowOp>(op))
       redirectReads(borrow, rewriter);
     else
-      moveNextToReaders(cast<CastOp>(op), rewriter);
+      exposeReads(cast<CastOp>(op), rewriter);
   for (Operation *op : llvm::reverse(ops))
     if (op->use_empty())
       op->erase();

@@ -148,10 +148,15 @@ void constmemref::retypeSignatures(Operation *root) {
     return arguments && arguments->any() ? &*arguments : nullptr;
   };
 
-  for (const CallSite &site : program.getCallSites())
-    if (!site.callees.empty())
-      if (const Arguments *arguments = getRetyped(site.callees.front()->index))
-        castArguments(site, *arguments);
+  for (const CallSite &site : program.getCallSites()) {
+    const Arguments *arguments = nullptr;
+    if (values.contains(site.target))
+      arguments = getRetyped(getMember(site.target));
+    else if (!site.callees.empty())
+      arguments = getRetyped(site.callees.front()->index);
+    if (arguments)
+      castArguments(site, *arguments);
+  }
   for (const Function &function : program.getFunctions())
     if (const Arguments *arguments = getRetyped(function.index))
       retypeFunction(function.op, *arguments);

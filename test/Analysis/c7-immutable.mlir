@@ -122,3 +122,30 @@ func.func @parallel(%x: f32) {
   }
   return
 }
+
+func.func @double_buffering(%source: memref<4xf32>, %tags: memref<2xi32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %a = memref.alloc() : memref<4xf32>
+  %c = const.cast %a : memref<4xf32> to !const.memref<4xf32>
+  memref.dma_start %source[%c0], %a[%c0], %c1, %tags[%c1] : memref<4xf32>, memref<4xf32>, memref<2xi32>
+  memref.dma_wait %tags[%c0], %c1 : memref<2xi32>
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: 'func.call' passes argument #0 of @read as immutable, but code that is still running may change it (rule C7)
+  call @read(%c) : (!const.memref<4xf32>) -> ()
+  memref.dma_wait %tags[%c1], %c1 : memref<2xi32>
+  call @read(%c) : (!const.memref<4xf32>) -> ()
+  return
+}
+
+func.func private @widen(%from: memref<2xf32, strided<[1]>> {const.readonly, const.immutable}, %to: memref<2xf32, strided<[1], offset: 2>>, %x: f32) {
+  %all = memref.reinterpret_cast %to to offset: [0], sizes: [4], strides: [1] : memref<2xf32, strided<[1], offset: 2>> to memref<4xf32>
+  linalg.fill ins(%x : f32) outs(%all : memref<4xf32>)
+  return
+}
+func.func @widened_half(%m: memref<4xf32>, %x: f32) {
+  %low = memref.subview %m[0] [2] [1] : memref<4xf32> to memref<2xf32, strided<[1]>>
+  %high = memref.subview %m[2] [2] [1] : memref<4xf32> to memref<2xf32, strided<[1], offset: 2>>
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: 'func.call' passes argument #0 of @widen as immutable, but it may overlap argument #1, which the callee may change (rule C7)
+  call @widen(%low, %high, %x) : (memref<2xf32, strided<[1]>>, memref<2xf32, strided<[1], offset: 2>>, f32) -> ()
+  return
+}

@@ -65,3 +65,26 @@ func.func @after_free(%i: index) {
   %y = const.load %c[%i] : !const.memref<4xf32>
   return
 }
+
+func.func @scopes() {
+  %outer = memref.alloca() : memref<4xf32>
+  %r:2 = memref.alloca_scope -> (!const.memref<4xf32>, !const.memref<4xf32>) {
+    %inner = memref.alloca() : memref<4xf32>
+    %a = const.cast %outer : memref<4xf32> to !const.memref<4xf32>
+    %b = const.cast %inner : memref<4xf32> to !const.memref<4xf32>
+    // CHECK: :[[@LINE+1]]:{{.*}} error: 'memref.alloca_scope.return' lets a const view outlive its stack memory (rule C8)
+    memref.alloca_scope.return %a, %b : !const.memref<4xf32>, !const.memref<4xf32>
+  }
+  return
+}
+
+func.func @after_free_in_next_block(%m: memref<4xf32>, %i: index) -> f32 {
+  %c = const.cast %m : memref<4xf32> to !const.memref<4xf32>
+  %view = memref.cast %m : memref<4xf32> to memref<?xf32>
+  gpu.dealloc %view : memref<?xf32>
+  cf.br ^next
+^next:
+  // CHECK: :[[@LINE+1]]:{{.*}} error: 'const.load' uses a const view after its memory was freed (rule C8)
+  %x = const.load %c[%i] : !const.memref<4xf32>
+  return %x : f32
+}

@@ -42,3 +42,23 @@ module attributes {const.effects = {
     }
   }
 }
+
+module attributes {const.effects = {"acme.open" = ["view"], "acme.poke" = ["write"], "acme.return" = ["view"]}} {
+  func.func @handle(%r: memref<4xf32> {const.readonly}) {
+    %m, %handle = "acme.open"(%r) : (memref<4xf32>) -> (memref<4xf32>, !acme.handle)
+    // CHECK: :[[@LINE+1]]:{{.*}} error: 'acme.poke' writes to read-only memory (rule C3)
+    "acme.poke"(%handle) : (!acme.handle) -> ()
+    return
+  }
+
+  func.func private @terminators(%r: memref<4xf32> {const.readonly}, %c: !const.memref<4xf32>, %x: f32) -> memref<4xf32> {
+    %m = "acme.scope"() ({
+      "acme.yield"(%c) : (!const.memref<4xf32>) -> ()
+    }) : () -> memref<4xf32>
+    // CHECK: :[[@LINE+2]]:{{.*}} error: 'affine.store' writes to read-only memory (rule C3)
+    // CHECK: note: 'acme.yield' may hand back its const operand; if it only reads, say so on the module: const.effects = {"acme.yield" = ["read"]}
+    affine.store %x, %m[0] : memref<4xf32>
+    // CHECK: :[[@LINE+1]]:{{.*}} error: 'acme.return' lets a reference to read-only memory escape (rule C5)
+    "acme.return"(%r) : (memref<4xf32>) -> ()
+  }
+}

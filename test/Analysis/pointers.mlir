@@ -47,3 +47,49 @@ func.func @descriptor(%c: !const.memref<4xf32>, %out: !llvm.ptr) {
   llvm.store %size, %p : i64, !llvm.ptr
   return
 }
+
+func.func @alignment(%r: memref<4xf32> {const.readonly}, %out: memref<4xf32>, %v: vector<2xf32>) -> index {
+  %address = memref.extract_aligned_pointer_as_index %r : memref<4xf32> -> index
+  vector.store %v, %out[%address] : memref<4xf32>, vector<2xf32>
+  %c4 = arith.constant 4 : index
+  %skew = arith.remui %address, %c4 : index
+  return %skew : index
+}
+
+func.func @tables(%r: memref<4xf32> {const.readonly}, %other: index) -> (i1, index) {
+  %address = memref.extract_aligned_pointer_as_index %r : memref<4xf32> -> index
+  %compared = memref.alloca() : memref<index>
+  memref.store %address, %compared[] : memref<index>
+  %a = memref.load %compared[] : memref<index>
+  %same = arith.cmpi eq, %a, %other : index
+  %used = memref.alloca() : memref<index>
+  // CHECK: :[[@LINE+1]]:{{.*}} error: 'memref.store' leaves a reference to read-only memory where it cannot be followed (rule C5)
+  memref.store %address, %used[] : memref<index>
+  %b = memref.load %used[] : memref<index>
+  // CHECK: :[[@LINE+1]]:{{.*}} error: 'tensor.from_elements' takes read-only memory and does not say what it does to it (rule C5)
+  %t = tensor.from_elements %address : tensor<index>
+  // CHECK: :[[@LINE+1]]:{{.*}} error: 'builtin.unrealized_conversion_cast' lets a reference to read-only memory escape (rule C5)
+  %u = builtin.unrealized_conversion_cast %r : memref<4xf32> to tensor<4xf32>
+  return %same, %b : i1, index
+}
+
+func.func @vectors(%r: memref<4xf32> {const.readonly}, %mask: vector<2xi1>) {
+  %index = memref.extract_aligned_pointer_as_index %r : memref<4xf32> -> index
+  %address = arith.index_cast %index : index to i64
+  %both = vector.broadcast %address : i64 to vector<2xi64>
+  %p = llvm.inttoptr %both : vector<2xi64> to vector<2x!llvm.ptr>
+  %v = llvm.intr.masked.gather %p, %mask {alignment = 4 : i32} : (vector<2x!llvm.ptr>, vector<2xi1>) -> vector<2xf32>
+  // CHECK: :[[@LINE+1]]:{{.*}} error: 'llvm.intr.masked.scatter' writes to read-only memory (rule C3)
+  llvm.intr.masked.scatter %v, %p, %mask {alignment = 4 : i32} : vector<2xf32>, vector<2xi1> into vector<2x!llvm.ptr>
+  return
+}
+
+func.func @async_runtime(%r: memref<4xf32> {const.readonly}, %out: memref<4xf32>) {
+  %value = async.runtime.create : !async.value<memref<4xf32>>
+  async.runtime.store %r, %value : !async.value<memref<4xf32>>
+  %m = async.runtime.load %value : !async.value<memref<4xf32>>
+  memref.copy %m, %out : memref<4xf32> to memref<4xf32>
+  // CHECK: :[[@LINE+1]]:{{.*}} error: 'memref.copy' writes to read-only memory (rule C3)
+  memref.copy %out, %m : memref<4xf32> to memref<4xf32>
+  return
+}

@@ -87,3 +87,21 @@ func.func @uses_global(%x: f32) {
   affine.store %x, %m[0] : memref<4xf32>
   return
 }
+
+memref.global "private" @parked : memref<memref<4xf32>> = uninitialized
+func.func private @park(%m: memref<4xf32>) {
+  %slot = memref.get_global @parked : memref<memref<4xf32>>
+  memref.store %m, %slot[] : memref<memref<4xf32>>
+  return
+}
+func.func @through_a_setter(%r: memref<4xf32> {const.readonly}, %x: f32) {
+  %g = memref.get_global @table : memref<4xf32>
+  call @park(%g) : (memref<4xf32>) -> ()
+  // CHECK: :[[@LINE+1]]:{{.*}} error: 'func.call' passes read-only memory to @park, which lets it escape (rule C5)
+  call @park(%r) : (memref<4xf32>) -> ()
+  %slot = memref.get_global @parked : memref<memref<4xf32>>
+  %m = memref.load %slot[] : memref<memref<4xf32>>
+  // CHECK: :[[@LINE+1]]:{{.*}} error: 'affine.store' writes to read-only memory (rule C3)
+  affine.store %x, %m[0] : memref<4xf32>
+  return
+}

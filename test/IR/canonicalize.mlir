@@ -63,3 +63,24 @@ func.func @unused(%c: !const.memref<4xf32>, %i: index) {
   %1 = const.load %c[%i] : !const.memref<4xf32>
   return
 }
+
+// CHECK-LABEL: @read_after_free_of_a_view(
+// CHECK: const.load
+func.func @read_after_free_of_a_view(%m: memref<4xf32>, %i: index) -> f32 {
+  %c = const.cast %m : memref<4xf32> to !const.memref<4xf32>
+  %view = memref.subview %m[0] [2] [1] : memref<4xf32> to memref<2xf32, strided<[1]>>
+  gpu.dealloc %view : memref<2xf32, strided<[1]>>
+  %x = const.load %c[%i] : !const.memref<4xf32>
+  return %x : f32
+}
+
+// CHECK-LABEL: @waived_write(
+// CHECK-NEXT: affine.load %arg0
+// CHECK-NEXT: affine.store %{{.*}}, %arg0
+func.func @waived_write(%m: memref<4xf32>) {
+  %c = const.cast %m : memref<4xf32> to !const.memref<4xf32>
+  %b = const.borrow %c : !const.memref<4xf32>
+  %x = affine.load %b[0] : memref<4xf32>
+  affine.store %x, %b[1] {const.allow = "a test"} : memref<4xf32>
+  return
+}

@@ -73,3 +73,15 @@ gpu.module @kernels {
     gpu.return
   }
 }
+
+// Lowering forgets that the loop runs only once.
+// IR: @one_trip(%arg0: memref<4xf32>, %arg1: f32)
+func.func @one_trip(%m: memref<4xf32>, %x: f32) {
+  %scratch = memref.alloca() : memref<4xf32>
+  affine.for %i = 0 to 1 iter_args(%target = %scratch) -> memref<4xf32> {
+    // CHECK: :[[@LINE+1]]:{{.*}} remark: argument #0 of @one_trip stays mutable: 'affine.store' writes to it
+    affine.store %x, %target[0] : memref<4xf32>
+    affine.yield %m : memref<4xf32>
+  }
+  return
+}

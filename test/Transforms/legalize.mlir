@@ -114,3 +114,17 @@ module attributes {gpu.container_module} {
     return
   }
 }
+
+// The condition's operand feeds an unused result and an argument that is read.
+// CHECK-LABEL: @while(
+// CHECK-NEXT: const.borrow
+func.func @while(%r: memref<4xf32> {const.readonly}, %p: i1) {
+  %unused = scf.while : () -> memref<4xf32> {
+    scf.condition(%p) %r : memref<4xf32>
+  } do {
+  ^bb0(%m: memref<4xf32>):
+    %x = affine.load %m[0] : memref<4xf32>
+    scf.yield
+  }
+  return
+}

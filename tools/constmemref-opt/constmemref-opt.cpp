@@ -6,6 +6,7 @@
 
 #include "ConstMemRef/Pipelines/VerifyEach.h"
 #include "ConstMemRef/Registration.h"
+#include "ConstMemRef/Transforms/Passes.h"
 #include "Support/Limits.h"
 #include "mlir/IR/BuiltinDialect.h"
 #include "mlir/IR/BuiltinTypes.h"
@@ -13,6 +14,7 @@
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
 #include "mlir/InitAllPasses.h"
+#include "mlir/Pass/PassManager.h"
 #include "mlir/Support/FileUtilities.h"
 #include "mlir/Target/LLVMIR/Dialect/All.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
@@ -74,9 +76,13 @@ static int run(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
   MlirOptMainConfig config = stock;
   config.setPassPipelineSetupFn([&](PassManager &pm) {
+    if (failed(stock.setupPassPipeline(pm)))
+      return failure();
+    if (verifyEach && pm.empty())
+      pm.addPass(constmemref::createConstVerifyPass());
     if (verifyEach)
       constmemref::enableConstVerifyEach(pm);
-    return stock.setupPassPipeline(pm);
+    return success();
   });
   return asMainReturnCode(processFile(input, output, registry, config));
 }

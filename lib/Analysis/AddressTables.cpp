@@ -1,0 +1,43 @@
+//===- AddressTables.cpp - Addresses stored only to be compared -----------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Analysis/AddressTables.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+
+using namespace mlir;
+using namespace mlir::constmemref;
+
+bool constmemref::isOnlyCompared(Value table, const Program &program) {
+  if (!isa_and_nonnull<memref::AllocOp, memref::AllocaOp>(
+          table.getDefiningOp()))
+    return false;
+  SetVector<Value> aliases;
+  aliases.insert(table);
+  for (size_t next = 0; next < aliases.size(); ++next) {
+    for (OpOperand &use : aliases[next].getUses()) {
+      Operation *user = use.getOwner();
+      if (isa<memref::CastOp>(user)) {
+        aliases.insert(user->getResult(0));
+      } else if (isa<memref::LoadOp>(user)) {
+        if (!llvm::all_of(user->getUsers(), llvm::IsaPred<arith::CmpIOp>))
+          return false;
+      } else if (isOp(user, "func.call") && program.isCall(user)) {
+        ArrayRef<Function *> callees = program.getCallSite(user).callees;
+        if (callees.size() != 1 || !callees.front()->isDefined)
+          return false;
+        aliases.insert(callees.front()->op.getArgument(use.getOperandNumber()));
+      } else if (auto store = dyn_cast<memref::StoreOp>(user)) {
+        if (store.getValue() == use.get())
+          return false;
+      } else if (!isa<memref::DimOp, memref::DeallocOp>(user)) {
+        return false;
+      }
+    }
+  }
+  return true;
+}
