@@ -29,7 +29,7 @@ install_linters() {
 # Makes the headers that the sources include but that are not in the repository.
 generate_headers() {
   [[ -f $build/CMakeCache.txt ]] || "$root/dev" build
-  cmake --build "$build" --target constmemref-translate >&2
+  cmake --build "$build" --target constmemref-translate constmemref-test-opt >&2
   mkdir -p "$build/lint"
   local output
   for output in dialect-decls:Dialect.h op-decls:Ops.h dialect-defs:Dialect.cpp op-defs:Ops.cpp; do
@@ -39,6 +39,7 @@ generate_headers() {
   local header=("$build/bin/constmemref-translate" --emit-c-header)
   "${header[@]}" examples/gemm.mlir -o "$build/lint/gemm.h"
   "${header[@]}" test/Integration/Backends/guard.mlir -o "$build/lint/guarded.h"
+  "${header[@]}" test/Target/results.mlir -o "$build/lint/results.h"
   "${header[@]}" test/Target/names.mlir --use-bare-ptr-memref-call-conv -o "$build/lint/names.h"
 }
 
@@ -47,7 +48,8 @@ tidy() {
   local flags=(-std=c11 -D_GNU_SOURCE)
   [[ $1 == *.c ]] || flags=(-std=c++17 -fno-exceptions)
   clang-tidy-22 --quiet "$1" -- "${flags[@]}" -Iinclude -Ilib \
-    -isystem "$build/include" -isystem "$build/lint" -isystem "$llvm/include"
+    -isystem "$build/include" -isystem "$build/lint" -isystem "$build/test/lib" \
+    -isystem "$llvm/include"
 }
 
 if [[ $# -gt 0 ]]; then

@@ -71,7 +71,7 @@ static Effects getListedEffects(ArrayAttr list, size_t index) {
   if (list.empty())
     return effect::Unknown;
   auto word = dyn_cast<StringAttr>(list[std::min(index, list.size() - 1)]);
-  return word ? parseEffect(word).value_or(effect::Unknown) : effect::Unknown;
+  return parseEffect(word ? word.getValue() : "").value_or(effect::Unknown);
 }
 
 //===----------------------------------------------------------------------===//

@@ -8,7 +8,7 @@ constmemref_library(ConstMemRefTransforms
   Materializations.cpp
   Verify.cpp
 
-  LINK ConstMemRefAnalysis
+  LINK ConstMemRefAnalysis ConstMemRefSupport
 
   MLIR
   MLIRParser

@@ -6,6 +6,7 @@
 
 #include "ConstMemRef/Transforms/Passes.h"
 #include "IR/ConstAttributes.h"
+#include "Support/Limits.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Support/FileUtilities.h"
@@ -84,6 +85,10 @@ static LogicalResult loadEffects(ModuleOp module, StringRef file) {
   StringRef text = buffer->getBuffer();
   text.consume_front("\xEF\xBB\xBF");
 
+  if (std::optional<ExceededLimit> limit = checkTextNesting(text))
+    return emitError(
+               FileLineColLoc::get(context, file, limit->line, limit->column))
+           << limit->message;
   Attribute parsed = parseDictionary(text, file, context);
   if (!parsed)
     return failure();
