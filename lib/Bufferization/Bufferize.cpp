@@ -237,21 +237,21 @@ static LogicalResult copyBeforeEachWrite(Operation *op,
   return bufferization::insertTensorCopies(op, NoAnalysis(op, options), state);
 }
 
-/// One-Shot sees no conflict between a read of an argument and a write outside
-/// the entry block. It does if an op has defined the tensor.
-static void defineArgumentsOfBranchingFunctions(ModuleOp module) {
-  for (auto function : module.getOps<func::FuncOp>()) {
-    if (function.isExternal() || function.getBody().hasOneBlock())
-      continue;
-    OpBuilder builder(function.getBody());
-    for (Value argument : function.getArguments()) {
+/// One-Shot sees no conflict between a read of a block argument and a write in
+/// a later block. It does if an op has defined the tensor.
+static void defineBlockArguments(ModuleOp module) {
+  module.walk([](Block *block) {
+    if (block->getParent()->hasOneBlock())
+      return;
+    auto builder = OpBuilder::atBlockBegin(block);
+    for (Value argument : block->getArguments()) {
       if (!isa<TensorType>(argument.getType()))
         continue;
       Operation *define = scaffold::DefineOp::create(
           builder, argument.getLoc(), argument.getType(), argument);
       argument.replaceAllUsesExcept(define->getResult(0), define);
     }
-  }
+  });
 }
 
 /// One-Shot infers the layout of a result only after the calls in a cycle have
@@ -318,7 +318,7 @@ BufferizePass::bufferize(const OneShotBufferizationOptions &options,
     exposeUpdates(module, options);
 
   if (analyzes && bufferizeFunctionBoundaries)
-    defineArgumentsOfBranchingFunctions(module);
+    defineBlockArguments(module);
 
   BufferizationState state;
   if (failed(copyBeforeWrite ? copyBeforeEachWrite(module, options, state)
