@@ -194,7 +194,8 @@ void Finder::visitLoop(scf::ForOp loop, const BufferGraph &graph) {
   for (auto [i, yield] : llvm::enumerate(yields)) {
     // It overlooks the copies that it has itself made before the loop.
     if (yield.get().getDefiningOp<bufferization::AllocTensorOp>() &&
-        loop.isDefinedOutsideOfLoop(yield.get()))
+        loop.isDefinedOutsideOfLoop(yield.get()) &&
+        !findWrites(graph.follow(yield.get())).empty())
       copies.push_back({nullptr,
                         &yield,
                         /*keepsContents=*/true,
