@@ -6,7 +6,7 @@
 //
 // Stock deallocation frees a buffer at the end of its block unless a memref of
 // it lives on, and it does not count const memrefs. Where that would go wrong,
-// these models make it refuse.
+// this model makes it refuse.
 //
 //===----------------------------------------------------------------------===//
 
@@ -14,7 +14,6 @@
 #include "ConstMemRef/IR/ConstOps.h"
 #include "IR/References.h"
 #include "mlir/Dialect/Bufferization/IR/BufferDeallocationOpInterface.h"
-#include "mlir/Dialect/Bufferization/IR/BufferViewFlowOpInterface.h"
 #include "mlir/Dialect/MemRef/Utils/MemRefUtils.h"
 
 using namespace mlir;
@@ -97,38 +96,10 @@ struct CastModel
     return op;
   }
 };
-
-/// Upstream's simplification traces a memref back to the memrefs that it starts
-/// from. If a borrow does not count as one, then a choice between the borrow
-/// and an allocation passes for that allocation.
-template <typename Op>
-struct DropModel
-    : BufferDeallocationOpInterface::ExternalModel<DropModel<Op>, Op> {
-  FailureOr<Operation *> process(Operation *op, DeallocationState &,
-                                 const DeallocationOptions &) const {
-    Value result = op->getResult(0);
-    if (isHandled(op) || findMutableSource(op->getOperand(0)) ||
-        cast<bufferization::BufferViewFlowOpInterface>(op).mayBeTerminalBuffer(
-            result))
-      return op;
-    OpOperand *merge = findUse(result, [](OpOperand &use, const auto &access) {
-      return !access.aliases.empty() &&
-             isa<BaseMemRefType>(use.get().getType()) &&
-             (use.getOwner()->hasTrait<OpTrait::IsTerminator>() ||
-              isa<RegionBranchOpInterface, SelectLikeOpInterface>(
-                  use.getOwner()));
-    });
-    if (merge)
-      return refuse(op, *merge, "may take this const memory for an allocation");
-    return op;
-  }
-};
 } // namespace
 
 void constmemref::registerDeallocationModels(DialectRegistry &registry) {
   registry.addExtension(+[](MLIRContext *context, ConstDialect *) {
     CastOp::attachInterface<CastModel>(*context);
-    BorrowOp::attachInterface<DropModel<BorrowOp>>(*context);
-    UnsafeCastOp::attachInterface<DropModel<UnsafeCastOp>>(*context);
   });
 }

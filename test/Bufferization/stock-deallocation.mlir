@@ -63,11 +63,12 @@ func.func @used_in_a_later_block(%b: i1) {
 
 func.func private @read(memref<4xf32> {const.readonly})
 
+// CHECK-LABEL: @borrow_or_allocation
+// CHECK: %[[OWN:.*]] = memref.alloc
+// CHECK: memref.dealloc %[[OWN]] :
 func.func @borrow_or_allocation(%b: i1, %c: !const.memref<4xf32>) {
-  // expected-error @below {{stock deallocation may take this const memory for an allocation}}
   %borrow = const.borrow %c : !const.memref<4xf32>
   %m = memref.alloc() : memref<4xf32>
-  // expected-note @below {{it goes on here; use '--const-deallocate' instead}}
   %r = arith.select %b, %borrow, %m : memref<4xf32>
   call @read(%r) : (memref<4xf32>) -> ()
   return

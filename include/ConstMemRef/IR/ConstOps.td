@@ -25,11 +25,18 @@ class Const_ViewOp<string mnemonic, list<Trait> traits = []>
     : Const_Op<mnemonic, traits # [
         AlwaysSpeculatableImplTrait, ConstEffects<["view"]>,
         DeclareOpInterfaceMethods<ViewLikeOpInterface, ["getViewDest"]>,
-        DeclareOpInterfaceMethods<BufferViewFlowOpInterface>]> {
+        DeclareOpInterfaceMethods<BufferViewFlowOpInterface,
+                                  ["mayBeTerminalBuffer"]>]> {
   let extraClassDefinition = [{
     void $cppClass::populateDependencies(
         ::mlir::bufferization::RegisterDependenciesFn registerDependencies) {
       registerDependencies(getSource(), getResult());
+    }
+
+    // Upstream traces a memref back to plain ones only. Unless a drop of const
+    // counts as one, a choice between it and an allocation passes for the latter.
+    bool $cppClass::mayBeTerminalBuffer(::mlir::Value) {
+      return ::llvm::isa<::mlir::BaseMemRefType>(getResult().getType());
     }
   }];
 }
