@@ -16,6 +16,7 @@ constmemref_library(ConstMemRefAnalysis
   Program.cpp
   Roots.cpp
   Spread.cpp
+  Validity.cpp
 
   LINK ConstMemRefIR
 

@@ -27,12 +27,10 @@ private:
   Spread spreadFrom(function_ref<bool(NodeId)> isSeed, bool entersCallers);
   void report(Operation *op, uint32_t operand, const Twine &predicate,
               const Spread &spread, NodeId node, StringRef remedy);
-  NodeId getBase(NodeId node);
 
   FlowAnalysis &analysis;
   const FlowGraph &graph;
   Findings &findings;
-  std::vector<NodeId> bases;
 };
 } // namespace
 
@@ -169,34 +167,21 @@ void LifetimeChecker::checkTensorViews() {
       check(sink.node, sink.op, sink.operand, "stores a view of a tensor");
 }
 
-/// Returns the value that `node` is a view of, through any number of views.
-NodeId LifetimeChecker::getBase(NodeId node) {
-  bases.resize(graph.size(), kNone);
-  SmallVector<NodeId> chain;
-  // Marking a node on the way down ends a cycle in a graph region.
-  while (bases[node] == kNone) {
-    bases[node] = node;
-    chain.push_back(node);
-    if (const Edge *view = graph.getViewEdge(node))
-      node = view->from;
-  }
-  for (NodeId link : chain)
-    bases[link] = bases[node];
-  return bases[node];
-}
-
 /// Finds the uses that surely follow a free of the same allocation: in a later
 /// op of the free's block, in a block that only it leads to, or nested in one.
 void LifetimeChecker::checkUsesAfterFree() {
   DenseMap<std::pair<NodeId, Block *>, Operation *> firstFree;
   DenseSet<NodeId> freed;
+  std::vector<NodeId> bases;
   for (const Sink &sink : graph.getSinks()) {
     bool isSure =
         sink.kind == Sink::Free || (sink.kind == Sink::GuardedFree &&
                                     !isOp(sink.op, "bufferization.dealloc"));
     if (!isSure || !analysis.getProgram().getEnclosing(sink.op))
       continue;
-    NodeId base = getBase(graph.lookup(sink.op->getOperand(sink.operand)));
+    if (bases.empty())
+      bases = graph.findBases();
+    NodeId base = bases[graph.lookup(sink.op->getOperand(sink.operand))];
     freed.insert(base);
     firstFree.try_emplace({base, sink.op->getBlock()}, sink.op);
   }
@@ -216,12 +201,12 @@ void LifetimeChecker::checkUsesAfterFree() {
   };
   const Spread &views = analysis.getReadOnly(OriginKind::Declared);
   for (NodeId node = 0; node < graph.size(); ++node) {
-    if (!views.reaches(node) || !freed.contains(getBase(node)) ||
-        getBase(node) == node)
+    if (!views.reaches(node) || !freed.contains(bases[node]) ||
+        bases[node] == node)
       continue;
     for (OpOperand &use : graph.getNode(node).value.getUses()) {
       Operation *user = use.getOwner();
-      Operation *free = findFreeBefore(user, getBase(node));
+      Operation *free = findFreeBefore(user, bases[node]);
       OperandAccess access =
           free ? analysis.getModel().get(use) : OperandAccess();
       if (!access.reads && !access.unknown)

@@ -124,6 +124,7 @@ std::optional<Fate> FlowAnalysis::findReasonToBeMutable(Value argument) {
 bool FlowAnalysis::isProvenReadOnly(FunctionOpInterface function,
                                     unsigned index) {
   if (function.isExternal())
-    return isDeclaredReadOnly(function, index);
+    return isDeclaredReadOnly(function, index) &&
+           !model.isDescribedAsChanging(function, index);
   return !findReasonToBeMutable(function.getArgument(index));
 }

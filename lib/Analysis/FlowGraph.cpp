@@ -31,6 +31,24 @@ const Edge *FlowGraph::getViewEdge(NodeId id) const {
   return isView ? &edge : nullptr;
 }
 
+std::vector<NodeId> FlowGraph::findBases() const {
+  std::vector<NodeId> bases(size(), kNone);
+  SmallVector<NodeId> chain;
+  for (NodeId start = 0; start < size(); ++start) {
+    NodeId node = start;
+    // Marking a node on the way down ends a cycle in a graph region.
+    for (chain.clear(); bases[node] == kNone;) {
+      bases[node] = node;
+      chain.push_back(node);
+      if (const Edge *view = getViewEdge(node))
+        node = view->from;
+    }
+    for (NodeId link : chain)
+      bases[link] = bases[node];
+  }
+  return bases;
+}
+
 bool FlowGraph::isMutableExit(const Port &port) const {
   return isExit(port) && !nodes[port.node].isConst &&
          !(port.isResult &&

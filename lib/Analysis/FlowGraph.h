@@ -161,6 +161,10 @@ public:
   /// Returns the edge into `id` if the node is a view of just one other.
   const Edge *getViewEdge(NodeId id) const;
 
+  /// Returns, for each node, the one that it is a view of through any number of
+  /// views.
+  std::vector<NodeId> findBases() const;
+
   template <typename Fn>
   void forEachIn(NodeId id, Fn &&visit) const {
     for (uint32_t e = nodes[id].firstIn; e != kNone; e = edges[e].nextIn)

@@ -66,6 +66,7 @@ private:
   void visitUnknownUse(OpOperand &use);
   void apply(OpOperand &use, const OperandAccess &access, Sink::Cause cause);
   void readContents(OpOperand &use, const OperandAccess &access);
+  void distrustConst();
 
   FlowGraph &graph;
   const Program &program;
@@ -391,6 +392,32 @@ void FlowGraph::Builder::visitCall(const CallSite &site) {
   }
 }
 
+/// A const reference may go out of sight, because nobody can write through it.
+/// In a program that does so under a waiver, it may come back to that very
+/// write: as the argument of an indirect call, or from memory that has another
+/// name.
+void FlowGraph::Builder::distrustConst() {
+  if (llvm::none_of(graph.sinks, [](const Sink &sink) {
+        return sink.kind == Sink::UnsafeCast ||
+               (sink.isWaived && sink.kind == Sink::Write);
+      }))
+    return;
+  auto lose = [&](NodeId node, Operation *op, uint32_t operand,
+                  Sink::Cause cause) {
+    if (node != kNone && graph.nodes[node].isConst)
+      graph.sinks.push_back(
+          {op, node, operand, Sink::Lost, cause, /*isWaived=*/true});
+  };
+  for (const Edge &edge : graph.edges)
+    if (edge.kind == Edge::Store)
+      lose(edge.from, edge.op, edge.operand, Sink::UnseenContainer);
+  for (const CallSite &site : program.getCallSites())
+    if (site.mayCallUnknown)
+      for (OpOperand &use : site.arguments)
+        lose(graph.lookup(use.get()), site.op, use.getOperandNumber(),
+             Sink::UnknownCallee);
+}
+
 void FlowGraph::Builder::build() {
   // The program lists its functions and calls in the order of this walk.
   auto function = program.getFunctions().begin();
@@ -418,6 +445,7 @@ void FlowGraph::Builder::build() {
     }
   }
 
+  distrustConst();
   for (NodeId node : containers) {
     Value value = graph.nodes[node].value;
     Operation *op = value.getDefiningOp();

@@ -7,6 +7,7 @@
 #include "Analysis/Immutability.h"
 
 #include "Analysis/Overlap.h"
+#include "Analysis/Validity.h"
 #include "IR/AccessTable.h"
 #include "IR/ConstAttributes.h"
 #include "IR/References.h"
@@ -227,7 +228,10 @@ Operation *Immutability::findConcurrentWriter(const CallSite &site,
       mayOverlap(read, roots.getOpaque(), [](Value) { return false; }))
     return site.op;
 
-  auto isSpent = [&] { return budget == 0 || --budget == 0; };
+  auto isSpent = [&] {
+    budget -= budget != 0;
+    return budget == 0;
+  };
   for (Operation *op = site.op; (op = op->getParentOp());)
     if (auto it = changesInParallel.find(op); it != changesInParallel.end())
       for (const Change &change : it->second)
@@ -327,17 +331,27 @@ Immutability::findConflict(const CallSite &site, unsigned index) {
   // A broken promise is reported where it is broken, and believed from there
   // on.
   return findConflict(site, index, [&](Value argument) {
-    return isProven(argument) ||
+    return exclusive.contains(argument) ||
            isDeclaredImmutable(site.caller->op,
                                cast<BlockArgument>(argument).getArgNumber());
   });
 }
 
+bool Immutability::isValid(Value value) {
+  if (!invalid)
+    invalid = findInvalidReferences(graph);
+  return !invalid->reaches(graph.lookup(value));
+}
+
 bool Immutability::holdsAtEveryCall(FunctionOpInterface function,
                                     unsigned index) {
+  if (!function.isExternal() && !isValid(function.getArgument(index)))
+    return false;
   return llvm::none_of(
       program.lookup(function)->callSites, [&](const CallSite *site) {
         return index >= site->arguments.size() ||
-               findConflict(*site, index, [&](Value v) { return isProven(v); });
+               !isValid(site->arguments[index].get()) ||
+               findConflict(*site, index,
+                            [&](Value v) { return exclusive.contains(v); });
       });
 }

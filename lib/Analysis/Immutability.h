@@ -39,12 +39,15 @@ public:
 
   std::optional<Conflict> findConflict(const CallSite &site, unsigned index);
 
-  /// Returns whether no call in the program has a conflict for an argument.
+  /// Returns whether no call in the program has a conflict for an argument, or
+  /// may pass an invalid one.
   bool holdsAtEveryCall(FunctionOpInterface function, unsigned index);
 
   /// Returns whether no call has a conflict for a parameter, and its callers
   /// are all known or have promised `const.immutable`.
-  bool isProven(Value argument) const { return exclusive.contains(argument); }
+  bool isProven(Value argument) {
+    return exclusive.contains(argument) && isValid(argument);
+  }
 
 private:
   /// An op that may write or free the memory of `roots`.
@@ -73,6 +76,7 @@ private:
   void solve();
   Roots::Set getHidden(const CallSite &site);
   bool mayBeWidened(Value value);
+  bool isValid(Value value);
   bool mayOverlap(Roots::Set read, Roots::Set written, IsExclusive isExclusive,
                   Operation *parallel = nullptr);
   Operation *findConcurrentWriter(const CallSite &site, Roots::Set read,
@@ -91,7 +95,7 @@ private:
   DenseMap<Operation *, SmallVector<Change, 1>> changesAtCall,
       changesInParallel;
   DenseSet<Value> exclusive;
-  std::optional<Spread> widened;
+  std::optional<Spread> widened, invalid;
   /// How many more pairs of concurrent ops may be compared.
   size_t budget = 0;
 };

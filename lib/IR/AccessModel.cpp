@@ -74,6 +74,13 @@ static Effects getListedEffects(ArrayAttr list, size_t index) {
   return parseEffect(word ? word.getValue() : "").value_or(effect::Unknown);
 }
 
+bool AccessModel::isDescribedAsChanging(FunctionOpInterface function,
+                                        unsigned index) {
+  ArrayAttr list = lookupEffects(function);
+  return list &&
+         (getListedEffects(list, index) & ~(effect::Read | effect::View));
+}
+
 //===----------------------------------------------------------------------===//
 // Upstream's interfaces
 //===----------------------------------------------------------------------===//

@@ -42,6 +42,9 @@ public:
   /// function declaration.
   bool isDescribed(Operation *op) { return !!lookupEffects(op); }
 
+  /// Returns whether `const.effects` lets a declaration change an argument.
+  bool isDescribedAsChanging(FunctionOpInterface function, unsigned index);
+
   /// Returns whether `const.allow` stands on `op` or around it.
   bool isWaived(Operation *op);
 

@@ -1,6 +1,7 @@
 constmemref_library(ConstMemRefSupport
   BytecodeNesting.cpp
   Limits.cpp
+  OpaqueElements.cpp
   TextNesting.cpp
 
   LINK ConstMemRefIR

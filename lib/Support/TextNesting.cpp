@@ -42,7 +42,8 @@ public:
   }
 
 private:
-  /// Takes a name, a string, a comment, an arrow or else one character.
+  /// Takes a name, a number, a string, a comment, an arrow or else one
+  /// character.
   StringRef takeToken() {
     size_t size = 1;
     char first = rest.front();
@@ -57,6 +58,10 @@ private:
       size = rest.find_first_of("\r\n");
     } else if (rest.starts_with("->")) {
       size = 2;
+    } else if (llvm::isDigit(first)) {
+      // A word may follow a number with no space between.
+      size = rest.starts_with("0x") ? rest.find_if_not(llvm::isHexDigit, 2)
+                                    : rest.find_if_not(llvm::isDigit);
     } else if (bool sigil = StringRef("#!%^").contains(first);
                sigil || llvm::isAlnum(first) || first == '_') {
       size = rest.find_if_not(
@@ -122,7 +127,8 @@ private:
       aliasBeingDefined = &(aliasDepths[name] = 0);
       return 0;
     }
-    return open.size() + aliasDepths.lookup(name);
+    // A function type's one result needs no brackets.
+    return open.size() + (previous == "->") + aliasDepths.lookup(name);
   }
 
   ExceededLimit exceededAt(StringRef token, const Twine &message) const {

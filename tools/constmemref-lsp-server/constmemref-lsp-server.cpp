@@ -11,6 +11,7 @@
 #include "ConstMemRef/Registration.h"
 #include "Findings.h"
 #include "Support/Limits.h"
+#include "Support/OpaqueElements.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
 #include "mlir/Support/ToolUtilities.h"
@@ -149,6 +150,7 @@ int main(int argc, char **argv) {
   registerAllDialects(registry);
   registerAllExtensions(registry);
   registerConstDialect(registry);
+  allowOpaqueElements(registry);
 
   // The options belong to the server, but some matter to the relay too.
   auto style = JSONStreamStyle::Standard;

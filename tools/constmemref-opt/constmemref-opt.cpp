@@ -8,8 +8,7 @@
 #include "ConstMemRef/Registration.h"
 #include "ConstMemRef/Transforms/Passes.h"
 #include "Support/Limits.h"
-#include "mlir/IR/BuiltinDialect.h"
-#include "mlir/IR/BuiltinTypes.h"
+#include "Support/OpaqueElements.h"
 #include "mlir/IR/DialectRegistry.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
@@ -24,12 +23,6 @@
 #include "llvm/Support/ToolOutputFile.h"
 
 using namespace mlir;
-
-namespace {
-/// Lets IR from another MLIR build keep memrefs of its own element types.
-struct OpaqueElement
-    : MemRefElementTypeInterface::ExternalModel<OpaqueElement, OpaqueType> {};
-} // namespace
 
 static LogicalResult processFile(StringRef inputName, StringRef outputName,
                                  DialectRegistry &registry,
@@ -59,9 +52,7 @@ static int run(int argc, char **argv) {
   registerAllExtensions(registry);
   registerAllGPUToLLVMIRTranslations(registry);
   constmemref::registerConstDialect(registry);
-  registry.addExtension(+[](MLIRContext *context, BuiltinDialect *) {
-    OpaqueType::attachInterface<OpaqueElement>(*context);
-  });
+  constmemref::allowOpaqueElements(registry);
 
   static llvm::cl::opt<bool> verifyEach(
       "const-verify-each",
