@@ -248,6 +248,12 @@ void FlowGraph::Builder::apply(OpOperand &use, const OperandAccess &access,
         kind = Edge::Address;
     }
     link(node, getNode(alias), kind, use, access.aliasesAreOwned);
+    // Through its address, a container's const elements are raw pointers.
+    if (kind == Edge::Address && graph.nodes[node].hasContents &&
+        graph.nodes[node + 1].isConst)
+      graph.sinks.push_back({use.getOwner(), node + 1, use.getOperandNumber(),
+                             Sink::Lost, Sink::UnseenContainer,
+                             model.isWaived(use.getOwner())});
   }
 }
 

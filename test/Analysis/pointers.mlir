@@ -93,3 +93,11 @@ func.func @async_runtime(%r: memref<4xf32> {const.readonly}, %out: memref<4xf32>
   memref.copy %out, %m : memref<4xf32> to memref<4xf32>
   return
 }
+
+func.func @const_elements(%slots: memref<!const.memref<4xf32>>, %numbers: !const.memref<4xf32>) {
+  // CHECK: :[[@LINE+1]]:{{.*}} error: 'memref.extract_aligned_pointer_as_index' leaves a reference to read-only memory where it cannot be followed (rule C5)
+  %0 = memref.extract_aligned_pointer_as_index %slots : memref<!const.memref<4xf32>> -> index
+  %b = const.borrow %numbers : !const.memref<4xf32>
+  %1 = memref.extract_aligned_pointer_as_index %b : memref<4xf32> -> index
+  return
+}

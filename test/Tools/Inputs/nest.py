@@ -28,6 +28,11 @@ def aliases():
     return "#a0 = 0\n" + chain + with_attribute(f"#a{depth}")
 
 
+def results():
+    chain = "".join(f"!f{i + 1} = () -> !f{i}\n" for i in range(depth))
+    return "!f0 = i32\n" + chain + with_attribute(f"!f{depth}")
+
+
 def flat():
     """Much that looks like nesting, and is none."""
     brackets = "{([<" * depth
@@ -47,6 +52,10 @@ KINDS = {
     ),
     "negations": lambda: with_attribute(f"affine_map<(d0) -> ({nest('-', 'd0', '')})>"),
     "regions": regions,
+    "remainders": lambda: with_attribute(
+        f"affine_map<(d0) -> (d0 mod {'7mod ' * depth}3)>"
+    ),
+    "results": results,
     "tuples": lambda: (
         f"func.func private @f({nest('tuple<', '!const.memref<f32>', '>')})"
     ),
