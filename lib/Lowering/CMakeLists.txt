@@ -4,6 +4,8 @@ constmemref_library(ConstMemRefLowering
   ConvertSPIRV.cpp
   EmitCFacts.cpp
   Erase.cpp
+  ExpandSPIRVAccess.cpp
+  ExpandSPIRVControl.cpp
   Facts.cpp
   Guard.cpp
   GuardRuntime.cpp
@@ -17,8 +19,15 @@ constmemref_library(ConstMemRefLowering
   LINK ConstMemRefAnalysis
 
   MLIR
+  MLIRAffineToStandard
+  MLIRAffineTransforms
+  MLIRAnalysis
+  MLIRArithToLLVM
   MLIRArithToSPIRV
+  MLIRArithTransforms
   MLIRAsmParser
+  MLIRControlFlowToLLVM
+  MLIRControlFlowToSCF
   MLIRControlFlowToSPIRV
   MLIRConvertToLLVMInterface
   MLIREmitCDialect
@@ -26,20 +35,27 @@ constmemref_library(ConstMemRefLowering
   MLIRFuncToSPIRV
   MLIRGPUDialect
   MLIRGPUToSPIRV
+  MLIRIndexToLLVM
   MLIRIndexToSPIRV
   MLIRLLVMCommonConversion
   MLIRLLVMDialect
   MLIRLinalgDialect
   MLIRMathToSPIRV
+  MLIRMathTransforms
   MLIRMemRefToSPIRV
+  MLIRMemRefTransforms
   MLIRMemRefUtils
   MLIRParser
   MLIRPass
   MLIRSCFDialect
   MLIRSCFToSPIRV
+  MLIRSCFTransforms
   MLIRSPIRVConversion
   MLIRSPIRVDialect
+  MLIRTransformUtils
+  MLIRUBToLLVM
   MLIRUBToSPIRV
+  MLIRVectorToLLVM
   MLIRVectorToSPIRV
   MLIRVectorTransforms
 )

@@ -89,10 +89,10 @@ static void adaptLoads(emitc::SubscriptOp subscript, Type constElement) {
   }
 }
 
-/// Declares a plain pointer to the memory of `parameter`, for the uses that C
+/// Declares a plain pointer to the memory of `array`, for the uses that C
 /// does not know to be reads, such as a call to a function without const.
-static Value declarePlainAlias(BlockArgument parameter, emitc::ArrayType type) {
-  std::string name = "plain" + std::to_string(parameter.getArgNumber());
+static Value declarePlainAlias(Value array, emitc::ArrayType type,
+                               std::string name) {
   auto declare = [&](const std::string &declarator) {
     std::string text = spellElement(type.getElementType()) + " ";
     text += type.getRank() == 1 ? declarator : "(" + declarator + ")";
@@ -101,18 +101,53 @@ static Value declarePlainAlias(BlockArgument parameter, emitc::ArrayType type) {
     return text;
   };
   // The name must not hide a function or global.
-  Operation *function = parameter.getOwner()->getParentOp();
+  Operation *function = array.getParentBlock()->getParentOp();
   while (SymbolTable::lookupNearestSymbolFrom(
       function, StringAttr::get(type.getContext(), name)))
     name += "_";
-  auto builder = ImplicitLocOpBuilder::atBlockBegin(parameter.getLoc(),
-                                                    parameter.getOwner());
+  ImplicitLocOpBuilder builder(array.getLoc(), type.getContext());
+  builder.setInsertionPointAfterValue(array);
   emitc::VerbatimOp::create(
-      builder, declare("*" + name) + " = (" + declare("*") + "){};", parameter);
+      builder, declare("*" + name) + " = (" + declare("*") + "){};", array);
   return emitc::LiteralOp::create(builder, type, name);
 }
 
+/// A constant global is const in C, though its type in EmitC does not say so.
+static void adaptConstantGlobals(Operation *root,
+                                 SymbolTableCollection &symbols) {
+  auto needsPlain = [&](OpOperand &use) {
+    if (auto call = dyn_cast<emitc::CallOp>(use.getOwner()))
+      return symbols
+                 .lookupNearestSymbolFrom<emitc::FuncOp>(call,
+                                                         call.getCalleeAttr())
+                 .getArgumentTypes()[use.getOperandNumber()] ==
+             use.get().getType();
+    return isa<emitc::SubscriptOp>(use.getOwner()) &&
+           !llvm::all_of(use.getOwner()->getUsers(),
+                         llvm::IsaPred<emitc::LoadOp>);
+  };
+  unsigned count = 0;
+  root->walk([&](emitc::GetGlobalOp op) {
+    auto global =
+        symbols.lookupNearestSymbolFrom<emitc::GlobalOp>(op, op.getNameAttr());
+    auto type = dyn_cast<emitc::ArrayType>(op.getType());
+    auto function = op->getParentOfType<emitc::FuncOp>();
+    if (!global.getConstSpecifier() || !type || !function ||
+        spellElement(type.getElementType()).empty() ||
+        llvm::none_of(op->getUses(), needsPlain))
+      return;
+    // In C++, a jump must not cross the declaration.
+    Value array =
+        OpBuilder::atBlockBegin(&function.front()).clone(*op)->getResult(0);
+    op.getResult().replaceUsesWithIf(
+        declarePlainAlias(array, type,
+                          "plain_global" + std::to_string(count++)),
+        needsPlain);
+  });
+}
+
 void EmitCFacts::finish(Operation *root, SymbolTableCollection &symbols) {
+  adaptConstantGlobals(root, symbols);
   if (functions.empty())
     return;
   auto findCallee = [&](emitc::CallOp call) {
@@ -139,7 +174,9 @@ void EmitCFacts::finish(Operation *root, SymbolTableCollection &symbols) {
         continue;
       }
       if (!alias)
-        alias = declarePlainAlias(parameter, cast<emitc::ArrayType>(plainType));
+        alias = declarePlainAlias(parameter, cast<emitc::ArrayType>(plainType),
+                                  "plain" +
+                                      std::to_string(parameter.getArgNumber()));
       use->set(alias);
     }
   }

@@ -10,6 +10,7 @@
 #include "Analysis/Immutability.h"
 #include "ConstMemRef/IR/ConstDialect.h"
 #include "IR/ConstAttributes.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/IR/Builders.h"
 
 using namespace mlir;
@@ -57,9 +58,30 @@ void constmemref::recordFacts(Operation *root) {
   // Each is built only for a program that needs it.
   std::optional<FlowAnalysis> analysis;
   std::optional<Immutability> immutability;
+
+  // Outlining gives a kernel a plain parameter for a borrowed or read-only
+  // value. The fact is then proved of its body, as for any other.
+  DenseSet<std::pair<Operation *, unsigned>> launchedReadOnly;
+  SymbolTableCollection symbols;
+  root->walk([&](gpu::LaunchFuncOp launch) {
+    Operation *kernel =
+        symbols.lookupNearestSymbolFrom(launch, launch.getKernel());
+    for (auto [index, operand] : llvm::enumerate(launch.getKernelOperands())) {
+      if (!isa<BaseMemRefType>(operand.getType()))
+        continue;
+      if (!analysis)
+        analysis.emplace(root);
+      for (OriginKind kind : {OriginKind::Argument, OriginKind::Declared})
+        if (analysis->getReadOnly(kind).reaches(
+                analysis->getGraph().lookup(operand)))
+          launchedReadOnly.insert({kernel, index});
+    }
+  });
+
   auto findFact = [&](FunctionOpInterface function, unsigned index) {
     if (!isa<BaseMemRefType>(dropConst(function.getArgumentTypes()[index])) ||
-        !isDeclaredReadOnly(function, index))
+        (!isDeclaredReadOnly(function, index) &&
+         !launchedReadOnly.contains({function, index})))
       return Fact::None;
     if (!analysis)
       analysis.emplace(root);

@@ -40,6 +40,28 @@ static std::string describe(Location loc) {
       .str();
 }
 
+static bool holdsConst(BaseMemRefType type) {
+  return type.getElementType()
+      .walk([](ConstMemRefType) { return WalkResult::interrupt(); })
+      .wasInterrupted();
+}
+
+/// Casts a memref or pointer in a numbered memory space to the default one, so
+/// that addresses can be compared. Returns any other value as it is.
+static Value castToDefaultSpace(ImplicitLocOpBuilder &builder, Value value) {
+  auto pointer = dyn_cast<LLVM::LLVMPointerType>(value.getType());
+  if (pointer && pointer.getAddressSpace() != 0)
+    return LLVM::AddrSpaceCastOp::create(
+        builder, builder.getType<LLVM::LLVMPointerType>(), value);
+  auto type = dyn_cast<BaseMemRefType>(value.getType());
+  if (!type || !isa_and_nonnull<IntegerAttr>(type.getMemorySpace()))
+    return value;
+  Type plain = UnrankedMemRefType::get(type.getElementType(), {});
+  if (auto ranked = dyn_cast<MemRefType>(type))
+    plain = MemRefType(MemRefType::Builder(ranked).setMemorySpace({}));
+  return memref::MemorySpaceCastOp::create(builder, plain, value);
+}
+
 namespace {
 /// Guards the uses of one module's external functions.
 class ModuleGuard {
@@ -71,7 +93,7 @@ private:
   LLVMTypeConverter converter;
   TypeEraser eraser;
   AccessModel model;
-  DenseSet<std::pair<Operation *, unsigned>> warned;
+  DenseSet<std::pair<Operation *, unsigned>> warned, warnedOfElements;
   unsigned nextName = 0;
 };
 } // namespace
@@ -103,6 +125,12 @@ bool ModuleGuard::isPromisedReadOnly(const Use &use, unsigned index) {
 void ModuleGuard::chooseArguments(Use &use) {
   func::FuncOp callee = use.callee;
   for (auto [index, type] : llvm::enumerate(callee.getArgumentTypes())) {
+    auto buffer = dyn_cast<BaseMemRefType>(dropConst(type));
+    if (buffer && holdsConst(buffer) &&
+        warnedOfElements.insert({callee, index}).second)
+      emitWarning(callee.getLoc())
+          << "cannot guard the const memrefs inside argument #" << index
+          << " of '" << callee.getName() << "'";
     if (!isPromisedReadOnly(use, index))
       continue;
     if (lowerElementType(type)) {
@@ -177,10 +205,12 @@ void ModuleGuard::buildBody(func::FuncOp wrapper, const Use &use) {
     if (llvm::is_contained(use.guarded, index)) {
       views.push_back(buildView(builder, argument));
       shadows.push_back(callRuntime(guard::kSave, {views.back()}).getResult(0));
-    } else if (lowerElementType(argument.getType())) {
-      mutableViews.push_back(buildView(builder, argument));
-    } else if (argument.getType() == builder.getType<LLVM::LLVMPointerType>()) {
-      pointers.push_back(argument);
+    } else if (!isPromisedReadOnly(use, index)) {
+      Value other = castToDefaultSpace(builder, argument);
+      if (lowerElementType(other.getType()))
+        mutableViews.push_back(buildView(builder, other));
+      else if (isa<LLVM::LLVMPointerType>(other.getType()))
+        pointers.push_back(other);
     }
   }
 

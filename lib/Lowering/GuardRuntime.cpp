@@ -212,20 +212,46 @@ func.func private @__const_guard_check(%shadow: !ptr, %rank: i64, %desc: !ptr,
 /// Makes the runtime use the program's own declaration of a C function.
 static LogicalResult reuse(Operation *existing, LLVM::LLVMFuncOp wanted,
                            ModuleOp runtime) {
-  if (auto function = dyn_cast<LLVM::LLVMFuncOp>(existing))
-    return success(function.getFunctionType() == wanted.getFunctionType());
+  auto lowered = dyn_cast<LLVM::LLVMFuncOp>(existing);
+  if (lowered && lowered.getFunctionType() == wanted.getFunctionType())
+    return success();
   auto function = dyn_cast<func::FuncOp>(existing);
-  if (!function || wanted.isVarArg() ||
-      function.getArgumentTypes() != wanted.getArgumentTypes() ||
-      function.getResultTypes() != wanted.getResultTypes())
+  bool matches = function && !wanted.isVarArg() &&
+                 function.getArgumentTypes() == wanted.getArgumentTypes() &&
+                 function.getResultTypes() == wanted.getResultTypes();
+  // The lowering defines an external function that has a C wrapper.
+  bool isFromLibrary =
+      lowered ? lowered.isExternal()
+              : function && function.isExternal() &&
+                    !function->hasAttr(
+                        LLVM::LLVMDialect::getEmitCWrapperAttrName());
+  if (!matches && !isFromLibrary)
     return failure();
   runtime.walk([&](LLVM::CallOp call) {
     if (call.getCallee() != wanted.getName())
       return;
-    OpBuilder builder(call);
-    call->replaceAllUsesWith(func::CallOp::create(
-        builder, call.getLoc(), function, call.getArgOperands()));
-    call.erase();
+    ImplicitLocOpBuilder builder(call.getLoc(), call);
+    if (matches) {
+      call->replaceAllUsesWith(
+          func::CallOp::create(builder, function, call.getArgOperands()));
+      call.erase();
+      return;
+    }
+    // Called through its address, the function may be declared with any type.
+    SmallVector<Value> operands;
+    if (lowered) {
+      operands.push_back(LLVM::AddressOfOp::create(builder, lowered));
+    } else {
+      Value address = func::ConstantOp::create(
+          builder, function.getFunctionType(), function.getName());
+      operands.push_back(
+          UnrealizedConversionCastOp::create(
+              builder, builder.getType<LLVM::LLVMPointerType>(), address)
+              .getResult(0));
+    }
+    llvm::append_range(operands, call.getArgOperands());
+    call.removeCalleeAttr();
+    call.getCalleeOperandsMutable().assign(operands);
   });
   return success();
 }

@@ -96,6 +96,19 @@ static bool mayBeFewerDescriptors(TypeRange recorded, ArrayRef<Type> params) {
   return fills.back();
 }
 
+/// Returns whether the body builds a descriptor from `param` alone, as only the
+/// lowering of a bare pointer does.
+static bool isUnpackedAsBare(Value param) {
+  return llvm::any_of(param.getUsers(), [&](Operation *user) {
+    auto aligned = dyn_cast<LLVM::InsertValueOp>(user);
+    if (!aligned || aligned.getPosition() != ArrayRef<int64_t>{1})
+      return false;
+    auto allocated =
+        aligned.getContainer().getDefiningOp<LLVM::InsertValueOp>();
+    return allocated && allocated.getValue() == param;
+  });
+}
+
 /// Returns how many bytes from the aligned pointer on belong to a memref of
 /// `type` for sure, and what their address is a multiple of.
 static std::optional<std::pair<int64_t, int64_t>>
@@ -145,9 +158,18 @@ LogicalResult constmemref::applyLLVMFacts(LLVM::LLVMFuncOp function,
   if (bare) {
     starts = matchArguments(inputs, params, Convention::BarePointer);
     // Passes remove the arguments of private definitions only.
-    if (function.isPrivate() && !function.isExternal() &&
-        mayBeFewerDescriptors(inputs, params))
-      return failure();
+    if (starts && function.isPrivate() && !function.isExternal() &&
+        !function->hasAttr("llvm.bareptr") &&
+        mayBeFewerDescriptors(inputs, params)) {
+      SmallVector<Value> pointers;
+      for (auto [input, start] : llvm::zip(inputs, *starts))
+        if (isa<MemRefType>(input))
+          pointers.push_back(function.getArgument(start));
+      // Without a use, there is no fact to lose.
+      if (llvm::none_of(pointers, isUnpackedAsBare))
+        return success(llvm::all_of(
+            pointers, [](Value pointer) { return pointer.use_empty(); }));
+    }
   }
   if (!starts || !matchResults(facts.signature.getResults(),
                                function.getFunctionType().getReturnType()))

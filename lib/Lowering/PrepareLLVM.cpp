@@ -5,27 +5,175 @@
 //===----------------------------------------------------------------------===//
 
 #include "ConstMemRef/Transforms/Passes.h"
+#include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
+#include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
+#include "mlir/Conversion/IndexToLLVM/IndexToLLVM.h"
+#include "mlir/Conversion/LLVMCommon/ConversionTarget.h"
+#include "mlir/Conversion/LLVMCommon/TypeConverter.h"
+#include "mlir/Conversion/UBToLLVM/UBToLLVM.h"
+#include "mlir/Conversion/VectorToLLVM/ConvertVectorToLLVM.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Arith/Transforms/Passes.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
+#include "mlir/Dialect/Utils/IndexingUtils.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
+#include "mlir/Interfaces/DataLayoutInterfaces.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 namespace mlir::constmemref {
 #define GEN_PASS_DEF_CONSTPREPARELLVMPASS
 #include "ConstMemRef/Transforms/Passes.h.inc"
+} // namespace mlir::constmemref
+
+using namespace mlir;
+
+/// The lowering of `memref.alloc` casts what `malloc` returns, but that of
+/// `memref.dealloc` does not cast it back.
+static LogicalResult castFreed(memref::DeallocOp op,
+                               PatternRewriter &rewriter) {
+  auto type = dyn_cast<MemRefType>(op.getMemref().getType());
+  if (!type || !type.getMemorySpace())
+    return failure();
+  MemRefType generic = MemRefType::Builder(type).setMemorySpace({});
+  Value cast = memref::MemorySpaceCastOp::create(rewriter, op.getLoc(), generic,
+                                                 op.getMemref());
+  rewriter.modifyOpInPlace(op, [&] { op.getMemrefMutable().assign(cast); });
+  return success();
+}
+
+/// Calls `visit` with the type, position and indices of each row of the vector
+/// that `op` loads or stores. Fails if LLVM takes the vector whole, or cannot.
+template <typename AccessOp>
+static LogicalResult forEachRow(
+    AccessOp op, OpBuilder &builder,
+    function_ref<void(VectorType, ArrayRef<int64_t>, ValueRange)> visit) {
+  VectorType type = op.getVectorType();
+  if (type.getRank() < 2 || type.getRank() > op.getMemRefType().getRank() ||
+      type.isScalable() || isa<VectorType>(op.getMemRefType().getElementType()))
+    return failure();
+  auto row = VectorType::get(type.getShape().back(), type.getElementType());
+  SmallVector<int64_t> strides = computeStrides(type.getShape().drop_back());
+  for (int64_t n = 0; n < type.getNumElements() / row.getNumElements(); ++n) {
+    SmallVector<int64_t> position = delinearize(n, strides);
+    SmallVector<Value> indices(op.getIndices());
+    for (auto [index, step] : llvm::zip(
+             MutableArrayRef(indices).take_back(type.getRank()), position))
+      index = arith::AddIOp::create(
+          builder, op.getLoc(), index,
+          arith::ConstantIndexOp::create(builder, op.getLoc(), step));
+    visit(row, position, indices);
+  }
+  return success();
+}
+
+static LogicalResult splitLoad(vector::LoadOp op, PatternRewriter &rewriter) {
+  Location loc = op.getLoc();
+  Value result;
+  auto load = [&](VectorType type, ArrayRef<int64_t> position,
+                  ValueRange indices) {
+    if (!result)
+      result = ub::PoisonOp::create(rewriter, loc, op.getType());
+    Value row =
+        vector::LoadOp::create(rewriter, loc, type, op.getBase(), indices);
+    result = vector::InsertOp::create(rewriter, loc, row, result, position);
+  };
+  if (failed(forEachRow(op, rewriter, load)))
+    return failure();
+  rewriter.replaceOp(op, result);
+  return success();
+}
+
+static LogicalResult splitStore(vector::StoreOp op, PatternRewriter &rewriter) {
+  auto store = [&](VectorType, ArrayRef<int64_t> position, ValueRange indices) {
+    Value row = vector::ExtractOp::create(rewriter, op.getLoc(),
+                                          op.getValueToStore(), position);
+    vector::StoreOp::create(rewriter, op.getLoc(), row, op.getBase(), indices);
+  };
+  if (failed(forEachRow(op, rewriter, store)))
+    return failure();
+  rewriter.eraseOp(op);
+  return success();
+}
+
+/// LLVM has no atomic multiplication, and compares and swaps only integers.
+static LogicalResult expandAtomicProduct(memref::AtomicRMWOp op,
+                                         PatternRewriter &rewriter) {
+  Type type = op.getType();
+  if ((op.getKind() != arith::AtomicRMWKind::mulf &&
+       op.getKind() != arith::AtomicRMWKind::muli) ||
+      !type.isIntOrFloat())
+    return failure();
+  ImplicitLocOpBuilder builder(op.getLoc(), rewriter);
+  Type bits = builder.getIntegerType(type.getIntOrFloatBitWidth());
+  // Both memrefs lower to the same descriptor, so the cast goes away.
+  Type words = op.getMemRefType().clone(bits);
+  Value buffer =
+      UnrealizedConversionCastOp::create(builder, words, op.getMemref())
+          .getResult(0);
+  auto loop =
+      memref::GenericAtomicRMWOp::create(builder, buffer, op.getIndices());
+  builder.setInsertionPointToEnd(&loop.getRegion().front());
+  Value old = arith::BitcastOp::create(builder, type, loop.getCurrentValue());
+  Value product = arith::getReductionOp(op.getKind(), builder, op.getLoc(), old,
+                                        op.getValue());
+  memref::AtomicYieldOp::create(
+      builder, arith::BitcastOp::create(builder, bits, product));
+  rewriter.replaceOpWithNewOp<arith::BitcastOp>(op, type, loop);
+  return success();
+}
+
+/// The passes for these dialects ignore the data layout's width of `index`,
+/// which those for `func` and `memref` heed.
+static LogicalResult convertWithIndexWidth(Operation *root) {
+  MLIRContext *context = root->getContext();
+  LowerToLLVMOptions options(context, DataLayout::closest(root));
+  if (options.getIndexBitwidth() ==
+      LowerToLLVMOptions(context).getIndexBitwidth())
+    return success();
+  LLVMTypeConverter types(context, options);
+  RewritePatternSet patterns(context);
+  arith::populateCeilFloorDivExpandOpsPatterns(patterns);
+  arith::populateArithToLLVMConversionPatterns(types, patterns);
+  cf::populateControlFlowToLLVMConversionPatterns(types, patterns);
+  index::populateIndexToLLVMConversionPatterns(types, patterns);
+  ub::populateUBToLLVMConversionPatterns(types, patterns);
+  vector::populateVectorTransferLoweringPatterns(patterns,
+                                                 /*maxTransferRank=*/1);
+  populateVectorToLLVMConversionPatterns(types, patterns);
+  return applyPartialConversion(root, LLVMConversionTarget(*context),
+                                std::move(patterns));
+}
 
 namespace {
-struct PrepareLLVMPass : impl::ConstPrepareLLVMPassBase<PrepareLLVMPass> {
+struct PrepareLLVMPass
+    : constmemref::impl::ConstPrepareLLVMPassBase<PrepareLLVMPass> {
+  void getDependentDialects(DialectRegistry &registry) const override {
+    registry.insert<LLVM::LLVMDialect, arith::ArithDialect, ub::UBDialect>();
+  }
+
   void runOnOperation() override {
-    // The lowering of `memref.alloc` casts what `malloc` returns, but that of
-    // `memref.dealloc` does not cast it back.
-    getOperation()->walk([](memref::DeallocOp op) {
-      auto type = dyn_cast<MemRefType>(op.getMemref().getType());
-      if (!type || !type.getMemorySpace())
-        return;
-      OpBuilder builder(op);
-      MemRefType generic = MemRefType::Builder(type).setMemorySpace({});
-      op.getMemrefMutable().assign(memref::MemorySpaceCastOp::create(
-          builder, op.getLoc(), generic, op.getMemref()));
+    SmallVector<Operation *> ops;
+    getOperation()->walk([&](Operation *op) {
+      if (isa<memref::AtomicRMWOp, memref::DeallocOp, vector::LoadOp,
+              vector::ScanOp, vector::StoreOp>(op))
+        ops.push_back(op);
     });
+    RewritePatternSet patterns(&getContext());
+    patterns.add(castFreed)
+        .add(splitLoad)
+        .add(splitStore)
+        .add(expandAtomicProduct);
+    vector::populateVectorScanLoweringPatterns(patterns);
+    // `--const-check-lowered` reports an op that stays.
+    (void)applyOpPatternsGreedily(
+        ops, std::move(patterns),
+        GreedyRewriteConfig().enableFolding(false).setStrictness(
+            GreedyRewriteStrictness::ExistingOps));
+    if (failed(convertWithIndexWidth(getOperation())))
+      signalPassFailure();
   }
 };
 } // namespace
-} // namespace mlir::constmemref

@@ -11,8 +11,6 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVDialect.h"
 #include "mlir/Dialect/SPIRV/IR/TargetAndABI.h"
-#include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
-#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 namespace mlir::constmemref {
 #define GEN_PASS_DEF_CONSTPREPARESPIRVPASS
@@ -89,28 +87,15 @@ static LogicalResult supplyWorkgroupSize(gpu::GPUFuncOp kernel) {
   return success();
 }
 
-static void expandCopiesAndTransfers(gpu::GPUModuleOp device) {
-  SmallVector<Operation *> transfers;
-  device.walk([&](Operation *op) {
-    auto copy = dyn_cast<memref::CopyOp>(op);
-    if (isa<vector::TransferReadOp, vector::TransferWriteOp>(op)) {
-      transfers.push_back(op);
-    } else if (copy &&
-               llvm::all_of(op->getOperandTypes(), llvm::IsaPred<MemRefType>)) {
-      OpBuilder builder(op);
-      linalg::CopyOp::create(builder, op->getLoc(), copy.getSource(),
-                             copy.getTarget());
-      op->erase();
-    }
+static void expandCopies(gpu::GPUModuleOp device) {
+  device.walk([](memref::CopyOp op) {
+    if (!llvm::all_of(op->getOperandTypes(), llvm::IsaPred<MemRefType>))
+      return;
+    OpBuilder builder(op);
+    linalg::CopyOp::create(builder, op.getLoc(), op.getSource(),
+                           op.getTarget());
+    op.erase();
   });
-  RewritePatternSet patterns(device.getContext());
-  vector::populateVectorTransferLoweringPatterns(patterns,
-                                                 /*maxTransferRank=*/1);
-  // The conversion reports a transfer that stays.
-  (void)applyOpPatternsGreedily(
-      transfers, std::move(patterns),
-      GreedyRewriteConfig().setStrictness(
-          GreedyRewriteStrictness::ExistingAndNewOps));
 }
 
 namespace {
@@ -128,7 +113,7 @@ struct PrepareSPIRVPass
       spirv::TargetEnvAttr target = findTarget(device);
       if (target != spirv::lookupTargetEnv(device))
         device->setAttr(spirv::getTargetEnvAttrName(), target);
-      expandCopiesAndTransfers(device);
+      expandCopies(device);
       for (auto function : device.getOps<gpu::GPUFuncOp>())
         if (function.isKernel() && failed(supplyWorkgroupSize(function)))
           signalPassFailure();

@@ -69,11 +69,12 @@ void constmemref::addLLVMLowering(OpPassManager &pm,
   pm.addPass(createConstPrepareLLVMPass());
   pm.addPass(createConvertVectorToLLVMPass());
   pm.addPass(createConvertComplexToLLVMPass());
+  // `memref.generic_atomic_rmw` is lowered only after its body.
+  pm.addPass(createArithToLLVMConversionPass());
   pm.addPass(createFinalizeMemRefToLLVMConversionPass());
   ConvertFuncToLLVMPassOptions convention;
   convention.useBarePtrCallConv = options.barePointers;
   pm.addPass(createConvertFuncToLLVMPass(convention));
-  pm.addPass(createArithToLLVMConversionPass());
   pm.addPass(createConvertControlFlowToLLVMPass());
   pm.addPass(createConvertIndexToLLVMPass());
   pm.addPass(createUBToLLVMConversionPass());

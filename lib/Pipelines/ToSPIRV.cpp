@@ -9,11 +9,9 @@
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Dialect/GPU/Transforms/Passes.h"
 #include "mlir/Dialect/Linalg/Passes.h"
-#include "mlir/Dialect/MemRef/Transforms/Passes.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 #include "mlir/Dialect/SPIRV/Transforms/Passes.h"
 #include "mlir/Pass/PassRegistry.h"
-#include "mlir/Transforms/Passes.h"
 
 using namespace mlir;
 
@@ -25,12 +23,7 @@ void constmemref::buildConstToSPIRVPipeline(
   pm.addPass(createConstPrepareSPIRVPass());
 
   OpPassManager &device = pm.nest<gpu::GPUModuleOp>();
-  // Vulkan cannot pass a buffer to a function without an optional feature.
-  device.addPass(createInlinerPass({}, [](OpPassManager &) {}));
   device.addPass(createConvertLinalgToLoopsPass());
-  device.addPass(createLowerAffinePass());
-  // SPIR-V has no views, so each access must name the buffer itself.
-  device.addPass(memref::createFoldMemRefAliasOpsPass());
   device.addPass(createLowerAffinePass());
   pm.addPass(createConstConvertSPIRVPass());
 

@@ -280,6 +280,9 @@ LogicalResult Describer::addForm(func::FuncOp function, Form form) {
   else if (target.isVariadic &&
            (form == Form::Wrapped || function.getNumArguments() == 0))
     refusal = "it is variadic, and has a wrapper or no fixed argument";
+  else if (auto convention = function->getAttrOfType<LLVM::CConvAttr>("CConv");
+           convention && convention.getCallingConv() != LLVM::CConv::C)
+    refusal = "its calling convention is not that of C";
   if (!refusal.empty())
     return emitError(function.getLoc())
            << "cannot declare " << FlatSymbolRefAttr::get(function) << " in "
@@ -288,13 +291,17 @@ LogicalResult Describer::addForm(func::FuncOp function, Form form) {
   if (failed(addResults(target, function, form)))
     return failure();
   for (auto [index, type] : llvm::enumerate(function.getArgumentTypes())) {
-    // These put the pointee itself into the call.
-    bool passesPointee =
+    // These put the pointee itself into the call, or choose another register.
+    bool isPassedOtherwise =
+        function.getArgAttr(index, LLVMDialect::getInAllocaAttrName()) ||
+        function.getArgAttr(index, LLVMDialect::getInRegAttrName()) ||
+        function.getArgAttr(index, LLVMDialect::getNestAttrName()) ||
+        function.getArgAttr(index, LLVMDialect::getPreallocatedAttrName()) ||
         function.getArgAttr(index, LLVMDialect::getByValAttrName()) ||
         function.getArgAttr(index, LLVMDialect::getByRefAttrName()) ||
         function.getArgAttr(index, LLVMDialect::getStructRetAttrName());
     Type declared = isDeclaredReadOnly(function, index) ? addConst(type) : type;
-    if (passesPointee ||
+    if (isPassedOtherwise ||
         failed(addParameter(target, "arg" + std::to_string(index), declared,
                             form)))
       return emitError(function.getLoc())

@@ -38,9 +38,23 @@ func.func @caller(%c: !const.memref<f32>) {
 // -----
 
 // expected-error @+1 {{'--const-guard' needs the name 'abort' for itself; rename this symbol}}
-func.func private @abort(i32)
+func.func private @abort(%code: i32) {
+  return
+}
 func.func private @reader(!const.memref<f32>)
 func.func @caller(%c: !const.memref<f32>) {
   call @reader(%c) : (!const.memref<f32>) -> ()
+  return
+}
+
+// -----
+
+// expected-warning @+2 {{cannot guard the const memrefs inside argument #0 of 'nested'}}
+// expected-warning @+1 {{cannot guard the const memrefs inside argument #1 of 'nested'}}
+func.func private @nested(!const.memref<!const.memref<f32>>, memref<!const.memref<f32>>, !const.memref<memref<f32>>)
+func.func @caller(%a: !const.memref<!const.memref<f32>>, %b: memref<!const.memref<f32>>,
+                  %c: !const.memref<memref<f32>>) {
+  call @nested(%a, %b, %c)
+      : (!const.memref<!const.memref<f32>>, memref<!const.memref<f32>>, !const.memref<memref<f32>>) -> ()
   return
 }

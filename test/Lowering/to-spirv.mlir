@@ -71,6 +71,26 @@ func.func @host(%a: !const.memref<4xf32>, %out: memref<4xf32>) {
 
 // -----
 
+// What a launch takes as a plain memref is read-only all the same.
+// CHECK: spirv.GlobalVariable @plain_kernel_arg_0 bind(0, 0) {non_writable}
+// CHECK: spirv.GlobalVariable @plain_kernel_arg_1 bind(0, 1) {non_writable}
+// CHECK: spirv.GlobalVariable @plain_kernel_arg_2 bind(0, 2) :
+func.func @plain(%a: !const.memref<4xf32>, %b: memref<4xf32> {const.readonly}, %out: memref<4xf32>) {
+  %c1 = arith.constant 1 : index
+  %m = const.borrow %a : !const.memref<4xf32>
+  gpu.launch blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1)
+             threads(%tx, %ty, %tz) in (%sx = %c1, %sy = %c1, %sz = %c1) {
+    %x = memref.load %m[%tx] : memref<4xf32>
+    %y = memref.load %b[%tx] : memref<4xf32>
+    %sum = arith.addf %x, %y : f32
+    memref.store %sum, %out[%tx] : memref<4xf32>
+    gpu.terminator
+  }
+  return
+}
+
+// -----
+
 gpu.module @kernels {
   // expected-error @+1 {{kernel 'sizeless' needs a workgroup size: add 'spirv.entry_point_abi' or 'known_block_size'}}
   gpu.func @sizeless() kernel {
@@ -91,5 +111,34 @@ func.func @returns(%x: f32) -> f32
 func.func @prints(%x: f32) {
   // expected-error @+1 {{failed to legalize operation 'vector.print'}}
   vector.print %x : f32
+  return
+}
+
+// -----
+
+// expected-error @+1 {{a function cannot be recursive in SPIR-V}}
+func.func @forever() {
+  call @forever() : () -> ()
+  return
+}
+
+// -----
+
+func.func @swaps(%a: memref<f32>, %b: memref<f32>, %n: index, %x: f32) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  // expected-error @+1 {{a shader cannot cast a buffer, pass it on, or choose it at run time}}
+  scf.for %i = %c0 to %n step %c1 iter_args(%p = %a, %q = %b) -> (memref<f32>, memref<f32>) {
+    memref.store %x, %p[] : memref<f32>
+    scf.yield %q, %p : memref<f32>, memref<f32>
+  }
+  return
+}
+
+// -----
+
+func.func @payload(%a: memref<4xf32>, %out: memref<4xf32>) {
+  // expected-error @+1 {{failed to legalize operation 'math.erf'}}
+  linalg.elementwise kind=#linalg.elementwise_kind<erf> ins(%a : memref<4xf32>) outs(%out : memref<4xf32>)
   return
 }

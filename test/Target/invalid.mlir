@@ -19,6 +19,13 @@ func.func private @layout(memref<4xf32, affine_map<(i) -> (i mod 2)>>)
 // expected-error @+1 {{argument #0 of type '!llvm.ptr' has no C spelling}}
 func.func private @pointee(!llvm.ptr {llvm.byval = i64})
 
+// expected-error @+1 {{argument #0 of type '!llvm.ptr' has no C spelling}}
+func.func private @chain(!llvm.ptr {llvm.nest})
+
+// expected-error @+1 {{cannot declare @windows in C: its calling convention is not that of C}}
+func.func private @windows(i64) attributes {CConv = #llvm.cconv<win64cc>}
+func.func private @native(i64) attributes {CConv = #llvm.cconv<ccc>}
+
 // expected-error @+1 {{result #0 of type 'vector<4xf32>' has no C spelling}}
 func.func private @vector() -> vector<4xf32>
 

@@ -43,7 +43,7 @@ func.func @pass_on(%c: !const.memref<2x2xi32>, %out: memref<2x2xi32>) -> i32 {
   return %sum : i32
 }
 
-// Exits with 0 if the sum is 4 + 4 + 1.
+// Exits with 0 if the sum is 4 + 4 + 1 + 1.
 func.func @main() -> i32 {
   %c0 = arith.constant 0 : index
   %table = const.get_global @table : !const.memref<2x2xi32>
@@ -51,8 +51,12 @@ func.func @main() -> i32 {
   %x = call @pass_on(%table, %out) : (!const.memref<2x2xi32>, memref<2x2xi32>) -> i32
   %view = const.cast %out : memref<2x2xi32> to !const.memref<2x2xi32>
   %y = call @diagonal(%view, %c0) : (!const.memref<2x2xi32>, index) -> i32
-  %sum = arith.addi %x, %y : i32
-  %nine = arith.constant 9 : i32
-  %status = arith.subi %sum, %nine : i32
+  %borrowed = const.borrow %table : !const.memref<2x2xi32>
+  memref.copy %borrowed, %out : memref<2x2xi32> to memref<2x2xi32>
+  %z = call @plain(%borrowed, %c0) : (memref<2x2xi32>, index) -> i32
+  %part = arith.addi %x, %y : i32
+  %sum = arith.addi %part, %z : i32
+  %ten = arith.constant 10 : i32
+  %status = arith.subi %sum, %ten : i32
   return %status : i32
 }

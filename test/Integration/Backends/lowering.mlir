@@ -67,11 +67,35 @@ func.func @math(%x: f32, %n: i64) {
   return
 }
 
+func.func @rows() {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %grid = const.get_global @grid : !const.memref<3x4xf32>
+  %all = const.borrow %grid : !const.memref<3x4xf32>
+  %copy = const.clone %grid : !const.memref<3x4xf32> to memref<3x4xf32>
+  %block = affine.vector_load %all[1, 1] : memref<3x4xf32>, vector<2x2xf32>
+  vector.store %block, %copy[%c0, %c1] : memref<3x4xf32>, vector<2x2xf32>
+  %three = arith.constant 3.0 : f32
+  %old = memref.atomic_rmw mulf %three, %copy[%c1, %c1] : (f32, memref<3x4xf32>) -> f32
+  // CHECK: 9
+  vector.print %old : f32
+  %top = vector.load %copy[%c0, %c0] : memref<3x4xf32>, vector<2x4xf32>
+  // CHECK: ( ( 0, 5, 6, 3 ), ( 4, 27, 10, 7 ) )
+  vector.print %top : vector<2x4xf32>
+  %zeros = arith.constant dense<0.0> : vector<2xf32>
+  %sums:2 = vector.scan <add>, %top, %zeros {inclusive = true, reduction_dim = 1} : vector<2x4xf32>, vector<2xf32>
+  // CHECK: ( ( 0, 5, 11, 14 ), ( 4, 31, 41, 48 ) )
+  vector.print %sums#0 : vector<2x4xf32>
+  memref.dealloc %copy : memref<3x4xf32>
+  return
+}
+
 func.func @main() {
   call @clones() : () -> ()
   call @grows() : () -> ()
   %x = arith.constant 2.0 : f32
   %n = arith.constant 3 : i64
   call @math(%x, %n) : (f32, i64) -> ()
+  call @rows() : () -> ()
   return
 }
