@@ -20,6 +20,7 @@
 #include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
+#include "mlir/IR/IRMapping.h"
 #include "mlir/Interfaces/DataLayoutInterfaces.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
@@ -98,31 +99,57 @@ static LogicalResult splitStore(vector::StoreOp op, PatternRewriter &rewriter) {
   return success();
 }
 
-/// LLVM has no atomic multiplication, and compares and swaps only integers.
-static LogicalResult expandAtomicProduct(memref::AtomicRMWOp op,
-                                         PatternRewriter &rewriter) {
+/// Replaces an atomic op on a scalar by a loop on integers, which alone LLVM
+/// compares and swaps. `update` builds the new value from the old.
+template <typename AtomicOp>
+static LogicalResult swapBits(AtomicOp op, PatternRewriter &rewriter,
+                              function_ref<Value(Value)> update) {
   Type type = op.getType();
-  if ((op.getKind() != arith::AtomicRMWKind::mulf &&
-       op.getKind() != arith::AtomicRMWKind::muli) ||
-      !type.isIntOrFloat())
+  if (!type.isIntOrFloat())
     return failure();
-  ImplicitLocOpBuilder builder(op.getLoc(), rewriter);
-  Type bits = builder.getIntegerType(type.getIntOrFloatBitWidth());
+  Location loc = op.getLoc();
+  Type bits = rewriter.getIntegerType(type.getIntOrFloatBitWidth());
   // Both memrefs lower to the same descriptor, so the cast goes away.
-  Type words = op.getMemRefType().clone(bits);
+  Type words = op.getMemref().getType().clone(bits);
   Value buffer =
-      UnrealizedConversionCastOp::create(builder, words, op.getMemref())
+      UnrealizedConversionCastOp::create(rewriter, loc, words, op.getMemref())
           .getResult(0);
-  auto loop =
-      memref::GenericAtomicRMWOp::create(builder, buffer, op.getIndices());
-  builder.setInsertionPointToEnd(&loop.getRegion().front());
-  Value old = arith::BitcastOp::create(builder, type, loop.getCurrentValue());
-  Value product = arith::getReductionOp(op.getKind(), builder, op.getLoc(), old,
-                                        op.getValue());
+  auto loop = memref::GenericAtomicRMWOp::create(rewriter, loc, buffer,
+                                                 op.getIndices());
+  rewriter.setInsertionPointToEnd(&loop.getRegion().front());
+  Value next = update(
+      arith::BitcastOp::create(rewriter, loc, type, loop.getCurrentValue()));
   memref::AtomicYieldOp::create(
-      builder, arith::BitcastOp::create(builder, bits, product));
+      rewriter, loc, arith::BitcastOp::create(rewriter, loc, bits, next));
+  rewriter.setInsertionPoint(op);
   rewriter.replaceOpWithNewOp<arith::BitcastOp>(op, type, loop);
   return success();
+}
+
+/// LLVM has no atomic multiplication.
+static LogicalResult expandAtomicProduct(memref::AtomicRMWOp op,
+                                         PatternRewriter &rewriter) {
+  if (op.getKind() != arith::AtomicRMWKind::mulf &&
+      op.getKind() != arith::AtomicRMWKind::muli)
+    return failure();
+  return swapBits(op, rewriter, [&](Value old) {
+    return arith::getReductionOp(op.getKind(), rewriter, op.getLoc(), old,
+                                 op.getValue());
+  });
+}
+
+static LogicalResult expandFloatAtomic(memref::GenericAtomicRMWOp op,
+                                       PatternRewriter &rewriter) {
+  if (!isa<FloatType>(op.getType()) || !op.getRegion().hasOneBlock())
+    return failure();
+  return swapBits(op, rewriter, [&](Value old) {
+    Block &body = op.getRegion().front();
+    IRMapping mapping;
+    mapping.map(op.getCurrentValue(), old);
+    for (Operation &inner : body.without_terminator())
+      rewriter.clone(inner, mapping);
+    return mapping.lookupOrDefault(body.getTerminator()->getOperand(0));
+  });
 }
 
 /// The passes for these dialects ignore the data layout's width of `index`,
@@ -157,15 +184,17 @@ struct PrepareLLVMPass
   void runOnOperation() override {
     SmallVector<Operation *> ops;
     getOperation()->walk([&](Operation *op) {
-      if (isa<memref::AtomicRMWOp, memref::DeallocOp, vector::LoadOp,
-              vector::ScanOp, vector::StoreOp>(op))
+      if (isa<memref::AtomicRMWOp, memref::DeallocOp,
+              memref::GenericAtomicRMWOp, vector::LoadOp, vector::ScanOp,
+              vector::StoreOp>(op))
         ops.push_back(op);
     });
     RewritePatternSet patterns(&getContext());
     patterns.add(castFreed)
         .add(splitLoad)
         .add(splitStore)
-        .add(expandAtomicProduct);
+        .add(expandAtomicProduct)
+        .add(expandFloatAtomic);
     vector::populateVectorScanLoweringPatterns(patterns);
     // `--const-check-lowered` reports an op that stays.
     (void)applyOpPatternsGreedily(

@@ -78,7 +78,9 @@ def ConstPrepareLLVMPass : Pass<"const-prepare-llvm"> {
   let summary = "Rewrite what the conversion to LLVM gets wrong";
   let description = [{
     A step of `--const-to-llvm`. It casts a buffer to the default memory space
-    before it is freed, since `free` takes no other pointer.
+    before it is freed, since `free` takes no other pointer. It expands scans,
+    loads and stores of several rows, and the atomics that LLVM lacks. If the
+    data layout narrows `index`, it converts the ops whose passes ignore that.
   }];
 }
 
@@ -87,8 +89,8 @@ def ConstPrepareSPIRVPass : Pass<"const-prepare-spirv", "::mlir::ModuleOp"> {
   let description = [{
     A step of `--const-to-spirv`. A module without a `gpu.module` is taken to be
     device code, and moved into one. The target defaults to Vulkan 1.1, and the
-    workgroup size of a kernel to its `known_block_size`. Copies and vector
-    transfers, which SPIR-V lacks, become loads and stores.
+    workgroup size of a kernel to its `known_block_size`. Copies, which SPIR-V
+    lacks, become `linalg.copy`.
   }];
   let dependentDialects = [
     "::mlir::gpu::GPUDialect",
@@ -101,8 +103,10 @@ def ConstConvertSPIRVPass : Pass<"const-convert-spirv", "::mlir::ModuleOp"> {
   let summary = "Convert each gpu.module to a spirv.module";
   let description = [{
     A step of `--const-to-spirv`. Unlike `--convert-gpu-to-spirv`, it also takes
-    `math`, `index`, `cf` and functions that are no kernels. A `gpu.module` stays
-    only if host code launches it.
+    `math`, `index`, `cf` and functions that are no kernels. It first inlines
+    calls, structures branches, and expands the loops, vector accesses and
+    constant globals that a shader cannot have. A `gpu.module` stays only if
+    host code launches it.
   }];
   let dependentDialects = ["::mlir::spirv::SPIRVDialect"];
 }

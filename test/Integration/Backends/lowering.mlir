@@ -86,6 +86,14 @@ func.func @rows() {
   %sums:2 = vector.scan <add>, %top, %zeros {inclusive = true, reduction_dim = 1} : vector<2x4xf32>, vector<2xf32>
   // CHECK: ( ( 0, 5, 11, 14 ), ( 4, 31, 41, 48 ) )
   vector.print %sums#0 : vector<2x4xf32>
+  %before = memref.generic_atomic_rmw %copy[%c1, %c1] : memref<3x4xf32> {
+  ^bb0(%current: f32):
+    %less = arith.subf %current, %three : f32
+    memref.atomic_yield %less : f32
+  }
+  %after = memref.load %copy[%c1, %c1] : memref<3x4xf32>
+  // CHECK: 24
+  vector.print %after : f32
   memref.dealloc %copy : memref<3x4xf32>
   return
 }
