@@ -124,6 +124,8 @@ UseKinds BufferGraph::Builder::describeTensor(OpOperand &operand,
     kinds |= use::Read;
   if (tensors->bufferizesToMemoryWrite(operand))
     kinds |= use::Write;
+  if (graph.tensorFrees.contains(operand.getOwner()))
+    kinds |= use::Free;
   return kinds;
 }
 
@@ -203,6 +205,8 @@ OriginKinds BufferGraph::Builder::findOrigin(Value value, bool hasSources) {
 }
 
 void BufferGraph::Builder::addEffectsBeyondOperands(Operation *op) {
+  if (isa<bufferization::DeallocTensorOp>(op))
+    graph.tensorFrees.insert(op);
   bool callsOut = false, changesShared = false;
   if (auto call = dyn_cast<CallOpInterface>(op)) {
     FunctionOpInterface callee = calls.getCallee(call);
@@ -211,13 +215,13 @@ void BufferGraph::Builder::addEffectsBeyondOperands(Operation *op) {
     for (const CallSummary *summary : calls.lookup(call)) {
       callsOut |= summary->callsOut;
       changesShared |= summary->changesShared;
-      if (!summary->resultsOverlap)
-        continue;
-      SmallVector<Value> results;
-      addBuffers(op->getResults(), results);
-      for (Value first : results)
-        for (Value second : results)
-          graph.share(first, second);
+      if (summary->freesTensors)
+        graph.tensorFrees.insert(op);
+      for (auto [first, second] : summary->overlappingResults)
+        if (std::max(first, second) < op->getNumResults() &&
+            isBuffer(op->getResult(first).getType()) &&
+            isBuffer(op->getResult(second).getType()))
+          graph.share(op->getResult(first), op->getResult(second));
     }
   } else if (auto effects = dyn_cast<MemoryEffectOpInterface>(op)) {
     // These two declare a write only to stay alive and in order.

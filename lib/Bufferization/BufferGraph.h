@@ -100,8 +100,10 @@ struct CallSummary {
   SmallVector<Parameter> parameters;
   /// Where each result may be from, apart from the parameters.
   SmallVector<OriginKinds> results;
-  /// Two results may refer to one new allocation.
-  bool resultsOverlap = false;
+  /// The pairs of results that may refer to one new allocation.
+  llvm::SmallSetVector<std::pair<unsigned, unsigned>, 2> overlappingResults;
+  /// It may free the buffer of a tensor.
+  bool freesTensors = false;
   /// It may change memory that no operand refers to.
   bool changesShared = false;
   /// It may run code that is not in the module.
@@ -175,6 +177,9 @@ public:
   /// Returns the ops that may change memory which no operand refers to.
   ArrayRef<Operation *> getBlindWrites() const { return blindWrites; }
 
+  /// Returns whether an op, or a callee, may free the buffer of a tensor.
+  bool freesTensors() const { return !tensorFrees.empty(); }
+
   /// Returns all values, in a fixed order.
   auto getValues() const { return llvm::make_first_range(nodes); }
 
@@ -193,6 +198,7 @@ private:
   Operation *scope;
   llvm::MapVector<Value, Node> nodes;
   SmallVector<Operation *> callsOut, blindWrites;
+  DenseSet<Operation *> tensorFrees;
 };
 
 /// Calls `visit` on the ops in `scope`, but not on those in isolated ops there.

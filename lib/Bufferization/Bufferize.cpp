@@ -47,11 +47,15 @@ private:
 
   LogicalResult checkOptions();
   FailureOr<OneShotBufferizationOptions> getOptions();
-  LogicalResult resolveConflicts(OneShotBufferizationOptions options,
+  LogicalResult resolveConflicts(ModuleOp module,
+                                 OneShotBufferizationOptions options,
                                  BufferizationState &state,
                                  CopyRemarks &remarks);
-  LogicalResult bufferize(const OneShotBufferizationOptions &options,
+  LogicalResult bufferize(ModuleOp module,
+                          const OneShotBufferizationOptions &options,
                           CopyRemarks &remarks);
+  LogicalResult runOnModule(ModuleOp module,
+                            const OneShotBufferizationOptions &options);
 };
 } // namespace
 
@@ -89,12 +93,6 @@ LogicalResult BufferizePass::checkOptions() {
   if (bufferAlignment && (!llvm::isPowerOf2_64(bufferAlignment) ||
                           !llvm::isUInt<32>(bufferAlignment)))
     return reject("'buffer-alignment' must be 0 or a power of two below 2^32");
-  // Upstream dereferences the missing default when it converts a signature.
-  if (mustInferMemorySpace && bufferizeFunctionBoundaries)
-    for (auto function : getOperation().getOps<func::FuncOp>())
-      if (bufferization::hasTensorSemantics(function))
-        return emitError(function.getLoc(),
-                         "cannot infer the memory spaces of a signature");
   return success();
 }
 
@@ -171,11 +169,9 @@ static LogicalResult insertCopy(const MissedCopy &missed,
 }
 
 /// Runs One-Shot's analysis, and makes each copy that is needed an op.
-LogicalResult
-BufferizePass::resolveConflicts(OneShotBufferizationOptions options,
-                                BufferizationState &state,
-                                CopyRemarks &remarks) {
-  ModuleOp module = getOperation();
+LogicalResult BufferizePass::resolveConflicts(
+    ModuleOp module, OneShotBufferizationOptions options,
+    BufferizationState &state, CopyRemarks &remarks) {
   if (!noAnalysisFuncFilter.empty())
     options.opFilter.denyOperation([&](Operation *op) {
       return isUnanalyzed(dyn_cast<func::FuncOp>(op)) ||
@@ -307,9 +303,9 @@ static void eraseSelfCopies(ModuleOp module) {
 }
 
 LogicalResult
-BufferizePass::bufferize(const OneShotBufferizationOptions &options,
+BufferizePass::bufferize(ModuleOp module,
+                         const OneShotBufferizationOptions &options,
                          CopyRemarks &remarks) {
-  ModuleOp module = getOperation();
   bool analyzes = !copyBeforeWrite && !testAnalysisOnly;
   if (analyzes && allowReturnAllocsFromLoops)
     sinkEmptyTensors(module, options);
@@ -321,8 +317,9 @@ BufferizePass::bufferize(const OneShotBufferizationOptions &options,
     defineBlockArguments(module);
 
   BufferizationState state;
-  if (failed(copyBeforeWrite ? copyBeforeEachWrite(module, options, state)
-                             : resolveConflicts(options, state, remarks)))
+  if (failed(copyBeforeWrite
+                 ? copyBeforeEachWrite(module, options, state)
+                 : resolveConflicts(module, options, state, remarks)))
     return failure();
   if (testAnalysisOnly)
     return success();
@@ -355,22 +352,26 @@ BufferizePass::bufferize(const OneShotBufferizationOptions &options,
   return success();
 }
 
-void BufferizePass::runOnOperation() {
-  FailureOr<OneShotBufferizationOptions> options = getOptions();
-  if (failed(options))
-    return signalPassFailure();
+LogicalResult
+BufferizePass::runOnModule(ModuleOp module,
+                           const OneShotBufferizationOptions &options) {
+  // Upstream dereferences the missing default when it converts a signature.
+  if (mustInferMemorySpace && bufferizeFunctionBoundaries)
+    for (auto function : module.getOps<func::FuncOp>())
+      if (bufferization::hasTensorSemantics(function))
+        return emitError(function.getLoc(),
+                         "cannot infer the memory spaces of a signature");
 
-  ModuleOp module = getOperation();
   CopyRemarks remarks;
   auto onCopy = [&](Operation *copy, Obstacle obstacle) {
     if (explain)
       remarks.add(copy, obstacle);
   };
   TensorArguments arguments(module);
-  LogicalResult result = bufferize(*options, remarks);
+  LogicalResult result = bufferize(module, options, remarks);
   arguments.restoreAttributes();
   if (succeeded(result))
-    result = arguments.copyReturned(*options, onCopy);
+    result = arguments.copyReturned(options, onCopy);
   if (succeeded(result) && !testAnalysisOnly) {
     // A clone of an immutable argument is the easiest to elide.
     arguments.mark();
@@ -379,6 +380,21 @@ void BufferizePass::runOnOperation() {
   }
   if (explain)
     remarks.finish(module, /*quiet=*/failed(result));
-  if (failed(result))
-    signalPassFailure();
+  return result;
+}
+
+void BufferizePass::runOnOperation() {
+  FailureOr<OneShotBufferizationOptions> options = getOptions();
+  if (failed(options))
+    return signalPassFailure();
+
+  // Across function boundaries, One-Shot does not enter a nested module.
+  SmallVector<ModuleOp> modules;
+  getOperation()->walk([&](ModuleOp module) {
+    if (bufferizeFunctionBoundaries || module == getOperation())
+      modules.push_back(module);
+  });
+  for (ModuleOp module : modules)
+    if (failed(runOnModule(module, *options)))
+      return signalPassFailure();
 }

@@ -21,10 +21,13 @@ constmemref_library(ConstMemRefBufferization
   LINK ConstMemRefAnalysis
 
   MLIR
+  MLIRAffineDialect
   MLIRBufferizationTransforms
   MLIRControlFlowDialect
   MLIRFuncDialect
   MLIRLinalgTransforms
+  MLIRLLVMCommonConversion
+  MLIRLLVMDialect
   MLIRMemRefTransforms
   MLIRMemRefUtils
   MLIRPass

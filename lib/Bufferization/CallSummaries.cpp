@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Bufferization/BufferGraph.h"
+#include "Bufferization/Steps.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
@@ -57,6 +58,7 @@ bool CallSummaries::update(FunctionOpInterface function) {
   };
   join(summary.callsOut, !graph.getCallsOut().empty());
   join(summary.changesShared, !graph.getBlindWrites().empty());
+  join(summary.freesTensors, graph.freesTensors());
 
   for (Value root : graph.getValues()) {
     OriginKinds kinds = graph.getOriginKinds(root);
@@ -78,14 +80,32 @@ bool CallSummaries::update(FunctionOpInterface function) {
     }
     join(summary.changesShared,
          (kinds & origin::Shared) && (aliases.kinds & use::Change));
-    join(summary.resultsOverlap, results.size() > 1);
-    for (unsigned result : results)
+    for (unsigned result : results) {
       join(summary.results[result], asSeenByCaller(kinds, aliases));
+      for (unsigned other : results)
+        if (other != result)
+          changed |= summary.overlappingResults.insert({result, other});
+    }
   }
   return changed;
 }
 
+static bool hasIndirectCall(ModuleOp module) {
+  WalkResult result = module.walk([](CallOpInterface call) {
+    return isa<Value>(call.getCallableForCallee()) ? WalkResult::interrupt()
+                                                   : WalkResult::advance();
+  });
+  return result.wasInterrupted();
+}
+
 CallSummaries::CallSummaries(Operation *root) {
+  // An indirect call cannot reach a private function whose address nobody
+  // takes.
+  auto module = dyn_cast<ModuleOp>(root);
+  DenseSet<Operation *> addressTaken;
+  if (module && hasIndirectCall(module))
+    addressTaken = findAddressTaken(module, symbolTables);
+
   SetVector<Operation *> pending;
   root->walk([&](FunctionOpInterface function) {
     if (function.isExternal())
@@ -93,7 +113,8 @@ CallSummaries::CallSummaries(Operation *root) {
     CallSummary &summary = summaries[function];
     summary.parameters.resize(function.getNumArguments());
     summary.results.resize(function.getNumResults());
-    definitionsByType[function.getFunctionType()].push_back(function);
+    if (!module || !function.isPrivate() || addressTaken.contains(function))
+      definitionsByType[function.getFunctionType()].push_back(function);
     pending.insert(function);
   });
 

@@ -11,17 +11,20 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Bufferization/Layouts.h"
 #include "Bufferization/LowerDeallocs.h"
 #include "Bufferization/Models.h"
 #include "Bufferization/Scaffold.h"
 #include "Bufferization/Steps.h"
 #include "ConstMemRef/IR/ConstOps.h"
 #include "ConstMemRef/Transforms/Passes.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Bufferization/Transforms/Passes.h"
-#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -101,6 +104,33 @@ static void borrowAcrossBlocks(ArrayRef<Value> values) {
   for (OpOperand *use : forwarded) {
     builder.setInsertionPoint(use->getOwner());
     use->set(BorrowOp::create(builder, use->get().getLoc(), use->get()));
+  }
+}
+
+/// Upstream knows no branch with more than two successors.
+static void expandSwitches(Operation *function) {
+  SmallVector<cf::SwitchOp> switches;
+  function->walk([&](cf::SwitchOp op) { switches.push_back(op); });
+  for (cf::SwitchOp op : switches) {
+    Location loc = op.getLoc();
+    Value flag = op.getFlag();
+    OpBuilder builder(op);
+    for (auto [i, target] : llvm::enumerate(op.getCaseDestinations())) {
+      Value label = arith::ConstantOp::create(
+          builder, loc,
+          builder.getIntegerAttr(flag.getType(),
+                                 op.getCaseValuesAttr().getValues<APInt>()[i]));
+      Value matches = arith::CmpIOp::create(
+          builder, loc, arith::CmpIPredicate::eq, flag, label);
+      Block *rest = op->getBlock()->splitBlock(op);
+      builder.setInsertionPointAfterValue(matches);
+      cf::CondBranchOp::create(builder, loc, matches, target,
+                               op.getCaseOperands(i), rest, ValueRange());
+      builder.setInsertionPoint(op);
+    }
+    cf::BranchOp::create(builder, loc, op.getDefaultDestination(),
+                         op.getDefaultOperands());
+    op.erase();
   }
 }
 
@@ -270,6 +300,7 @@ LogicalResult Plan::apply(SymbolTableCollection &symbolTables) {
     op->setAttr(
         ConstDialect::kAllowAttrName,
         StringAttr::get(op->getContext(), "a constant is copied first"));
+  expandSwitches(function);
   markCallResults();
   for (OpOperand *use : handedOver) {
     OpBuilder builder(use->getOwner());
@@ -290,6 +321,10 @@ LogicalResult Plan::apply(SymbolTableCollection &symbolTables) {
   function.walk([&](Operation *op) {
     if (op->removeAttr(kAdded))
       op->removeAttr(kManual);
+    // Upstream appends the ownership flags to no group of operands.
+    if (auto loop = dyn_cast<affine::AffineForOp>(op))
+      loop.getProperties().operandSegmentSizes.back() =
+          static_cast<int32_t>(loop.getNumResults());
     if (isa<scaffold::HandOverOp>(op))
       op->replaceAllUsesWith(op->getOperands());
     if (isa<scaffold::HandOverOp, scaffold::OwnOp>(op))
@@ -330,16 +365,58 @@ static void copyConstantsForUnseenCallers(ModuleOp module) {
   }
 }
 
-/// Returns whether `memref.realloc` is there, and is all that frees.
-static bool onlyReallocFrees(ModuleOp module) {
-  bool reallocates = false;
-  WalkResult result = module.walk([&](Operation *op) {
-    reallocates |= isa<memref::ReallocOp>(op);
-    return !isa<memref::ReallocOp>(op) && hasEffect<MemoryEffects::Free>(op)
-               ? WalkResult::interrupt()
-               : WalkResult::advance();
+/// The lowering of `bufferization.clone` allocates densely, whatever its type.
+static LogicalResult expandStridedClones(ModuleOp module) {
+  WalkResult result = module.walk([](bufferization::CloneOp clone) {
+    auto type = dyn_cast<MemRefType>(clone.getType());
+    if (!type ||
+        alwaysFits(MemRefType(MemRefType::Builder(type).setLayout({})), type))
+      return WalkResult::advance();
+    OpBuilder builder(clone);
+    Value source = castBuffer(builder, clone.getLoc(), clone.getInput(), type);
+    FailureOr<Value> copy = copyBuffer(builder, clone.getLoc(), source,
+                                       bufferization::BufferizationOptions());
+    if (failed(copy))
+      return WalkResult::interrupt();
+    clone.replaceAllUsesWith(*copy);
+    clone.erase();
+    return WalkResult::advance();
   });
-  return reallocates && !result.wasInterrupted();
+  return failure(result.wasInterrupted());
+}
+
+/// Returns whether `op` frees only memory that no `memref.realloc` touches.
+static bool freesNoReallocation(Operation *op, const BufferGraph &graph) {
+  if (!isa<memref::DeallocOp>(op))
+    return false;
+  SmallVector<Value> roots = graph.findOrigins(op->getOperand(0)).roots;
+  return llvm::all_of(roots,
+                      [](Value root) {
+                        return isa_and_nonnull<memref::AllocOp, CloneOp>(
+                            root.getDefiningOp());
+                      }) &&
+         llvm::none_of(graph.follow(roots).uses, [](BufferUse use) {
+           return use.kinds & (use::Free | use::Lose | use::Return) &&
+                  !isa<memref::DeallocOp>(use.getOwner());
+         });
+}
+
+/// Returns whether there are buffers that `memref.realloc` takes or gives, and
+/// nothing else frees one of them.
+static bool onlyReallocFrees(ModuleOp module) {
+  if (!module.walk([](memref::ReallocOp) { return WalkResult::interrupt(); })
+           .wasInterrupted())
+    return false;
+  CallSummaries calls(module);
+  bool isAlone = true;
+  for (func::FuncOp function : findDefinitions(module)) {
+    BufferGraph graph(function, calls);
+    walkScope(function, [&](Operation *op) {
+      if (!isa<memref::ReallocOp>(op) && hasEffect<MemoryEffects::Free>(op))
+        isAlone &= freesNoReallocation(op, graph);
+    });
+  }
+  return isAlone;
 }
 
 namespace {
@@ -347,11 +424,12 @@ struct DeallocatePass
     : constmemref::impl::ConstDeallocatePassBase<DeallocatePass> {
   void getDependentDialects(DialectRegistry &registry) const override {
     Base::getDependentDialects(registry);
-    registry.insert<scaffold::ScaffoldDialect>();
+    registry.insert<LLVM::LLVMDialect, scaffold::ScaffoldDialect>();
   }
 
   void runOnOperation() override {
-    if (failed(deallocate(getOperation())))
+    if (failed(deallocate(getOperation())) ||
+        failed(expandStridedClones(getOperation())))
       signalPassFailure();
   }
 
@@ -389,6 +467,7 @@ LogicalResult DeallocatePass::deallocate(ModuleOp module) {
     return success();
 
   SmallVector<Argument> immutable = findProvenImmutable(module);
+  bool addressesMove = hidesMovedAddress(module);
   OpPassManager cleanUp(func::FuncOp::getOperationName());
   cleanUp.addPass(createCanonicalizerPass());
   cleanUp.addPass(createCSEPass());
@@ -397,7 +476,8 @@ LogicalResult DeallocatePass::deallocate(ModuleOp module) {
     if (failed(plan.apply(calls.getSymbolTables())))
       return failure();
     lowerDeallocs(BufferGraph(plan.function, calls));
-    if (failed(runPipeline(cleanUp, plan.function)))
+    if (failed(resolveAddresses(plan.function, addressesMove)) ||
+        failed(runPipeline(cleanUp, plan.function)))
       return failure();
   }
   // The checker takes a free of "the argument or a copy" to free the argument.

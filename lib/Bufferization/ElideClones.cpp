@@ -123,7 +123,14 @@ std::optional<Obstacle> Elider::tryToMove(CloneOp clone) {
   Aliases source = graph.follow(roots);
   std::optional<Frees> frees = findPlainFrees(clone, result);
   bool leaves = result.kinds & (use::Return | use::Lose);
-  if (!frees || (leaves && (!allocation || source.kinds & use::Free)))
+  // Deallocation leaves such memory alone, also on paths that skip the clone.
+  bool isLetGo = llvm::any_of(result.uses, [](BufferUse use) {
+    return use.kinds & use::Keep ||
+           (use.kinds & use::Return &&
+            isa<ConstMemRefType>(use.operand->get().getType()));
+  });
+  if (!frees || isLetGo ||
+      (leaves && (!allocation || source.kinds & use::Free)))
     return Obstacle{
         "it must own its memory, and its source cannot pass that on",
         clone.getSource().getLoc()};

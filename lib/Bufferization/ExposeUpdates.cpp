@@ -44,11 +44,12 @@ struct Update {
 /// Returns whether One-Shot knows how often, and in what order, `op` runs.
 static bool isInKnownControlFlow(Operation *op, Operation *scope,
                                  const BufferizationOptions &options) {
-  for (Operation *parent = op->getParentOp(); parent != scope;
-       parent = parent->getParentOp())
-    if (!options.dynCastBufferizableOp(parent))
+  if (mayBeGraphRegion(*op->getParentRegion()))
+    return false;
+  for (; op->getParentOp() != scope; op = op->getParentOp())
+    if (!isKnownToOneShot(*op->getParentRegion(), options))
       return false;
-  return !mayBeGraphRegion(*op->getParentRegion());
+  return true;
 }
 
 /// Returns the op after which a read can stand for `user`.
@@ -177,6 +178,9 @@ void constmemref::exposeUpdates(ModuleOp module,
   CallSummaries calls(module);
   for (auto &[scope, candidates] : clones) {
     BufferGraph graph(scope, calls);
+    // One-Shot would not keep a clone apart from a tensor that is freed.
+    if (graph.freesTensors())
+      continue;
     CopyAnalysis analysis(graph);
     DominanceInfo dominance;
     SmallVector<Update, 0> updates;

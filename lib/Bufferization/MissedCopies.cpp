@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 //
 // One-Shot takes each result of a call, and each tensor that a loop carries, to
-// be a writable buffer of its own. It takes a region that it cannot bufferize
+// be a writable buffer of its own. It takes a region that is no loop it knows
 // to run once. This finds the writes that go wrong for it, and leaves all else.
 //
 //===----------------------------------------------------------------------===//
@@ -224,13 +224,23 @@ void Finder::visitLoop(scf::ForOp loop, const BufferGraph &graph) {
   }
 }
 
+bool constmemref::isKnownToOneShot(
+    Region &region, const bufferization::BufferizationOptions &options) {
+  // The body of `linalg.generic` and its like runs once for each element, which
+  // its arguments stand for. No interface says so.
+  Operation *op = region.getParentOp();
+  return options.dynCastBufferizableOp(op) &&
+         (isa<RegionBranchOpInterface, LoopLikeOpInterface>(op) ||
+          region.getNumArguments() == 0);
+}
+
 /// Each run of an unknown loop's body must see a tensor from outside unchanged.
 void Finder::visitCapture(OpOperand &use, const BufferGraph &graph) {
   for (Region *region = use.getOwner()->getParentRegion();
        region != use.get().getParentRegion();
        region = region->getParentRegion()) {
     Operation *loop = region->getParentOp();
-    if (state.getOptions().dynCastBufferizableOp(loop) || !mayRepeat(*region))
+    if (isKnownToOneShot(*region, state.getOptions()) || !mayRepeat(*region))
       continue;
     if (llvm::any_of(findWrites(graph.follow(use)),
                      [&](Operation *write) { return loop->isAncestor(write); }))

@@ -18,6 +18,10 @@ namespace mlir::constmemref {
 void sinkEmptyTensors(ModuleOp module,
                       const bufferization::BufferizationOptions &options);
 
+/// Returns whether One-Shot knows how often `region` runs.
+bool isKnownToOneShot(Region &region,
+                      const bufferization::BufferizationOptions &options);
+
 /// Turns each `const.clone` of a tensor's view into a write to that tensor, so
 /// that One-Shot decides whether it takes a copy.
 void exposeUpdates(ModuleOp module,

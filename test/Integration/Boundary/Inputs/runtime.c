@@ -11,8 +11,13 @@ typedef struct {
 } Vector;
 
 typedef struct {
+  void *allocated, *aligned;
+  int64_t offset, sizesAndStrides[];
+} Descriptor;
+
+typedef struct {
   int64_t rank;
-  Vector *vector;
+  Descriptor *descriptor;
 } Unranked;
 
 static void *element(const Vector *v, int64_t i, int64_t size) {
@@ -70,11 +75,24 @@ int32_t _mlir_ciface_sum(const Vector *v) {
 
 void _mlir_ciface_same(Vector *result, const Vector *v) { *result = *v; }
 
-// The programs copy with strides in one dimension only.
+// Returns the element that is `i`th in row-major order.
+static void *elementInOrder(const Unranked *m, int64_t i, int64_t size) {
+  const int64_t *strides = m->descriptor->sizesAndStrides + m->rank;
+  int64_t offset = m->descriptor->offset;
+  for (int64_t dim = m->rank - 1; dim >= 0; --dim) {
+    offset += i % m->descriptor->sizesAndStrides[dim] * strides[dim];
+    i /= m->descriptor->sizesAndStrides[dim];
+  }
+  return (char *)m->descriptor->aligned + offset * size;
+}
+
 void memrefCopy(int64_t elementSize, Unranked *from, Unranked *to) {
-  for (int64_t i = 0; i < from->vector->size; ++i)
-    memcpy(element(to->vector, i, elementSize),
-           element(from->vector, i, elementSize), elementSize);
+  int64_t count = 1;
+  for (int64_t dim = 0; dim < from->rank; ++dim)
+    count *= from->descriptor->sizesAndStrides[dim];
+  for (int64_t i = 0; i < count; ++i)
+    memcpy(elementInOrder(to, i, elementSize),
+           elementInOrder(from, i, elementSize), elementSize);
 }
 
 void printI64(int64_t value) { printf("%" PRId64, value); }
