@@ -38,11 +38,31 @@ public:
   void decide(Operation *op);
 
   DenseMap<Operation *, std::optional<Obstacle>> obstacles;
+  /// Where to list the frees that must go, or null if all have to stay.
+  SmallVectorImpl<Operation *> *takenFrees = nullptr;
 
 private:
   DenseMap<Operation *, std::unique_ptr<CallSummaries>> summaries;
 };
 } // namespace
+
+/// Returns the free that alone keeps `copy` from taking over its source, and
+/// runs just as often, or null.
+static Operation *findFreeToTakeOver(Operation *copy, const BufferGraph &graph,
+                                     CopyAnalysis &analysis) {
+  Value source = skipCasts(copy->getOperand(0));
+  if (graph.getOriginKinds(source) != origin::Heap ||
+      !graph.getSources(source).empty() ||
+      source.getDefiningOp()->hasAttr(
+          bufferization::BufferizationDialect::kManualDeallocation))
+    return nullptr;
+  auto frees = findPlainFrees(source, graph.follow(source));
+  if (!frees || frees->size() != 1 ||
+      frees->front()->getBlock() != copy->getBlock() ||
+      analysis.findObstacleToMoving(copy, use::Free))
+    return nullptr;
+  return frees->front();
+}
 
 void Decisions::decide(Operation *op) {
   Operation *scope = op->getParentWithTrait<OpTrait::IsIsolatedFromAbove>();
@@ -66,6 +86,13 @@ void Decisions::decide(Operation *op) {
     if (obstacle && isa<ToTensorOp>(copy))
       obstacle =
           analysis.choose(copy, *obstacle, analysis.findObstacleToMoving(copy));
+    if (obstacle && takenFrees && isa<ToTensorOp>(copy)) {
+      if (Operation *free = findFreeToTakeOver(copy, graph, analysis)) {
+        graph.dropFree(free);
+        takenFrees->push_back(free);
+        obstacle.reset();
+      }
+    }
     obstacles.try_emplace(copy, obstacle);
     if (obstacle)
       return;
@@ -73,6 +100,11 @@ void Decisions::decide(Operation *op) {
     Value buffer = isa<ToTensorOp>(copy) ? findMutableSource(source) : Value();
     graph.share(buffer ? buffer : source, copy->getResult(0));
   });
+}
+
+void constmemref::allowTakingOverFrees(OneShotAnalysisState &state,
+                                       SmallVectorImpl<Operation *> &frees) {
+  state.addExtension<Decisions>().takenFrees = &frees;
 }
 
 std::optional<Obstacle>

@@ -6,6 +6,7 @@
 
 #include "mlir/Dialect/Bufferization/Transforms/Bufferize.h"
 #include "Bufferization/CopyRemarks.h"
+#include "Bufferization/Models.h"
 #include "Bufferization/Scaffold.h"
 #include "ConstMemRef/IR/ConstOps.h"
 #include "ConstMemRef/Transforms/Passes.h"
@@ -178,13 +179,17 @@ LogicalResult BufferizePass::resolveConflicts(
              isUnanalyzed(op->getParentOfType<func::FuncOp>());
     });
 
+  SmallVector<Operation *> takenFrees;
   bufferization::OneShotAnalysisState analysis(module, options);
+  allowTakingOverFrees(analysis, takenFrees);
   if (failed(bufferizeFunctionBoundaries
                  ? bufferization::analyzeModuleOp(module, analysis)
                  : bufferization::analyzeOp(module, analysis)))
     return failure();
   if (testAnalysisOnly)
     return success();
+  for (Operation *free : takenFrees)
+    free->erase();
 
   CallSummaries calls(module);
   auto buildGraphs = [&] {

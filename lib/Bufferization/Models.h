@@ -9,6 +9,10 @@
 
 #include "Bufferization/CopyAnalysis.h"
 
+namespace mlir::bufferization {
+class OneShotAnalysisState;
+} // namespace mlir::bufferization
+
 namespace mlir::constmemref {
 
 /// Lets One-Shot Bufferize, ours or stock, handle the two tensor ops.
@@ -25,6 +29,11 @@ inline void registerBufferizationModels(DialectRegistry &registry) {
   registerBufferizableModels(registry);
   registerDeallocationModels(registry);
 }
+
+/// Lets a `to_tensor` take over a buffer that the program frees after it. Once
+/// the analysis in `state` has run, the caller erases the ops left in `frees`.
+void allowTakingOverFrees(bufferization::OneShotAnalysisState &state,
+                          SmallVectorImpl<Operation *> &frees);
 
 /// Returns why `op`, a `from_tensor` or `to_tensor`, needs a copy after the
 /// analysis in `state`, or nothing if it needs none.
