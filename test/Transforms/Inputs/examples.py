@@ -8,7 +8,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-sys.path.append(str(Path(__file__).parents[3] / "scripts"))
+sys.path.append(str(Path(__file__).resolve().parents[3] / "scripts"))
 from check_corpus import LEGALIZE, STOCK_PASSES
 
 folder, *runner = sys.argv[1:]
