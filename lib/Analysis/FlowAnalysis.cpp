@@ -98,11 +98,6 @@ const Spread &FlowAnalysis::getReadOnly(OriginKind kind, bool throughCopies) {
   });
 }
 
-Spread FlowAnalysis::getDerived(ArrayRef<Spread::Seed> seeds) const {
-  return {graph, Spread::Forward, seeds,
-          [](const Edge &edge) { return edge.kind != Edge::Pass; }};
-}
-
 constexpr Fate kChanges[] = {Fate::Written, Fate::Freed, Fate::MaybeFreed,
                              Fate::Lost};
 

@@ -59,14 +59,9 @@ public:
   /// node. Owned copies count only with `throughCopies`.
   const Spread &getReadOnly(OriginKind kind, bool throughCopies = true);
 
-  /// Returns the nodes derived from `seeds`, in their functions and callers.
-  Spread getDerived(ArrayRef<Spread::Seed> seeds) const;
-
-  bool mayBeWritten(Value value) { return has(value, Fate::Written); }
   bool mayBeFreed(Value value) {
     return has(value, Fate::Freed) || has(value, Fate::MaybeFreed);
   }
-  bool mayEscape(Value value) { return has(value, Fate::Lost); }
   bool has(Value value, Fate fate) {
     return getFate(fate).reaches(graph.lookup(value));
   }
