@@ -83,6 +83,13 @@ function(constmemref_library name)
   target_link_libraries(${name} PUBLIC ${ARG_LINK} ${mlir})
 endfunction()
 
+# Declares a library with no code of its own, which stands for `target`.
+function(constmemref_forward name target)
+  add_library(${name} INTERFACE)
+  constmemref_export(${name})
+  target_link_libraries(${name} INTERFACE ${target})
+endfunction()
+
 # constmemref_tool(name sources... [LINK ours...] [MLIR components...])
 function(constmemref_tool name)
   cmake_parse_arguments(ARG "" "" "LINK;MLIR" ${ARGN})

@@ -39,15 +39,15 @@ generate_headers() {
   local header=("$build/bin/constmemref-translate" --emit-c-header)
   "${header[@]}" examples/gemm.mlir -o "$build/lint/gemm.h"
   "${header[@]}" test/Integration/Backends/guard.mlir -o "$build/lint/guarded.h"
-  "${header[@]}" test/Target/results.mlir -o "$build/lint/results.h"
-  "${header[@]}" test/Target/names.mlir --use-bare-ptr-memref-call-conv -o "$build/lint/names.h"
+  "${header[@]}" test/Backends/Foreign/results.mlir -o "$build/lint/results.h"
+  "${header[@]}" test/Backends/Foreign/names.mlir --use-bare-ptr-memref-call-conv -o "$build/lint/names.h"
 }
 
 # No precompiled header is used, so this also finds a missing #include.
 tidy() {
   local flags=(-std=c11 -D_GNU_SOURCE)
   [[ $1 == *.c ]] || flags=(-std=c++17 -fno-exceptions)
-  clang-tidy-22 --quiet "$1" -- "${flags[@]}" -Iinclude -Ilib \
+  clang-tidy-22 --quiet "$1" -- "${flags[@]}" -Iinclude -Ilib -Itools \
     -isystem "$build/include" -isystem "$build/lint" -isystem "$build/test/lib" \
     -isystem "$llvm/include"
 }

@@ -1,3 +1,4 @@
+add_subdirectory(Common)
 add_subdirectory(constmemref-lsp-server)
 add_subdirectory(constmemref-opt)
 add_subdirectory(constmemref-translate)

@@ -12,7 +12,7 @@
 using namespace mlir;
 using namespace mlir::constmemref;
 
-bool constmemref::isOnlyCompared(Value table, const Program &program) {
+bool constmemref::isOnlyCompared(Value table, const CallGraph &callGraph) {
   if (!isa_and_nonnull<memref::AllocOp, memref::AllocaOp>(
           table.getDefiningOp()))
     return false;
@@ -26,11 +26,12 @@ bool constmemref::isOnlyCompared(Value table, const Program &program) {
       } else if (isa<memref::LoadOp>(user)) {
         if (!llvm::all_of(user->getUsers(), llvm::IsaPred<arith::CmpIOp>))
           return false;
-      } else if (isOp(user, "func.call") && program.isCall(user)) {
-        ArrayRef<Function *> callees = program.getCallSite(user).callees;
-        if (callees.size() != 1 || !callees.front()->isDefined)
+      } else if (const CallSite *site = callGraph.lookupCall(user)) {
+        std::optional<unsigned> index = site->getArgumentIndex(use);
+        if (site->mayRunUnseenBody() || site->callees.size() != 1 || !index ||
+            *index >= site->callees.front()->op.getNumArguments())
           return false;
-        aliases.insert(callees.front()->op.getArgument(use.getOperandNumber()));
+        aliases.insert(site->callees.front()->op.getArgument(*index));
       } else if (auto store = dyn_cast<memref::StoreOp>(user)) {
         if (store.getValue() == use.get())
           return false;

@@ -7,13 +7,13 @@
 #ifndef CONSTMEMREF_LIB_ANALYSIS_ADDRESSTABLES_H
 #define CONSTMEMREF_LIB_ANALYSIS_ADDRESSTABLES_H
 
-#include "Analysis/Program.h"
+#include "Analysis/CallGraph.h"
 
 namespace mlir::constmemref {
 
 /// Returns whether `table` is a local allocation whose elements are only ever
 /// compared. Lowered deallocation keeps addresses in such tables.
-bool isOnlyCompared(Value table, const Program &program);
+bool isOnlyCompared(Value table, const CallGraph &callGraph);
 
 } // namespace mlir::constmemref
 

@@ -1,25 +1,41 @@
 constmemref_library(ConstMemRefAnalysis
   AddressTables.cpp
-  CheckAccesses.cpp
-  CheckImmutability.cpp
-  CheckLifetimes.cpp
-  Checker.cpp
-  Concurrency.cpp
-  Findings.cpp
+  CallGraph.cpp
+  Changes.cpp
+  Checker/C2DroppedConst.cpp
+  Checker/C3Writes.cpp
+  Checker/C4Frees.cpp
+  Checker/C5Escapes.cpp
+  Checker/C6UnsafeCasts.cpp
+  Checker/C7Immutability.cpp
+  Checker/C8Lifetimes.cpp
+  Checker/C8UsesAfterFree.cpp
+  Checker/Checker.cpp
+  Checker/Findings.cpp
+  Checker/ReadOnlyUses.cpp
+  ConditionalFrees.cpp
+  ConstAnalysis.cpp
+  DroppedConst.cpp
+  ExecutionOrder.cpp
+  Explain.cpp
   FlowAnalysis.cpp
   FlowGraph.cpp
   FlowGraphBuilder.cpp
+  FlowGraphSummaries.cpp
   FunctionValues.cpp
-  GuardedFrees.cpp
   Immutability.cpp
+  OriginKinds.cpp
+  Origins.cpp
   Overlap.cpp
-  Program.cpp
-  Roots.cpp
-  Spread.cpp
+  Printer.cpp
+  Reachability.cpp
+  Uses.cpp
   Validity.cpp
 
   LINK ConstMemRefIR
 
   MLIR
+  MLIRAnalysis
   MLIRFuncDialect
+  MLIRUBDialect
 )

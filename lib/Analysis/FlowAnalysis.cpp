@@ -12,114 +12,106 @@ using namespace mlir;
 using namespace mlir::constmemref;
 
 FlowAnalysis::FlowAnalysis(Operation *root, SymbolTableCollection *symbols)
-    : program(root, model, symbols ? *symbols : ownSymbols),
-      graph(program, model) {}
+    : callGraph(root, model, symbols ? *symbols : ownSymbols),
+      graph(callGraph, model) {}
 
-static Fate toFate(const Sink &sink, bool tellParked) {
-  switch (sink.kind) {
-  case Sink::Write:
-    return Fate::Written;
-  case Sink::Free:
-    return Fate::Freed;
-  case Sink::GuardedFree:
-    return Fate::MaybeFreed;
-  case Sink::Kept:
-    return Fate::Kept;
-  case Sink::Lost:
-  case Sink::UnsafeCast:
-    return tellParked && sink.cause == Sink::PrivateGlobal ? Fate::Parked
-                                                           : Fate::Lost;
-  }
-  llvm_unreachable("unknown kind of sink");
-}
+// Frees and exits travel along fewer edges than the other uses, so one search
+// serves only the kinds within one of these groups.
+constexpr UseKinds kGroups[] = {use::AnyFree, use::Exit,
+                                ~(use::AnyFree | use::Exit)};
 
-Spread FlowAnalysis::spreadFate(Fate fate, bool onlyFaults) {
-  std::vector<Spread::Seed> seeds;
-  if (fate == Fate::Returned) {
-    for (const Port &port : graph.getPorts())
-      if (graph.isMutableExit(port))
-        graph.forEachIn(port.node, [&](const Edge &edge, uint32_t index) {
-          if (edge.staysInFunction() && !edge.isOwned)
-            seeds.push_back({edge.from, index});
-        });
-  } else if (fate == Fate::Stored) {
-    for (auto [index, edge] : llvm::enumerate(graph.getEdges()))
-      if (edge.kind == Edge::Store)
-        seeds.push_back({edge.from, uint32_t(index)});
-  } else {
-    for (auto [index, sink] : llvm::enumerate(graph.getSinks()))
-      if (toFate(sink, onlyFaults || fate == Fate::Parked) == fate &&
-          !(onlyFaults && (sink.isWaived || sink.kind == Sink::UnsafeCast)))
-        seeds.push_back({sink.node, uint32_t(index)});
-  }
+Reachability FlowAnalysis::searchFromSinks(UseKinds kinds, Copies copies,
+                                           bool onlyForbidden) {
+  assert(llvm::count_if(kGroups,
+                        [&](UseKinds group) { return kinds & group; }) == 1 &&
+         "these kinds need separate searches");
+  std::vector<Reachability::Seed> seeds;
+  for (auto [index, sink] : llvm::enumerate(graph.getSinks()))
+    if ((sink.kind & kinds) && !(onlyForbidden && sink.isWaived))
+      seeds.push_back({sink.node, uint32_t(index)});
 
-  bool needsOwnMemory =
-      fate == Fate::Freed || fate == Fate::MaybeFreed || fate == Fate::Returned;
-  return {graph, Spread::Backward, seeds, [&](const Edge &edge) {
-            if (edge.isOwned && needsOwnMemory)
+  return {graph, Reachability::Backward, seeds, [&](const Edge &edge) {
+            // Whoever holds a copy may free or return it.
+            if (edge.mayCopy() && (copies == Copies::AreDistinct ||
+                                   (kinds & (use::AnyFree | use::Exit))))
               return false;
+            if (!edge.staysInCall() ||
+                (edge.kind == Edge::Pass && (kinds & use::Exit)))
+              return false;
+            if (!onlyForbidden)
+              return true;
             const Node &to = graph.getNode(edge.to);
-            if (edge.kind != Edge::Pass)
-              return edge.staysInFunction() && !(onlyFaults && to.isConst);
-            if (onlyFaults)
-              return !to.isOrigin && !model.isWaived(edge.op);
-            return fate != Fate::Returned;
+            if (edge.kind == Edge::Pass)
+              return !to.isReadOnlySource && !model.isWaived(edge.op);
+            return !to.isConst && !edge.endsReadOnly();
           }};
 }
 
-const Spread &FlowAnalysis::getFate(Fate fate) {
-  std::optional<Spread> &spread = fates[size_t(fate)];
-  if (!spread)
-    spread = spreadFate(fate, /*onlyFaults=*/false);
-  return *spread;
+const Reachability &FlowAnalysis::findUses(UseKinds kinds, Copies copies) {
+  auto it = uses.find({kinds, copies});
+  if (it == uses.end())
+    it = uses.emplace(std::pair(kinds, copies),
+                      searchFromSinks(kinds, copies, /*onlyForbidden=*/false))
+             .first;
+  return it->second;
 }
 
-const Spread &FlowAnalysis::getFault(Fate fate) {
-  std::optional<Spread> &spread = faults[size_t(fate)];
-  if (!spread)
-    spread = spreadFate(fate, /*onlyFaults=*/true);
-  return *spread;
+const Reachability &FlowAnalysis::findForbiddenUses(UseKinds kinds) {
+  auto it = forbiddenUses.find(kinds);
+  if (it == forbiddenUses.end())
+    it = forbiddenUses
+             .emplace(kinds, searchFromSinks(kinds, Copies::MayAlias,
+                                             /*onlyForbidden=*/true))
+             .first;
+  return it->second;
 }
 
-const Spread &FlowAnalysis::getReadOnly(OriginKind kind, bool throughCopies) {
-  std::optional<Spread> &spread = readOnly[size_t(kind)][throughCopies];
-  if (spread)
-    return *spread;
-  std::vector<Spread::Seed> seeds;
-  for (const Origin &origin : graph.getOrigins())
-    if (origin.kind == kind)
-      seeds.push_back({origin.node, origin.node});
-  return spread.emplace(graph, Spread::Forward, seeds, [&](const Edge &edge) {
-    if (edge.isOwned && !throughCopies)
-      return false;
-    // An argument's claim ends with its function; summaries serve the callers.
-    return edge.staysInFunction() ||
-           (edge.kind != Edge::Pass && kind != OriginKind::Argument);
+bool FlowAnalysis::mayMeet(NodeId node, UseKinds kinds, Copies copies) {
+  return llvm::any_of(kGroups, [&](UseKinds group) {
+    return (kinds & group) && findUses(kinds & group, copies).reaches(node);
   });
 }
 
-constexpr Fate kChanges[] = {Fate::Written, Fate::Freed, Fate::MaybeFreed,
-                             Fate::Lost};
-
-bool FlowAnalysis::mayChange(NodeId node) {
-  return llvm::any_of(kChanges,
-                      [&](Fate fate) { return getFate(fate).reaches(node); });
+const Reachability &FlowAnalysis::findReadOnly(ReadOnlyKind kind,
+                                               Copies copies) {
+  std::optional<Reachability> &found = readOnly[size_t(kind)][size_t(copies)];
+  if (found)
+    return *found;
+  std::vector<Reachability::Seed> seeds;
+  for (const ReadOnlySource &source : graph.getReadOnlySources())
+    if (source.kind == kind)
+      seeds.push_back({source.node, source.node});
+  return found.emplace(
+      graph, Reachability::Forward, seeds, [&](const Edge &edge) {
+        if (edge.endsReadOnly() ||
+            (edge.mayCopy() && copies == Copies::AreDistinct))
+          return false;
+        // A parameter is read-only inside its function. Whether a caller's
+        // result is depends on what that caller passed, which its summary edge
+        // says.
+        return edge.staysInFunction() ||
+               (edge.kind != Edge::Pass && kind != ReadOnlyKind::Argument);
+      });
 }
 
-std::optional<Fate> FlowAnalysis::findReasonToBeMutable(Value argument) {
+const Reachability *FlowAnalysis::findReasonToBeMutable(Value argument) {
+  // The plainest reason comes first, since it is the one that is explained.
+  constexpr UseKinds kReasons[] = {use::Write, use::Free, use::ConditionalFree,
+                                   use::Escape,
+                                   use::Return | use::StoreForCaller};
   NodeId node = graph.lookup(argument);
-  for (Fate fate : kChanges)
-    if (getFate(fate).reaches(node))
-      return fate;
-  if (getFate(Fate::Returned).reaches(node))
-    return Fate::Returned;
-  return std::nullopt;
+  for (UseKinds kinds : kReasons)
+    if (const Reachability &found = findUses(kinds); found.reaches(node))
+      return &found;
+  return nullptr;
 }
 
 bool FlowAnalysis::isProvenReadOnly(FunctionOpInterface function,
                                     unsigned index) {
-  if (function.isExternal())
-    return isDeclaredReadOnly(function, index) &&
-           !model.isDescribedAsChanging(function, index);
-  return !findReasonToBeMutable(function.getArgument(index));
+  if (callGraph.lookup(function)->mayRunUnseenBody &&
+      (!isDeclaredReadOnly(function, index) ||
+       model.isDescribedAsChanging(function, index)))
+    return false;
+  return function.isExternal() ||
+         !findReasonToBeMutable(function.getArgument(index));
 }

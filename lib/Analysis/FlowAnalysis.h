@@ -3,40 +3,38 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// Two kinds of search on the flow graph answer most questions:
+//
+//   read-only source ──► view ──► argument ──► parameter ──► view ──► sink
+//   ─────────── forwards ───────────►◄───────────── backwards ─────────────
+//
+// Being read-only spreads forwards: out of functions, but never into them. What
+// a sink does spreads backwards: out of functions to their calls. Where the two
+// meet, a rule is broken. Each search is linear, is run on first use, and keeps
+// the paths that it took, which become the notes of a finding.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef CONSTMEMREF_LIB_ANALYSIS_FLOWANALYSIS_H
 #define CONSTMEMREF_LIB_ANALYSIS_FLOWANALYSIS_H
 
-#include "Analysis/Spread.h"
+#include "Analysis/Reachability.h"
 
-#include <array>
+#include <map>
 
 namespace mlir::constmemref {
 
-/// What may happen to a reference, or to one derived from it, in its function
-/// and in whatever that calls.
-enum class Fate : uint8_t {
-  Written,
-  /// Freed without a condition.
-  Freed,
-  /// Freed under a run-time condition.
-  MaybeFreed,
-  /// Out of sight as a plain reference, or through `const.unsafe_cast`.
-  Lost,
-  /// Stored as a plain reference into a private global. This is a case of
-  /// `Lost`, but a fault only for what came from an argument.
-  Parked,
-  /// Kept, as a const reference, beyond the call.
-  Kept,
-  /// Stored into any memory. The tag is the index of the edge, not of a sink.
-  Stored,
-  /// Handed to the function's own caller as a plain reference. The tag is the
-  /// index of the edge into the port.
-  Returned,
+/// How to see a `bufferization.clone`, which canonicalization may replace by
+/// its source.
+enum class Copies : uint8_t {
+  /// For what may be read or written, it may be the same memory.
+  MayAlias,
+  /// For who owns what, it is new memory.
+  AreDistinct,
 };
 
-/// The whole-program analysis that all const passes share. It takes linear
-/// time, and is invalid once the IR changes.
+/// It is invalid once the IR changes.
 class FlowAnalysis {
 public:
   /// `symbols` may bring lookups from outside `root`, cached beforehand.
@@ -44,49 +42,57 @@ public:
                         SymbolTableCollection *symbols = nullptr);
 
   AccessModel &getModel() { return model; }
-  const Program &getProgram() const { return program; }
+  const CallGraph &getCallGraph() const { return callGraph; }
   const FlowGraph &getGraph() const { return graph; }
 
-  /// Returns the nodes that may meet `fate`, waived or not, tagged by sink.
-  const Spread &getFate(Fate fate);
+  /// Returns the nodes that may meet a use of one of `kinds`, themselves or
+  /// through a derived reference, in their function or in a callee. Waived uses
+  /// count. The tag of a node is the index of the sink.
+  const Reachability &findUses(UseKinds kinds,
+                               Copies copies = Copies::MayAlias);
 
-  /// Like `getFate`, for the first five, but only where being read-only would
-  /// be a new finding: not waived, and not past a const value, which has its
-  /// own.
-  const Spread &getFault(Fate fate);
+  /// Like `findUses`, but only the nodes for which being read-only would give a
+  /// new finding. So it leaves out waived uses, and stops at a const value or a
+  /// read-only parameter, which has a finding of its own.
+  const Reachability &findForbiddenUses(UseKinds kinds);
 
-  /// Returns the nodes derived from origins of `kind`, tagged by the origin's
-  /// node. Owned copies count only with `throughCopies`.
-  const Spread &getReadOnly(OriginKind kind, bool throughCopies = true);
+  /// Returns the nodes that are derived from the read-only sources of `kind`,
+  /// tagged with the source's node.
+  const Reachability &findReadOnly(ReadOnlyKind kind,
+                                   Copies copies = Copies::MayAlias);
 
-  bool mayBeFreed(Value value) {
-    return has(value, Fate::Freed) || has(value, Fate::MaybeFreed);
+  /// Returns whether `node` may meet a use of one of `kinds`.
+  bool mayMeet(NodeId node, UseKinds kinds, Copies copies = Copies::MayAlias);
+  bool mayMeet(Value value, UseKinds kinds) {
+    return mayMeet(graph.lookup(value), kinds);
   }
-  bool has(Value value, Fate fate) {
-    return getFate(fate).reaches(graph.lookup(value));
+
+  /// Returns the sink that `uses`, a result of `findUses` or
+  /// `findForbiddenUses`, found for `node`.
+  const Sink &getSink(const Reachability &uses, NodeId node) const {
+    return graph.getSinks()[uses.getTag(node)];
   }
 
-  /// Returns whether `node` may be written, freed or lost.
-  bool mayChange(NodeId node);
-
-  /// Returns the first reason why an argument of a definition cannot be const.
-  std::optional<Fate> findReasonToBeMutable(Value argument);
+  /// Returns the uses that keep an argument of a definition from being const,
+  /// or null if there are none.
+  const Reachability *findReasonToBeMutable(Value argument);
 
   /// Returns whether nothing writes, frees, loses or returns as mutable an
   /// argument, not even under a waiver. A declaration is taken at its word.
   bool isProvenReadOnly(FunctionOpInterface function, unsigned index);
 
 private:
-  Spread spreadFate(Fate fate, bool onlyFaults);
+  Reachability searchFromSinks(UseKinds kinds, Copies copies,
+                               bool onlyForbidden);
 
   SymbolTableCollection ownSymbols;
   AccessModel model;
-  Program program;
+  CallGraph callGraph;
   FlowGraph graph;
-  std::array<std::optional<Spread>, size_t(Fate::Returned) + 1> fates, faults;
-  std::array<std::array<std::optional<Spread>, 2>,
-             size_t(OriginKind::TensorBuffer) + 1>
-      readOnly;
+  std::map<std::pair<UseKinds, Copies>, Reachability> uses;
+  std::map<UseKinds, Reachability> forbiddenUses;
+  /// By kind and by `Copies`.
+  std::optional<Reachability> readOnly[std::size(kReadOnlyKinds)][2];
 };
 
 } // namespace mlir::constmemref

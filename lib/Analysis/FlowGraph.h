@@ -4,42 +4,58 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// A node is a value that may hold a reference. A memref of memrefs has one more
-// node for each level of its contents. An edge says that its target may refer
-// to the memory that its source refers to; edges between contents run both
-// ways, since a store through either container is seen through the other. A
-// sink is a use that writes, frees or loses a reference.
+// A *node* is a value that may hold a reference. An *edge* says that its target
+// may refer to the memory that its source refers to. A *sink* is a use that
+// does more than read:
 //
-// A function meets its callers at ports. A `Summary` edge stands for each path
-// from port to port through a callee, so that no traversal has to enter a
-// function by one call and leave it by another.
+//   func.func @clear(%m) {                    %m
+//     %row = memref.subview %m ...             │ alias
+//     memref.store %zero, %row[%i]             ▼
+//     return %row                             %row     sinks: write, return
+//   }                                          │ alias
+//                                              ▼
+//   %r = func.call @clear(%a)                 result #0 of @clear
+//
+// A function meets its callers at *boundaries*: its parameters and results. The
+// call above has a `Pass` edge from %a to %m, and a `Return` edge from the
+// result to %r. It also has a `Summary` edge from %a to %r, which stands for
+// the path through the callee. So no search has to enter a function by one call
+// and leave it by another, and two calls never mix their arguments.
+//
+// A memref of memrefs, a *container*, has one more node for each level of its
+// contents. Edges between contents run both ways, since a store through either
+// container is seen through the other.
+//
+// `--const-print-analysis` prints the graph of a program.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef CONSTMEMREF_LIB_ANALYSIS_FLOWGRAPH_H
 #define CONSTMEMREF_LIB_ANALYSIS_FLOWGRAPH_H
 
-#include "Analysis/Program.h"
+#include "Analysis/CallGraph.h"
+#include "Analysis/OriginKinds.h"
+#include "Analysis/Uses.h"
 
 namespace mlir::constmemref {
 
 using NodeId = uint32_t;
-/// Stands for no node, edge, port or operand.
+/// Stands for no node, edge, boundary or operand.
 constexpr uint32_t kNone = ~uint32_t(0);
 
 struct Node {
   /// Null for a function's result, and for the contents of a global.
   Value value;
+  /// The heads of two linked lists of edges.
   uint32_t firstIn = kNone, firstOut = kNone;
-  uint32_t port = kNone;
+  uint32_t boundary = kNone;
   /// 0 for the value itself, 1 for the memrefs in it, and so on.
   uint16_t level = 0;
   /// The next node holds this one's contents.
   bool hasContents : 1;
   bool isConst : 1;
-  bool isOrigin : 1;
-  /// Whatever its edges say, it may also come from code that we cannot see.
-  bool isOpaque : 1;
+  /// It is in `FlowGraph::getReadOnlySources`.
+  bool isReadOnlySource : 1;
 };
 
 struct Edge {
@@ -50,113 +66,128 @@ struct Edge {
     Address,
     /// Through an op that says nothing about a const operand.
     Unknown,
-    /// A store of a reference into a memref.
+    /// A store of a reference into a container.
     Store,
     /// From a call's operand to its result, by way of the callee.
     Summary,
-    /// From a call into a port of the callee.
+    /// From a call into a boundary of the callee.
     Pass,
-    /// From a port out to a call.
+    /// From a boundary out to a call.
     Return,
     /// To or from the contents of a private global.
     Global,
   };
 
+  using Flags = uint8_t;
+  enum : Flags {
+    /// The target may as well be a copy, which its holder owns and frees.
+    MayCopy = 1 << 0,
+    /// The target is not read-only, even if the source is. The op has a finding
+    /// or a waiver of its own.
+    EndsReadOnly = 1 << 1,
+    AllFlags = MayCopy | EndsReadOnly,
+  };
+
   bool staysInFunction() const { return kind <= Summary; }
+  /// Searches that go from a function into its callees follow these edges.
+  bool staysInCall() const { return kind <= Pass; }
+  bool mayCopy() const { return flags & MayCopy; }
+  bool endsReadOnly() const { return flags & EndsReadOnly; }
 
   NodeId from, to;
   uint32_t nextIn, nextOut;
   Operation *op;
   uint32_t operand;
   Kind kind;
-  /// The target may be a copy that its holder frees.
-  bool isOwned;
+  Flags flags;
 };
 
 struct Sink {
-  enum Kind : uint8_t {
-    Write,
-    Free,
-    /// A free under a run-time condition that does not rule this node out.
-    GuardedFree,
-    /// A plain reference goes out of sight.
-    Lost,
-    /// A const reference is kept beyond the call.
-    Kept,
-    UnsafeCast,
-  };
-  /// Why a reference is lost.
-  enum Cause : uint8_t {
-    None,
-    UnknownOp,
-    EscapingOp,
-    ExternalCallee,
-    UnknownCallee,
-    UnseenContainer,
-    PrivateGlobal,
-  };
-
   Operation *op;
   NodeId node;
   uint32_t operand;
-  Kind kind;
-  Cause cause;
+  /// One flag of `use`.
+  UseKinds kind;
+  /// `const.allow` covers the op.
   bool isWaived;
 };
 
 /// A parameter or a result of a function, at one level.
-struct Port {
+struct Boundary {
   const Function *function;
   NodeId node;
   unsigned index;
   bool isResult;
 };
 
-/// Why a value is read-only, from the strongest claim to the weakest.
-enum class OriginKind : uint8_t {
+/// Why a value is read-only, from the strongest reason to the weakest.
+enum class ReadOnlyKind : uint8_t {
   /// A const or `const.readonly` parameter.
   Argument,
-  /// Any other const value, or a result of an op with `ConstReadOnlyResults`.
+  /// Any other const value, or a result that its op calls read-only.
   Declared,
   /// A constant global, or `to_buffer read_only`.
   Stock,
-  /// A `to_buffer` without `read_only`.
+  /// The storage of a tensor, as a `to_buffer` without `read_only` gives it.
   TensorBuffer,
 };
+constexpr ReadOnlyKind kReadOnlyKinds[] = {
+    ReadOnlyKind::Argument, ReadOnlyKind::Declared, ReadOnlyKind::Stock,
+    ReadOnlyKind::TensorBuffer};
 
-struct Origin {
+/// A node that is read-only by itself, and not because of its incoming edges.
+struct ReadOnlySource {
   NodeId node;
-  OriginKind kind;
+  ReadOnlyKind kind;
 };
 
-/// Where the memory of a node comes from, besides its incoming edges.
-enum class Source { Derived, Argument, Global, Heap, Stack, Tensor, Opaque };
+/// An op that drops const at a place in a type for which there is no node, such
+/// as a parameter of a function type.
+struct UnfollowedDrop {
+  OpOperand *operand;
+  Type to;
+};
 
 class FlowGraph {
 public:
-  FlowGraph(const Program &program, AccessModel &model);
+  FlowGraph(const CallGraph &callGraph, AccessModel &model);
 
   NodeId size() const { return nodes.size(); }
-  const Node &getNode(NodeId id) const { return nodes[id]; }
+  const Node &getNode(NodeId id) const {
+    assert(id < size() && "no such node");
+    return nodes[id];
+  }
   const Edge &getEdge(uint32_t id) const { return edges[id]; }
   ArrayRef<Edge> getEdges() const { return edges; }
   ArrayRef<Sink> getSinks() const { return sinks; }
-  ArrayRef<Port> getPorts() const { return ports; }
-  ArrayRef<Origin> getOrigins() const { return origins; }
+  ArrayRef<Boundary> getBoundaries() const { return boundaries; }
+  ArrayRef<ReadOnlySource> getReadOnlySources() const { return sources; }
+  ArrayRef<UnfollowedDrop> getUnfollowedDrops() const { return drops; }
 
-  /// Returns the node of `value`, or `kNone` if it is no origin, and nothing
-  /// happens to it but reads.
+  /// Returns the node of `value`. Every memref result and parameter has one.
+  /// Other values may have `kNone`, if no reference is known to reach them.
   NodeId lookup(Value value) const { return ids.lookup_or(value, kNone); }
 
-  /// Returns whether references leave a function through `port`.
-  bool isExit(const Port &port) const {
-    return port.isResult || nodes[port.node].level > 0;
+  const Boundary &getBoundary(NodeId id) const {
+    assert(nodes[id].boundary != kNone && "no parameter or result");
+    return boundaries[nodes[id].boundary];
   }
 
-  /// Returns whether what leaves through `port` can be written by the caller.
-  bool isMutableExit(const Port &port) const;
+  /// Returns whether references leave a function through `boundary`: it is a
+  /// result, or the contents of a parameter.
+  bool isExit(const Boundary &boundary) const {
+    return boundary.isResult || nodes[boundary.node].level > 0;
+  }
 
-  Source getSource(NodeId id) const;
+  /// Returns whether the caller can write what leaves through `boundary`.
+  bool isMutableExit(const Boundary &boundary) const;
+
+  /// Returns whether some op writes through const or drops it, unchecked.
+  bool dropsConstUnchecked() const { return hasUncheckedDrop; }
+
+  /// Returns where the memory of a node comes from besides its incoming edges,
+  /// or 0 if those are all. For contents, see `Origins`.
+  OriginKinds getOwnOrigin(NodeId id) const;
 
   /// Returns the edge into `id` if the node is a view of just one other.
   const Edge *getViewEdge(NodeId id) const;
@@ -165,6 +196,12 @@ public:
   /// views.
   std::vector<NodeId> findBases() const;
 
+  /// Returns `seeds` and the nodes that they reach along the edges that
+  /// `follows` accepts. Unlike `Reachability`, it costs only what it finds.
+  SetVector<NodeId> findDerived(ArrayRef<NodeId> seeds,
+                                function_ref<bool(const Edge &)> follows) const;
+
+  /// These call `visit` with each edge and its number. It may add edges.
   template <typename Fn>
   void forEachIn(NodeId id, Fn &&visit) const {
     for (uint32_t e = nodes[id].firstIn; e != kNone; e = edges[e].nextIn)
@@ -178,20 +215,28 @@ public:
 
 private:
   class Builder;
+  class Summarizer;
 
   void addEdge(NodeId from, NodeId to, Edge::Kind kind, Operation *op,
-               uint32_t operand, bool isOwned);
-  void resolveGuardedFrees(AccessModel &model);
+               uint32_t operand, Edge::Flags flags = 0);
+  void addSink(NodeId node, UseKinds kind, Operation *op, uint32_t operand);
+
+  // The steps after the builder's, in order.
+  void resolveConditionalFrees();
   void addSummaries();
   void addGlobalSummaries();
+  void addExitSinks();
 
-  const Program &program;
+  const CallGraph &callGraph;
+  AccessModel &model;
   std::vector<Node> nodes;
   std::vector<Edge> edges;
   std::vector<Sink> sinks;
-  std::vector<Port> ports;
-  std::vector<Origin> origins;
+  std::vector<Boundary> boundaries;
+  std::vector<ReadOnlySource> sources;
+  std::vector<UnfollowedDrop> drops;
   DenseMap<Value, NodeId> ids;
+  bool hasUncheckedDrop = false;
 };
 
 } // namespace mlir::constmemref

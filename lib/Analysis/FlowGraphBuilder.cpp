@@ -4,89 +4,24 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Analysis/FlowGraph.h"
+#include "Analysis/FlowGraphBuilder.h"
 
 #include "Analysis/AddressTables.h"
 #include "ConstMemRef/IR/ConstOps.h"
 #include "IR/References.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
 
-namespace {
-/// The op, and the operand if there is one, that an edge or sink stems from.
-struct Site {
-  Site(OpOperand &use) : op(use.getOwner()), operand(use.getOperandNumber()) {}
-  Site(Operation *op) : op(op), operand(kNone) {}
-
-  Operation *op;
-  uint32_t operand;
-};
-} // namespace
-
-/// One walk visits every operand that is a buffer. Any other value, such as an
-/// address in an integer, has its uses visited once an edge reaches it.
-class FlowGraph::Builder {
-public:
-  Builder(FlowGraph &graph, AccessModel &model)
-      : graph(graph), program(graph.program), model(model) {}
-
-  void build();
-
-private:
-  NodeId addNodes(Type type, Value value);
-  NodeId getNode(Value value);
-  NodeId getParameter(const Function &function, unsigned index);
-  NodeId getResult(const Function &function, unsigned index);
-  void addPorts(NodeId node, const Function &function, unsigned index,
-                bool isResult);
-  void addOrigin(NodeId node, OriginKind kind);
-  void addSink(NodeId node, Site site, Sink::Kind kind,
-               Sink::Cause cause = Sink::None);
-  void loseContents(NodeId node, Site site, Sink::Cause cause);
-  void link(NodeId from, NodeId to, Edge::Kind kind, Site site,
-            bool isOwned = false);
-
-  bool isOnlyCompared(Value table) {
-    auto [it, inserted] = addressTables.try_emplace(table);
-    if (inserted)
-      it->second = constmemref::isOnlyCompared(table, program);
-    return it->second;
-  }
-
-  void visitFunction(const Function &function);
-  void visitResults(Operation *op);
-  void visitGlobal(Operation *op, memref::GlobalOp global);
-  void visitCall(const CallSite &site);
-  void visitArgument(const CallSite &site, OpOperand &use);
-  void visitUse(OpOperand &use);
-  void visitUnknownUse(OpOperand &use);
-  void apply(OpOperand &use, const OperandAccess &access, Sink::Cause cause);
-  void readContents(OpOperand &use, const OperandAccess &access);
-  void distrustConst();
-
-  FlowGraph &graph;
-  const Program &program;
-  AccessModel &model;
-  DenseMap<std::pair<const Function *, unsigned>, NodeId> results;
-  DenseMap<Operation *, NodeId> globals;
-  DenseMap<Value, bool> addressTables;
-  SmallVector<Value> unvisited;
-  SmallVector<NodeId> containers;
-};
-
-static bool isContainer(Type type) {
-  Type memref = findMemRef(type);
-  return memref && findElementMemRef(memref);
-}
-
 //===----------------------------------------------------------------------===//
 // Nodes, edges and sinks
 //===----------------------------------------------------------------------===//
 
+/// Adds the node of a value of `type`, and then one for each level of contents.
 NodeId FlowGraph::Builder::addNodes(Type type, Value value) {
   NodeId first = graph.size();
   Type memref = findMemRef(type);
@@ -99,9 +34,9 @@ NodeId FlowGraph::Builder::addNodes(Type type, Value value) {
     node.hasContents = !!memref;
     graph.nodes.push_back(node);
     if (node.isConst && value)
-      addOrigin(graph.size() - 1, program.getOwnerOfArgument(value)
-                                      ? OriginKind::Argument
-                                      : OriginKind::Declared);
+      addSource(graph.size() - 1, callGraph.getOwnerOfArgument(value)
+                                      ? ReadOnlyKind::Argument
+                                      : ReadOnlyKind::Declared);
   } while (memref);
   return first;
 }
@@ -118,19 +53,19 @@ NodeId FlowGraph::Builder::getNode(Value value) {
   return node;
 }
 
-void FlowGraph::Builder::addPorts(NodeId node, const Function &function,
-                                  unsigned index, bool isResult) {
+void FlowGraph::Builder::addBoundaries(NodeId node, const Function &function,
+                                       unsigned index, bool isResult) {
   do {
-    graph.nodes[node].port = graph.ports.size();
-    graph.ports.push_back({&function, node, index, isResult});
+    graph.nodes[node].boundary = graph.boundaries.size();
+    graph.boundaries.push_back({&function, node, index, isResult});
   } while (graph.nodes[node++].hasContents);
 }
 
 NodeId FlowGraph::Builder::getParameter(const Function &function,
                                         unsigned index) {
   NodeId node = getNode(function.op.getArgument(index));
-  if (graph.nodes[node].port == kNone)
-    addPorts(node, function, index, /*isResult=*/false);
+  if (graph.nodes[node].boundary == kNone)
+    addBoundaries(node, function, index, /*isResult=*/false);
   return node;
 }
 
@@ -139,61 +74,65 @@ NodeId FlowGraph::Builder::getResult(const Function &function, unsigned index) {
   if (!inserted)
     return it->second;
   NodeId node = addNodes(function.op.getResultTypes()[index], Value());
-  addPorts(node, function, index, /*isResult=*/true);
+  addBoundaries(node, function, index, /*isResult=*/true);
   for (const CallSite *site : function.callSites)
     if (index < site->op->getNumResults())
       link(node, getNode(site->op->getResult(index)), Edge::Return, site->op);
   return node;
 }
 
-void FlowGraph::Builder::addOrigin(NodeId node, OriginKind kind) {
-  if (!graph.nodes[node].isOrigin)
-    graph.origins.push_back({node, kind});
-  graph.nodes[node].isOrigin = true;
+void FlowGraph::Builder::addSource(NodeId node, ReadOnlyKind kind) {
+  if (!graph.nodes[node].isReadOnlySource)
+    graph.sources.push_back({node, kind});
+  graph.nodes[node].isReadOnlySource = true;
 }
 
-void FlowGraph::Builder::addSink(NodeId node, Site site, Sink::Kind kind,
-                                 Sink::Cause cause) {
-  // Const may go anywhere. It only matters where it is known to be kept.
-  if (kind == Sink::Lost && graph.nodes[node].isConst) {
-    if (cause == Sink::UnknownOp)
-      return;
-    kind = Sink::Kept;
-  }
-  graph.sinks.push_back(
-      {site.op, node, site.operand, kind, cause, model.isWaived(site.op)});
+void FlowGraph::Builder::addSink(NodeId node, Site site, UseKinds kind) {
+  graph.addSink(node, kind, site.op, site.operand);
 }
 
-void FlowGraph::Builder::loseContents(NodeId node, Site site,
-                                      Sink::Cause cause) {
-  // An op or callee that takes a container is trusted to keep no const from it.
+void FlowGraph::Builder::addEscape(NodeId node, Site site, UseKinds kind) {
+  assert((kind & use::Escape) && "not an escape");
+  // An unknown op is trusted not to write or keep a const-typed operand. Any
+  // other escape of one is recorded, since C7 and C8 must know that the view
+  // may outlive the call.
+  if (graph.nodes[node].isConst)
+    kind = kind == use::UnknownOp ? use::TrustedOp : use::ConstEscape;
+  addSink(node, site, kind);
+}
+
+/// Records that the references in the container `node` go out of sight.
+void FlowGraph::Builder::loseContents(NodeId node, Site site, UseKinds kind) {
+  // An op or callee that takes a container as an operand is trusted not to keep
+  // the const memrefs in it.
   while (graph.nodes[node++].hasContents)
     if (!graph.nodes[node].isConst || site.operand == kNone)
-      addSink(node, site, Sink::Lost, cause);
+      addEscape(node, site, kind);
 }
 
+/// Adds an edge, and the edges in both directions between the contents.
 void FlowGraph::Builder::link(NodeId from, NodeId to, Edge::Kind kind,
-                              Site site, bool isOwned) {
-  graph.addEdge(from, to, kind, site.op, site.operand, isOwned);
+                              Site site, Edge::Flags flags) {
+  graph.addEdge(from, to, kind, site.op, site.operand, flags);
   kind = kind == Edge::Store ? Edge::Alias : kind;
   Edge::Kind back = kind == Edge::Pass     ? Edge::Return
                     : kind == Edge::Return ? Edge::Pass
                                            : kind;
   while (graph.nodes[from].hasContents && graph.nodes[to].hasContents) {
-    graph.addEdge(++from, ++to, kind, site.op, site.operand, false);
-    // Const is added to contents only under a const container, through which
-    // nothing can be stored.
+    graph.addEdge(++from, ++to, kind, site.op, site.operand);
+    // Where `const.cast` adds const to the contents, the container is const
+    // too. Nothing can be stored through it, so nothing flows back.
     if (graph.nodes[from].isConst || !graph.nodes[to].isConst ||
         !isa<CastOp>(site.op))
-      graph.addEdge(to, from, back, site.op, site.operand, false);
+      graph.addEdge(to, from, back, site.op, site.operand);
   }
-  // One side sees as plain bytes what the other sees as references.
-  loseContents(from, site, Sink::UnseenContainer);
-  loseContents(to, site, Sink::UnseenContainer);
+  // If one side has more levels, the other sees those references as bytes.
+  loseContents(from, site, use::UnseenMemory);
+  loseContents(to, site, use::UnseenMemory);
 }
 
 //===----------------------------------------------------------------------===//
-// Uses
+// Operands
 //===----------------------------------------------------------------------===//
 
 /// Passes the references in a container to wherever its reader may put them.
@@ -202,7 +141,7 @@ void FlowGraph::Builder::readContents(OpOperand &use,
   Operation *op = use.getOwner();
   NodeId container = getNode(use.get());
   Type element = getElementTypeOrSelf(dropConst(use.get().getType()));
-  bool followed = access.writes;
+  bool isFollowed = access.writes;
   auto moveTo = [&](Value value) {
     if (value.getType() == element)
       link(container + 1, getNode(value), Edge::Alias, use);
@@ -210,7 +149,7 @@ void FlowGraph::Builder::readContents(OpOperand &use,
       link(container + 1, getNode(value) + 1, Edge::Alias, use);
     else
       return;
-    followed = true;
+    isFollowed = true;
   };
   llvm::for_each(op->getResults(), moveTo);
   for (Region &region : op->getRegions())
@@ -219,25 +158,36 @@ void FlowGraph::Builder::readContents(OpOperand &use,
     if (&other != &use && isContainer(other.get().getType()) &&
         model.get(other).writes)
       moveTo(other.get());
-  if (!followed)
-    loseContents(container, use, Sink::UnseenContainer);
+  if (!isFollowed)
+    loseContents(container, use, use::UnseenMemory);
 }
 
+bool FlowGraph::Builder::isOnlyCompared(Value table) {
+  auto [it, inserted] = addressTables.try_emplace(table);
+  if (inserted)
+    it->second = constmemref::isOnlyCompared(table, callGraph);
+  return it->second;
+}
+
+/// Adds the sinks and edges of `access`. An escape is of `escapeKind`.
 void FlowGraph::Builder::apply(OpOperand &use, const OperandAccess &access,
-                               Sink::Cause cause) {
+                               UseKinds escapeKind) {
   NodeId node = getNode(use.get());
-  if (access.writes)
-    addSink(node, use, Sink::Write);
-  if (access.frees)
-    addSink(node, use, Sink::Free);
+  UseKinds kinds = classifyUse(use, access);
+  for (UseKinds kind : {use::Write, use::Free, use::Address, use::ShowAsTensor})
+    if (kinds & kind)
+      addSink(node, use, kind);
   if (access.escapes) {
-    addSink(node, use, Sink::Lost, cause);
-    loseContents(node, use, cause);
+    addEscape(node, use, escapeKind);
+    loseContents(node, use, escapeKind);
   }
-  if (access.storedIn && isContainer(access.storedIn.getType()))
+  if (access.storedIn && isContainer(access.storedIn.getType())) {
     link(node, getNode(access.storedIn) + 1, Edge::Store, use);
-  else if (access.storedIn && !isOnlyCompared(access.storedIn))
-    addSink(node, use, Sink::Lost, Sink::UnseenContainer);
+    addSink(node, use, use::Store);
+  } else if (access.storedIn && !isOnlyCompared(access.storedIn)) {
+    addEscape(node, use, use::UnseenMemory);
+  }
+
   for (Value alias : access.aliases) {
     Edge::Kind kind = Edge::Alias;
     if (Type type = alias.getType(); !findMemRef(type)) {
@@ -247,68 +197,58 @@ void FlowGraph::Builder::apply(OpOperand &use, const OperandAccess &access,
       if (findMemRef(use.get().getType()) && !isa<TensorType>(type))
         kind = Edge::Address;
     }
-    link(node, getNode(alias), kind, use, access.aliasesAreOwned);
-    // Through its address, a container's const elements are raw pointers.
-    if (kind == Edge::Address && graph.nodes[node].hasContents &&
-        graph.nodes[node + 1].isConst)
-      graph.sinks.push_back({use.getOwner(), node + 1, use.getOperandNumber(),
-                             Sink::Lost, Sink::UnseenContainer,
-                             model.isWaived(use.getOwner())});
+    NodeId to = getNode(alias);
+    link(node, to, kind, use, access.aliasesAreOwned ? Edge::MayCopy : 0);
+    if (graph.nodes[node].hasContents || graph.nodes[to].hasContents)
+      visitReinterpretation(use, alias);
   }
 }
 
-void FlowGraph::Builder::visitArgument(const CallSite &site, OpOperand &use) {
-  unsigned index = &use - site.arguments.begin();
-  auto visitExternal = [&](FunctionOpInterface callee, Sink::Cause cause) {
-    OperandAccess access = model.getForExternalCall(use, callee, index);
-    apply(use, access, cause);
-    if (!access.escapes)
-      loseContents(getNode(use.get()), use, cause);
-  };
+/// Visits an argument of a call that may run a body which we cannot see.
+/// `callee` is null if the function itself is unknown.
+void FlowGraph::Builder::visitExternalCall(OpOperand &use, unsigned index,
+                                           const Function *callee) {
+  OperandAccess access =
+      model.getForExternalCall(use, callee ? callee->op : nullptr, index);
+  UseKinds escapeKind = !callee                         ? use::UnknownCall
+                        : model.isDescribed(callee->op) ? use::Keep
+                                                        : use::ExternalCall;
+  apply(use, access, escapeKind);
+  NodeId node = getNode(use.get());
+  if (!access.escapes) {
+    loseContents(node, use, escapeKind);
+    addSink(node, use, callee ? use::TrustedCall : use::TrustedUnknownCall);
+    return;
+  }
+  // The callee may also hand the argument back. If that is read-only, the
+  // escape has been reported, and a second finding would add nothing.
+  if (escapeKind == use::Keep)
+    return;
+  for (Value result : use.getOwner()->getResults())
+    if (isBuffer(result.getType()) &&
+        !llvm::is_contained(access.aliases, result))
+      graph.addEdge(node, getNode(result), Edge::Alias, use.getOwner(),
+                    use.getOperandNumber(), Edge::EndsReadOnly);
+}
+
+void FlowGraph::Builder::visitArgument(const CallSite &site, OpOperand &use,
+                                       unsigned index) {
   for (const Function *callee : site.callees) {
-    if (callee->isDefined && index < callee->op.getNumArguments())
+    bool hasParameter =
+        callee->isDefined && index < callee->op.getNumArguments();
+    if (hasParameter)
       link(getNode(use.get()), getParameter(*callee, index), Edge::Pass, use);
-    else
-      visitExternal(callee->op, Sink::ExternalCallee);
+    if (!hasParameter || callee->mayRunUnseenBody)
+      visitExternalCall(use, index, callee);
   }
   if (site.mayCallUnknown)
-    visitExternal(nullptr, Sink::UnknownCallee);
+    visitExternalCall(use, index, nullptr);
 }
 
-static bool isArgumentOf(const CallSite &site, OpOperand &use) {
-  return &use >= site.arguments.begin() && &use < site.arguments.end();
-}
-
-/// Const may go to an unknown op, but may not come back from it as mutable.
-void FlowGraph::Builder::visitUnknownUse(OpOperand &use) {
-  Operation *op = use.getOwner();
-  SmallVector<Value> defined(op->getResults());
-  for (Region &region : op->getRegions())
-    llvm::append_range(defined, region.getArguments());
-  for (Block *successor : op->getSuccessors())
-    llvm::append_range(defined, successor->getArguments());
-
-  NodeId node = getNode(use.get());
-  if (!op->getNextNode() && !op->getNumSuccessors() &&
-      op->mightHaveTrait<OpTrait::IsTerminator>()) {
-    llvm::append_range(defined, op->getParentOp()->getResults());
-    if (const Function *function = program.lookup(op->getParentOp()))
-      for (auto [index, type] : llvm::enumerate(function->op.getResultTypes()))
-        if (isBuffer(type))
-          link(node, getResult(*function, index), Edge::Alias, use);
-  }
-  for (Value value : defined) {
-    if (!isBuffer(value.getType()))
-      continue;
-    NodeId alias = getNode(value);
-    graph.nodes[alias].isOpaque = true;
-    link(node, alias, Edge::Unknown, use);
-  }
-}
-
+/// Visits an operand that is no argument of a call.
 void FlowGraph::Builder::visitUse(OpOperand &use) {
   Operation *op = use.getOwner();
-  if (const Function *function = program.getReturnedFrom(op)) {
+  if (const Function *function = callGraph.getReturnedFrom(op)) {
     // The first result of an `async.func` may be a token with no operand.
     unsigned index = function->op.getNumResults() - op->getNumOperands() +
                      use.getOperandNumber();
@@ -316,17 +256,28 @@ void FlowGraph::Builder::visitUse(OpOperand &use) {
     return link(node, getResult(*function, index), Edge::Alias, use);
   }
   if (isa<UnsafeCastOp>(op)) {
-    addSink(getNode(use.get()), use, Sink::UnsafeCast);
-    return loseContents(getNode(use.get()), use, Sink::UnseenContainer);
+    NodeId node = getNode(use.get());
+    addSink(node, use, use::UnsafeCast);
+    loseContents(node, use, use::UnseenMemory);
+    return link(node, getNode(op->getResult(0)), Edge::Alias, use,
+                Edge::EndsReadOnly);
   }
 
   OperandAccess access = model.get(use);
-  if (access.unknown && isa<ConstMemRefType>(use.get().getType()))
-    visitUnknownUse(use);
+  if (access.unknown)
+    linkThroughUnknownOp(use);
   if (access.reads && isContainer(use.get().getType()))
     readContents(use, access);
-  if (!access.onlyReads())
-    apply(use, access, access.unknown ? Sink::UnknownOp : Sink::EscapingOp);
+  if (!access.onlyReads() || access.usesAddress)
+    apply(use, access, access.unknown ? use::UnknownOp : use::Keep);
+}
+
+/// `site` is the record of the operand's op, if that is a call.
+void FlowGraph::Builder::visitOperand(OpOperand &use, const CallSite *site) {
+  if (auto index = site ? site->getArgumentIndex(use) : std::nullopt)
+    visitArgument(*site, use, *index);
+  else
+    visitUse(use);
 }
 
 //===----------------------------------------------------------------------===//
@@ -338,133 +289,105 @@ void FlowGraph::Builder::visitFunction(const Function &function) {
     return;
   for (auto [index, type] : llvm::enumerate(function.op.getArgumentTypes())) {
     if (function.op.getArgAttr(index, ConstDialect::kReadonlyAttrName))
-      addOrigin(getParameter(function, index), OriginKind::Argument);
+      addSource(getParameter(function, index), ReadOnlyKind::Argument);
     else if (isBuffer(type))
       getParameter(function, index);
   }
 }
 
-void FlowGraph::Builder::visitGlobal(Operation *op, memref::GlobalOp global) {
+/// Visits `op`, which gets `global`.
+void FlowGraph::Builder::visitGlobal(Operation *op, Operation *global) {
   NodeId node = getNode(op->getResult(0));
-  if (global.getConstant())
-    addOrigin(node, OriginKind::Stock);
+  if (cast<memref::GlobalOp>(global).getConstant())
+    addSource(node, ReadOnlyKind::Stock);
   if (!graph.nodes[node].hasContents)
     return;
-  if (program.isExposedGlobal(global))
-    return loseContents(node, op, Sink::UnseenContainer);
-  loseContents(node, op, Sink::PrivateGlobal);
+  if (callGraph.isExposedGlobal(global))
+    return loseContents(node, op, use::UnseenMemory);
+  loseContents(node, op, use::PrivateGlobal);
   auto [it, inserted] = globals.try_emplace(global, graph.size());
   if (inserted)
-    addNodes(global.getType(), Value());
+    addNodes(cast<memref::GlobalOp>(global).getType(), Value());
   link(it->second, node, Edge::Global, op);
 }
 
+/// Returns why `result` is read-only though its type does not say so, if it is.
+static std::optional<ReadOnlyKind> findReadOnlyKind(OpResult result,
+                                                    AccessModel &model) {
+  Operation *op = result.getOwner();
+  if (auto toBuffer = dyn_cast<bufferization::ToBufferOp>(op))
+    return toBuffer.getReadOnly() ? ReadOnlyKind::Stock
+                                  : ReadOnlyKind::TensorBuffer;
+  if (model.hasRole(op, role::GivesTensorStorage))
+    return ReadOnlyKind::TensorBuffer;
+  auto described = dyn_cast<ReadOnlyResultOpInterface>(op);
+  if (op->hasTrait<OpTrait::constmemref::ReadOnlyResults>() ||
+      (described && described.isReadOnlyResult(result)))
+    return ReadOnlyKind::Declared;
+  return std::nullopt;
+}
+
 void FlowGraph::Builder::visitResults(Operation *op) {
-  if (Operation *global = program.getGlobal(op))
-    return visitGlobal(op, cast<memref::GlobalOp>(global));
-  if (auto toBuffer = dyn_cast<bufferization::ToBufferOp>(op)) {
-    NodeId node = getNode(toBuffer.getBuffer());
-    graph.nodes[node].isOpaque = true;
-    return addOrigin(node, toBuffer.getReadOnly() ? OriginKind::Stock
-                                                  : OriginKind::TensorBuffer);
-  }
-  for (Value result : op->getResults()) {
+  if (Operation *global = callGraph.getGlobal(op))
+    return visitGlobal(op, global);
+  for (OpResult result : op->getResults()) {
     if (!findMemRef(result.getType()))
       continue;
     NodeId node = getNode(result);
-    if (op->hasTrait<OpTrait::constmemref::ReadOnlyResults>())
-      addOrigin(node, OriginKind::Declared);
-  }
-}
-
-void FlowGraph::Builder::visitCall(const CallSite &site) {
-  for (OpOperand &use : site.op->getOpOperands()) {
-    if (!isBuffer(use.get().getType()))
+    if (graph.nodes[node].isConst)
       continue;
-    if (isArgumentOf(site, use))
-      visitArgument(site, use);
-    else
-      visitUse(use);
+    if (std::optional<ReadOnlyKind> kind = findReadOnlyKind(result, model))
+      addSource(node, *kind);
   }
-  bool isExternal = site.mayCallUnknown || site.callees.empty() ||
-                    llvm::any_of(site.callees, [](const Function *callee) {
-                      return !callee->isDefined;
-                    });
-  for (Value result : site.op->getResults()) {
-    if (isExternal && isBuffer(result.getType())) {
-      NodeId node = getNode(result);
-      graph.nodes[node].isOpaque = true;
-    }
-  }
-}
-
-/// A const reference may go out of sight, because nobody can write through it.
-/// In a program that does so under a waiver, it may come back to that very
-/// write: as the argument of an indirect call, or from memory that has another
-/// name.
-void FlowGraph::Builder::distrustConst() {
-  if (llvm::none_of(graph.sinks, [](const Sink &sink) {
-        return sink.kind == Sink::UnsafeCast ||
-               (sink.isWaived && sink.kind == Sink::Write);
-      }))
-    return;
-  auto lose = [&](NodeId node, Operation *op, uint32_t operand,
-                  Sink::Cause cause) {
-    if (node != kNone && graph.nodes[node].isConst)
-      graph.sinks.push_back(
-          {op, node, operand, Sink::Lost, cause, /*isWaived=*/true});
-  };
-  for (const Edge &edge : graph.edges)
-    if (edge.kind == Edge::Store)
-      lose(edge.from, edge.op, edge.operand, Sink::UnseenContainer);
-  for (const CallSite &site : program.getCallSites())
-    if (site.mayCallUnknown)
-      for (OpOperand &use : site.arguments)
-        lose(graph.lookup(use.get()), site.op, use.getOperandNumber(),
-             Sink::UnknownCallee);
 }
 
 void FlowGraph::Builder::build() {
-  // The program lists its functions and calls in the order of this walk.
-  auto function = program.getFunctions().begin();
-  auto site = program.getCallSites().begin();
-  program.getRoot()->walk<WalkOrder::PreOrder>([&](Operation *op) {
-    if (function != program.getFunctions().end() && function->op == op) {
-      visitFunction(*function++);
-    } else if (site != program.getCallSites().end() && site->op == op) {
-      visitCall(*site++);
-    } else {
-      for (OpOperand &use : op->getOpOperands())
-        if (isBuffer(use.get().getType()))
-          visitUse(use);
+  // The call graph lists its functions and calls in the order of this walk.
+  auto function = callGraph.getFunctions().begin();
+  auto nextSite = callGraph.getCallSites().begin();
+  callGraph.getRoot()->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (function != callGraph.getFunctions().end() && function->op == op)
+      return visitFunction(*function++);
+    const CallSite *site = nullptr;
+    if (nextSite != callGraph.getCallSites().end() && nextSite->op == op)
+      site = &*nextSite++;
+    bool isCast = isa<UnrealizedConversionCastOp>(op);
+    for (OpOperand &use : op->getOpOperands()) {
+      Type type = use.get().getType();
+      if (isa<MemRefType, ConstMemRefType>(type) && !isCast) {
+        visitOperand(use, site);
+      } else if (isCast || !isData(type)) {
+        if (isBuffer(type))
+          visitOperand(use, site);
+        if (!site)
+          findUnfollowedDrops(use);
+      }
     }
     visitResults(op);
   });
 
-  while (!unvisited.empty()) {
-    for (OpOperand &use : unvisited.pop_back_val().getUses()) {
-      Operation *op = use.getOwner();
-      if (program.isCall(op) && isArgumentOf(program.getCallSite(op), use))
-        visitArgument(program.getCallSite(op), use);
-      else
-        visitUse(use);
-    }
-  }
+  while (!unvisited.empty())
+    for (OpOperand &use : unvisited.pop_back_val().getUses())
+      if (callGraph.getRoot()->isAncestor(use.getOwner()))
+        visitOperand(use, callGraph.lookupCall(use.getOwner()));
 
-  distrustConst();
+  // Whoever made a container of unknown origin can read what we put into it.
   for (NodeId node : containers) {
     Value value = graph.nodes[node].value;
     Operation *op = value.getDefiningOp();
-    if (graph.getSource(node) == Source::Opaque)
+    if (graph.getOwnOrigin(node) & origin::Untraced)
       loseContents(node, op ? op : value.getParentBlock()->getParentOp(),
-                   Sink::UnseenContainer);
+                   use::UnseenMemory);
   }
+  loseConstInRawMemory();
+  distrustConst();
 }
 
-FlowGraph::FlowGraph(const Program &program, AccessModel &model)
-    : program(program) {
-  Builder(*this, model).build();
-  resolveGuardedFrees(model);
+FlowGraph::FlowGraph(const CallGraph &callGraph, AccessModel &model)
+    : callGraph(callGraph), model(model) {
+  Builder(*this).build();
+  resolveConditionalFrees();
   addSummaries();
   addGlobalSummaries();
+  addExitSinks();
 }

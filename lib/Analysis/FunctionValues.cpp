@@ -4,12 +4,20 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Function values are followed through control flow and direct calls, without
-// regard to the calling context.
+// Each `func.constant` flows through selects, branches and direct calls to the
+// indirect calls that use it:
+//
+//   %r = func.constant @reader
+//   %f = arith.select %p, %r, %argument
+//   func.call_indirect %f(%m)               callees: @reader, or an unknown one
+//
+// A value with an input that is not modelled may be an unknown function. A
+// function whose value meets a use that is not modelled has unknown callers.
+// The calling context is not regarded.
 //
 //===----------------------------------------------------------------------===//
 
-#include "Analysis/Program.h"
+#include "Analysis/CallGraph.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
@@ -22,21 +30,22 @@ constexpr size_t kMaxTargets = 256;
 /// Returns whether all that enters and leaves `function` is seen at direct
 /// calls.
 static bool isOnlyCalledDirectly(const Function &function) {
-  return function.isDefined && !function.hasUnknownCallers &&
+  return !function.mayRunUnseenBody && !function.hasUnknownCallers &&
          !function.isAddressTaken && !function.callSites.empty();
 }
 
-void Program::addFunctionValueUse(OpOperand &use) {
+void CallGraph::addFunctionValueUse(OpOperand &use) {
   Operation *op = use.getOwner();
   SmallVector<Value> next;
-  if (isCall(op)) {
-    const CallSite &site = getCallSite(op);
-    size_t index = &use - site.arguments.begin();
-    if (index >= site.arguments.size() && use.get() == site.target)
+  if (const CallSite *site = lookupCall(op)) {
+    std::optional<unsigned> index = site->getArgumentIndex(use);
+    if (!index && use.get() == site->target)
       return;
-    if (site.callees.size() == 1 && isOnlyCalledDirectly(*site.callees[0]) &&
-        index < site.callees[0]->op.getNumArguments())
-      next.push_back(site.callees[0]->op.getArgument(index));
+    const Function *callee =
+        site->callees.size() == 1 ? site->callees[0] : nullptr;
+    if (index && callee && isOnlyCalledDirectly(*callee) &&
+        *index < callee->op.getNumArguments())
+      next.push_back(callee->op.getArgument(*index));
   } else if (const Function *function = getReturnedFrom(op)) {
     if (isOnlyCalledDirectly(*function))
       for (const CallSite *site : function->callSites)
@@ -48,25 +57,33 @@ void Program::addFunctionValueUse(OpOperand &use) {
   }
 
   FunctionValue &info = functionValues[use.get()];
-  if (next.empty() || llvm::any_of(next, [&](Value value) {
-        return value.getType() != use.get().getType();
-      }))
-    info.escapes = true;
-  else
-    llvm::append_range(info.flowsTo, next);
+  info.escapes |= next.empty();
+  for (Value value : next) {
+    if (value.getType() == use.get().getType())
+      info.flowsTo.push_back(value);
+    else
+      info.escapes = true;
+  }
 }
 
-void Program::spreadFunctionValues() {
+void CallGraph::propagateFunctionValues() {
   // Each item is a value and one more thing that it may be; null is unknown.
   SmallVector<std::pair<Value, Function *>> pending;
   DenseSet<Value> fed;
   for (auto &[value, info] : functionValues)
     fed.insert_range(info.flowsTo);
+  // A parameter or a call's result is fed only if all calls are in sight.
+  auto hasOnlyKnownInputs = [&](Value value) {
+    Operation *op = value.getDefiningOp();
+    return fed.contains(value) &&
+           (getOwnerOfArgument(value) || (op && lookupCall(op)) ||
+            model.knowsAllInputs(value));
+  };
   for (auto &[value, info] : functionValues) {
     if (auto constant = value.getDefiningOp<func::ConstantOp>())
       pending.emplace_back(value,
                            lookupSymbol(constant, constant.getValueAttr()));
-    else if (!fed.contains(value))
+    else if (!hasOnlyKnownInputs(value))
       pending.emplace_back(value, nullptr);
   }
 
@@ -89,7 +106,7 @@ void Program::spreadFunctionValues() {
   }
 }
 
-void Program::resolveFunctionValues() {
+void CallGraph::resolveFunctionValues() {
   auto add = [&](Value value) {
     if (isa<FunctionType>(value.getType()))
       functionValues[value];
@@ -106,7 +123,7 @@ void Program::resolveFunctionValues() {
   for (auto &[value, info] : functionValues)
     for (OpOperand &use : value.getUses())
       addFunctionValueUse(use);
-  spreadFunctionValues();
+  propagateFunctionValues();
 
   for (CallSite &site : callSites) {
     auto *it = functionValues.find(site.target);

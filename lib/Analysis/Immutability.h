@@ -1,101 +1,98 @@
-//===- Immutability.h - Who else may write an argument --------------------===//
+//===- Immutability.h - Who else may write an argument? -------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A parameter is *exclusive* if, during a call, its memory is changed by no
+// other name than the parameter itself. If it is also read-only, then nobody
+// changes it, which is what `const.immutable` says. A call has a *conflict* if
+// that may be false:
+//
+//   func.call @copy(%a, %a)                  the callee writes its other
+//   argument func.call @save(%global)                 the callee writes that
+//   global async.execute { linalg.fill outs(%a) } func.call @read(%a) the fill
+//   may still be running
+//
+// Checking the attribute (C7), inferring it and exporting it all ask this
+// class.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef CONSTMEMREF_LIB_ANALYSIS_IMMUTABILITY_H
 #define CONSTMEMREF_LIB_ANALYSIS_IMMUTABILITY_H
 
-#include "Analysis/Concurrency.h"
-#include "Analysis/Roots.h"
+#include "Analysis/Changes.h"
+#include "Analysis/ExecutionOrder.h"
 
 namespace mlir::constmemref {
 
-/// Decides whether memory passed to a call is written, during that call, other
-/// than through the parameter itself. Checking `const.immutable` (C7) and
-/// inferring it both ask this.
+/// A way in which an argument may change during a call.
+struct Conflict {
+  enum Kind : uint8_t {
+    /// The call also passes it where it may be written.
+    OtherArgument,
+    /// The callee may reach it without being given it.
+    Callee,
+    /// `op` may run at the same time.
+    Concurrent,
+  };
+  Kind kind;
+  Operation *op;
+  /// The other operand, for `OtherArgument`.
+  uint32_t operand;
+  /// The two are known to overlap.
+  bool isCertain;
+};
+
 class Immutability {
 public:
-  /// A way in which an argument may change during a call.
-  struct Conflict {
-    enum Kind : uint8_t {
-      /// The call also passes it where it may be written.
-      OtherArgument,
-      /// The callee may reach it without being given it.
-      Callee,
-      /// `op` may run at the same time.
-      Concurrent,
-    };
-    Kind kind;
-    Operation *op;
-    /// The other operand, for `OtherArgument`.
-    uint32_t operand;
-    /// The two are known to overlap.
-    bool isCertain;
-  };
+  Immutability(FlowAnalysis &flow, const Origins &origins,
+               const Changes &changes, const ExecutionOrder &order);
 
-  explicit Immutability(FlowAnalysis &analysis);
-
+  /// Returns a conflict of argument `index` at a call. It believes the caller's
+  /// own `const.immutable`: a broken promise is reported where it is broken.
   std::optional<Conflict> findConflict(const CallSite &site, unsigned index);
 
-  /// Returns whether no call in the program has a conflict for an argument, or
-  /// may pass an invalid one.
-  bool holdsAtEveryCall(FunctionOpInterface function, unsigned index);
+  /// Returns whether no call in the program has a conflict for an argument. It
+  /// believes a promise only if that holds at every call too.
+  bool holdsAtEveryCall(const Function &function, unsigned index);
 
   /// Returns whether no call has a conflict for a parameter, and its callers
   /// are all known or have promised `const.immutable`.
-  bool isProven(Value argument) {
-    return exclusive.contains(argument) && isValid(argument);
+  bool isExclusive(Value parameter) const {
+    return exclusive.contains(parameter);
   }
 
 private:
-  /// An op that may write or free the memory of `roots`.
-  struct Change {
-    Operation *op;
-    Roots::Set roots;
-    uint32_t operand;
-  };
-  struct FunctionInfo {
-    /// What it, or a callee, may change without being given it.
-    Roots::Set hidden = Roots::kEmpty;
-    bool isConcurrent = false;
-    bool hasConcurrentCaller = false;
-    bool leavesWorkRunning = false;
-    /// Only kept for a concurrent function.
-    SmallVector<Change, 0> changes, asynchronousChanges;
-  };
-  using IsExclusive = function_ref<bool(Value)>;
+  using IsExclusive = Origins::IsExclusive;
 
-  FunctionInfo &getInfo(const Function *function) {
-    return infos[function ? function->index : infos.size() - 1];
-  }
-  void collectChanges();
-  void propagateThroughCalls();
   void groupConcurrentChanges();
-  void solve();
-  Roots::Set getHidden(const CallSite &site);
+  void findExclusiveParameters();
   bool mayBeWidened(Value value);
-  bool isValid(Value value);
-  bool mayOverlap(Roots::Set read, Roots::Set written, IsExclusive isExclusive,
-                  Operation *parallel = nullptr);
-  Operation *findConcurrentWriter(const CallSite &site, Roots::Set read,
+  std::optional<Conflict> findConflictOfOperands(const CallSite &site,
+                                                 OpOperand &use,
+                                                 IsExclusive isExclusive);
+  Operation *findParallelWriter(const CallSite &site, Origins::Set read,
+                                IsExclusive isExclusive);
+  Operation *findConcurrentWriter(const CallSite &site, Origins::Set read,
                                   IsExclusive isExclusive);
   std::optional<Conflict> findConflict(const CallSite &site, unsigned index,
                                        IsExclusive isExclusive);
+  bool isOutOfBudget();
 
-  FlowAnalysis &analysis;
-  const Program &program;
+  const CallGraph &callGraph;
   const FlowGraph &graph;
-  Roots roots;
-  Timeline timeline;
-  /// One for each function, and a last one for the ops outside any.
-  std::vector<FunctionInfo> infos;
-  std::vector<Change> changes;
-  DenseMap<Operation *, SmallVector<Change, 1>> changesAtCall,
-      changesInParallel;
+  const Origins &origins;
+  const Changes &changes;
+  const ExecutionOrder &order;
+  /// The changes that are asynchronous, by function.
+  DenseMap<const Function *, SmallVector<Change, 0>> asynchronousChanges;
+  /// The changes at and inside each parallel op.
+  DenseMap<Operation *, SmallVector<Change, 1>> parallelChanges;
   DenseSet<Value> exclusive;
-  std::optional<Spread> widened, invalid;
+  /// The nodes from which a view may be made that shows more than they do.
+  std::optional<Reachability> widened;
   /// How many more pairs of concurrent ops may be compared.
   size_t budget = 0;
 };

@@ -6,31 +6,13 @@
 
 #include "Analysis/Overlap.h"
 
-#include "ConstMemRef/IR/ConstOps.h"
+#include "IR/Views.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "llvm/Support/CheckedArithmetic.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
-
-/// The longest chain of views that is looked through.
-constexpr unsigned kMaxViews = 32;
-
-/// Looks through the views that show all of their source, and with `partial`
-/// through subviews too.
-static Value skipViews(Value value, bool partial = false) {
-  for (unsigned step = 0; step < kMaxViews; ++step) {
-    Operation *op = value.getDefiningOp();
-    if (!isa_and_nonnull<CastOp, BorrowOp, UnsafeCastOp, memref::CastOp,
-                         memref::CollapseShapeOp, memref::ExpandShapeOp,
-                         memref::TransposeOp, memref::AssumeAlignmentOp>(op) &&
-        !(partial && isa_and_nonnull<memref::SubViewOp>(op)))
-      break;
-    value = op->getOperand(0);
-  }
-  return value;
-}
 
 static FlatSymbolRefAttr getGlobalName(Value value) {
   if (auto get = value.getDefiningOp<memref::GetGlobalOp>())
@@ -46,7 +28,7 @@ static bool isSame(Value lhs, Value rhs) {
 }
 
 bool constmemref::isWholeGlobal(Value value) {
-  return !!getGlobalName(skipViews(value));
+  return !!getGlobalName(skipViews(value, showsWholeSource));
 }
 
 namespace {
@@ -87,26 +69,19 @@ static Overlap compareSubViews(memref::SubViewOp lhs, memref::SubViewOp rhs) {
 }
 
 Overlap constmemref::compareViews(Value lhs, Value rhs) {
-  lhs = skipViews(lhs);
-  rhs = skipViews(rhs);
-  if (isSame(lhs, skipViews(rhs, true)) || isSame(skipViews(lhs, true), rhs) ||
-      lhs == rhs)
+  lhs = skipViews(lhs, showsWholeSource);
+  rhs = skipViews(rhs, showsWholeSource);
+  if (lhs == rhs || isSame(lhs, skipViews(rhs, staysWithinSource)) ||
+      isSame(skipViews(lhs, staysWithinSource), rhs))
     return Overlap::Certain;
   auto left = lhs.getDefiningOp<memref::SubViewOp>();
   auto right = rhs.getDefiningOp<memref::SubViewOp>();
   if (!left || !right)
     return Overlap::Possible;
   // The sources must have one index space, which a cast keeps.
-  auto skipCasts = [](Value value) {
-    for (unsigned step = 0;
-         step < kMaxViews && isa_and_nonnull<CastOp, BorrowOp, memref::CastOp>(
-                                 value.getDefiningOp());
-         ++step)
-      value = value.getDefiningOp()->getOperand(0);
-    return value;
-  };
   if (left.getSourceType().getRank() != right.getSourceType().getRank() ||
-      !isSame(skipCasts(left.getSource()), skipCasts(right.getSource())))
+      !isSame(skipViews(left.getSource(), isCast),
+              skipViews(right.getSource(), isCast)))
     return Overlap::Possible;
   return compareSubViews(left, right);
 }

@@ -3,6 +3,14 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// Two references with one origin may still show different elements:
+//
+//   %low  = memref.subview %m[0] [2] [1]
+//   %high = memref.subview %m[2] [2] [1]      no overlap with %low
+//   %part = memref.subview %m[%i] [2] [1]     possible overlap with both
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef CONSTMEMREF_LIB_ANALYSIS_OVERLAP_H
 #define CONSTMEMREF_LIB_ANALYSIS_OVERLAP_H

@@ -1,4 +1,4 @@
-//===- Validity.cpp - References that may refer to nothing ----------------===//
+//===- Validity.cpp - Is this memory valid, and aligned? ------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -6,42 +6,183 @@
 
 #include "Analysis/Validity.h"
 
+#include "IR/Views.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
+#include "mlir/IR/TypeUtilities.h"
+
 using namespace mlir;
 using namespace mlir::constmemref;
 
-/// Returns whether the block that holds both ops has `first` before `second`.
-/// Between the blocks of one region, no order is known.
-static bool mayPrecede(Operation *first, Operation *second) {
-  Operation *ancestor = nullptr;
-  while (
-      !(ancestor = first->getParentRegion()->findAncestorOpInRegion(*second)))
-    first = first->getParentOp();
-  if (first->getBlock() != ancestor->getBlock())
-    return first->getBlock()->getNumSuccessors() != 0;
-  return first->isBeforeInBlock(ancestor);
+/// With more frees than this to compare, one of them is taken to come first.
+constexpr size_t kMaxFrees = 64;
+
+//===----------------------------------------------------------------------===//
+// Frees
+//===----------------------------------------------------------------------===//
+
+/// Returns whether `origin` is one allocation that no other origin stands for.
+static bool isDistinct(const Origin *origin) {
+  return (origin->kind & origin::Fresh) && origin->value;
 }
 
-Spread constmemref::findInvalidReferences(const FlowGraph &graph) {
-  // Any more frees of one value are taken to precede every call.
-  constexpr size_t kMaxFrees = 64;
-  std::vector<NodeId> bases = graph.findBases();
-  DenseMap<NodeId, SmallVector<Operation *, 1>> frees;
-  for (const Sink &sink : graph.getSinks())
-    if (sink.kind == Sink::Free || sink.kind == Sink::GuardedFree)
-      frees[bases[sink.node]].push_back(sink.op);
-
-  std::vector<Spread::Seed> seeds;
-  for (const Edge &edge : graph.getEdges()) {
-    Value value = graph.getNode(edge.from).value;
-    if (value && isOp(value.getDefiningOp(), "ub.poison"))
-      seeds.push_back({edge.from, edge.from});
-    auto it =
-        edge.kind == Edge::Pass ? frees.find(bases[edge.from]) : frees.end();
-    if (it != frees.end() && (it->second.size() > kMaxFrees ||
-                              llvm::any_of(it->second, [&](Operation *free) {
-                                return mayPrecede(free, edge.op);
-                              })))
-      seeds.push_back({edge.to, edge.to});
+void Validity::collectFrees(const Function *function, const Changes &changes) {
+  // Code that we cannot see may free whatever it can write.
+  UseKinds kinds = use::AnyFree;
+  if (evidence == Evidence::Proof)
+    kinds |= use::Escape;
+  for (const Change &change : changes.getIn(function)) {
+    if (!(change.kinds & kinds))
+      continue;
+    Frees &own = frees[function];
+    own.all.push_back(change);
+    for (const Origin *origin : origins.members(change.memory))
+      own.byOrigin[origin].push_back(change);
+    if (llvm::all_of(origins.members(change.memory), isDistinct))
+      continue;
+    own.vague.push_back(change);
+    if (own.vagueMemory.size() <= kMaxFrees &&
+        !llvm::is_contained(own.vagueMemory, change.memory))
+      own.vagueMemory.push_back(change.memory);
   }
-  return {graph, Spread::Forward, seeds, [](const Edge &) { return true; }};
+}
+
+bool Validity::mayBeFreedBefore(NodeId node, Operation *op) const {
+  auto own = frees.find(callGraph.getEnclosing(op));
+  if (own == frees.end())
+    return false;
+  const Frees &candidates = own->second;
+  auto isExclusive = [&](Value value) {
+    return immutability.isExclusive(value);
+  };
+
+  // Each run of an allocation gives new memory. So if the reference is a view
+  // of one, a free from before that run does not count.
+  Value base = skipViews(graph.getNode(node).value, staysWithinSource);
+  for (const Origin *origin : origins.members(origins.of(node))) {
+    if (origin->kind & (origin::Global | origin::NeverChanges))
+      continue;
+    Value held =
+        origin->op && base.getDefiningOp() == origin->op ? base : Value();
+    auto mayHit = [&](Origins::Set memory) {
+      return origins.mayBeChanged(*origin, memory, isExclusive);
+    };
+    auto anyComesFirst = [&](ArrayRef<Change> list) {
+      return list.size() > kMaxFrees ||
+             llvm::any_of(list, [&](const Change &free) {
+               return mayHit(free.memory) &&
+                      order.mayRunAfter(free.op, op, held);
+             });
+    };
+    if (auto it = candidates.byOrigin.find(origin);
+        it != candidates.byOrigin.end() && anyComesFirst(it->second))
+      return true;
+    if (evidence == Evidence::Promise)
+      continue;
+    if (!origin->value && anyComesFirst(candidates.all))
+      return true;
+    if ((candidates.vagueMemory.size() > kMaxFrees ||
+         llvm::any_of(candidates.vagueMemory, mayHit)) &&
+        anyComesFirst(candidates.vague))
+      return true;
+  }
+  return false;
+}
+
+//===----------------------------------------------------------------------===//
+// Where validity starts and ends
+//===----------------------------------------------------------------------===//
+
+/// Returns whether `op`, an allocation or a global, asks for less alignment
+/// than the elements of `type` may need.
+static bool isUnderaligned(Operation *op, Type type) {
+  constexpr uint64_t kLargestNeeded = 8;
+  auto alignment = op->getAttrOfType<IntegerAttr>("alignment");
+  if (!alignment || alignment.getValue().isZero())
+    return false;
+  Type element = getElementTypeOrSelf(dropConst(type));
+  uint64_t size = element.isIntOrFloat() ? element.getIntOrFloatBitWidth() / 8
+                                         : kLargestNeeded;
+  return alignment.getValue().ult(std::min(size, kLargestNeeded));
+}
+
+bool Validity::isDoubtful(NodeId id) const {
+  const Node &node = graph.getNode(id);
+  // A container may be loaded from before anything was stored in it.
+  if (node.level)
+    return evidence == Evidence::Proof;
+  if (!node.value)
+    return false;
+  Operation *op = node.value.getDefiningOp();
+  OriginKinds kind = graph.getOwnOrigin(id);
+  if (kind & (origin::Global | origin::Constant))
+    return isUnderaligned(callGraph.getGlobal(op), node.value.getType());
+  if (kind & origin::Fresh)
+    return op && isUnderaligned(op, node.value.getType());
+  if (evidence == Evidence::Promise)
+    return isa_and_nonnull<ub::PoisonOp>(op);
+  if (kind == origin::Argument)
+    return callGraph.getOwnerOfArgument(node.value)->hasUnknownCallers;
+  return kind & origin::Untraced;
+}
+
+/// Returns whether the target of `edge` may be invalid though its source was
+/// valid when it was defined.
+bool Validity::isDoubtful(const Edge &edge) const {
+  const Node &from = graph.getNode(edge.from), &to = graph.getNode(edge.to);
+  if (from.level || to.level || !from.value)
+    return false;
+  if (edge.kind == Edge::Pass)
+    return mayBeFreedBefore(edge.from, edge.op);
+  if (!edge.op->hasTrait<OpTrait::IsTerminator>())
+    return mayReinterpret(edge.op) && !edge.mayCopy();
+
+  // Stack memory ends with the scope that it was allocated in.
+  Operation *scope = edge.op->getParentOp();
+  bool isReturn = !to.value;
+  if (!edge.op->getNumSuccessors() &&
+      (isReturn || scope->hasTrait<OpTrait::AutomaticAllocationScope>()) &&
+      llvm::any_of(origins.members(origins.of(edge.from)),
+                   [&](const Origin *origin) {
+                     return origin->kind == origin::Stack &&
+                            (!origin->op || scope->isAncestor(origin->op));
+                   }))
+    return true;
+  return isReturn && mayBeFreedBefore(edge.from, edge.op);
+}
+
+Validity::Validity(FlowAnalysis &flow, const Origins &origins,
+                   const Changes &changes, const ExecutionOrder &order,
+                   const Immutability &immutability, Evidence evidence)
+    : callGraph(flow.getCallGraph()), graph(flow.getGraph()), origins(origins),
+      order(order), immutability(immutability), evidence(evidence) {
+  for (const Function &function : callGraph.getFunctions())
+    collectFrees(&function, changes);
+  collectFrees(nullptr, changes);
+
+  // Inside a function, a promised parameter is as good as a proved one.
+  auto isPromised = [&](NodeId node) {
+    return evidence == Evidence::Proof &&
+           graph.getOwnOrigin(node) == origin::ImmutableArgument;
+  };
+  std::vector<Reachability::Seed> seeds;
+  for (NodeId node = 0; node < graph.size(); ++node)
+    if (isDoubtful(node))
+      seeds.push_back({node, node});
+  for (const Edge &edge : graph.getEdges())
+    if (isDoubtful(edge) && !isPromised(edge.to))
+      seeds.push_back({edge.to, edge.to});
+  doubtful.emplace(graph, Reachability::Forward, seeds, [&](const Edge &edge) {
+    return edge.kind != Edge::Pass || !isPromised(edge.to);
+  });
+}
+
+bool Validity::holdsAtEveryCall(const Function &function,
+                                unsigned index) const {
+  return llvm::all_of(function.callSites, [&](const CallSite *site) {
+    if (index >= site->arguments.size())
+      return false;
+    NodeId node = graph.lookup(site->arguments[index].get());
+    return node != kNone && !doubtful->reaches(node) &&
+           !mayBeFreedBefore(node, site->op);
+  });
 }

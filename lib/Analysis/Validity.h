@@ -1,20 +1,76 @@
-//===- Validity.h - References that may refer to nothing ------------------===//
+//===- Validity.h - Is this memory valid, and aligned? --------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A memref is *valid* if its memory is allocated, as large as its type says,
+// and aligned for its elements. An invalid one is harmless while it is not
+// accessed, so correct programs pass them around:
+//
+//   memref.dealloc %m
+//   func.call @peek(%m, %false)              reads %m only if the flag is true
+//
+// But `const.immutable` lets a back end read the memory at any time. So
+// validity is a fact of its own. It starts at allocations, globals and promised
+// arguments, goes on through the views that stay within their source, and ends
+// wherever the memory may have been freed.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef CONSTMEMREF_LIB_ANALYSIS_VALIDITY_H
 #define CONSTMEMREF_LIB_ANALYSIS_VALIDITY_H
 
-#include "Analysis/Spread.h"
+#include "Analysis/Immutability.h"
 
 namespace mlir::constmemref {
 
-/// Returns the nodes, parameters included, that may be poison, or that a caller
-/// may have freed before it passed them. Such a reference is harmless while it
-/// is not used, but `const.immutable` lets a back end read it at will.
-Spread findInvalidReferences(const FlowGraph &graph);
+/// How strictly validity is judged.
+enum class Evidence : uint8_t {
+  /// Any doubt counts. Inference needs this.
+  Proof,
+  /// The user has promised it. Only what the program shows to the contrary
+  /// counts: a free, poison, or a view that reinterprets the memory.
+  Promise,
+};
+
+class Validity {
+public:
+  Validity(FlowAnalysis &flow, const Origins &origins, const Changes &changes,
+           const ExecutionOrder &order, const Immutability &immutability,
+           Evidence evidence);
+
+  /// Returns whether every call in the program passes valid memory as argument
+  /// `index` of `function`.
+  bool holdsAtEveryCall(const Function &function, unsigned index) const;
+
+private:
+  /// The changes of one function that may free memory.
+  struct Frees {
+    SmallVector<Change, 0> all;
+    /// Those that may hit each origin.
+    DenseMap<const Origin *, SmallVector<Change, 1>> byOrigin;
+    /// Those that may also hit memory under another name, and all that they
+    /// hit.
+    SmallVector<Change, 0> vague;
+    SmallVector<Origins::Set, 2> vagueMemory;
+  };
+
+  void collectFrees(const Function *function, const Changes &changes);
+  bool mayBeFreedBefore(NodeId node, Operation *op) const;
+  bool isDoubtful(NodeId node) const;
+  bool isDoubtful(const Edge &edge) const;
+
+  const CallGraph &callGraph;
+  const FlowGraph &graph;
+  const Origins &origins;
+  const ExecutionOrder &order;
+  const Immutability &immutability;
+  Evidence evidence;
+  DenseMap<const Function *, Frees> frees;
+  /// The nodes that may be invalid from the moment that they are defined.
+  std::optional<Reachability> doubtful;
+};
 
 } // namespace mlir::constmemref
 

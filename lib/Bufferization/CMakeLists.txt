@@ -1,24 +1,25 @@
 constmemref_library(ConstMemRefBufferization
   BufferGraph.cpp
-  BufferizableModels.cpp
-  Bufferize.cpp
+  BufferGraphBuilder.cpp
   CallSummaries.cpp
   CopyAnalysis.cpp
-  CopyRemarks.cpp
-  Deallocate.cpp
-  DeallocationModels.cpp
+  Deallocation/Deallocate.cpp
+  Deallocation/LowerDeallocs.cpp
   ElideClones.cpp
-  ExecutionOrder.cpp
-  ExposeUpdates.cpp
-  Layouts.cpp
-  LowerDeallocs.cpp
+  ImmutableArguments.cpp
   LowerTensors.cpp
-  MissedCopies.cpp
+  OneShot/BufferizableModels.cpp
+  OneShot/Bufferize.cpp
+  OneShot/CopyRemarks.cpp
+  OneShot/ExposeUpdates.cpp
+  OneShot/TensorArguments.cpp
   Scaffold.cpp
-  SinkEmpty.cpp
-  TensorArguments.cpp
+  Validation/MissedCopies.cpp
+  Workarounds/DeallocationFaults.cpp
+  Workarounds/OneShotFaults.cpp
+  Workarounds/SinkEmpty.cpp
 
-  LINK ConstMemRefAnalysis
+  LINK ConstMemRefCore
 
   MLIR
   MLIRAffineDialect
@@ -29,7 +30,6 @@ constmemref_library(ConstMemRefBufferization
   MLIRLLVMCommonConversion
   MLIRLLVMDialect
   MLIRMemRefTransforms
-  MLIRMemRefUtils
   MLIRPass
   MLIRSCFDialect
   MLIRTransforms

@@ -4,129 +4,214 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Bufferization/BufferGraph.h"
-#include "Bufferization/Steps.h"
+#include "Bufferization/CallSummaries.h"
+
+#include "IR/References.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
 
-FunctionOpInterface CallSummaries::getCallee(CallOpInterface call) {
-  auto symbol = dyn_cast<SymbolRefAttr>(call.getCallableForCallee());
-  return symbol ? symbolTables.lookupNearestSymbolFrom<FunctionOpInterface>(
-                      call, symbol)
-                : nullptr;
+void CallSummaries::summarizeParameters(const Function &function) {
+  const FlowGraph &graph = analysis.getGraph();
+  CallSummary &summary = summaries[function.index];
+  summary.parameters.resize(function.op.getNumArguments());
+  for (auto [argument, parameter] :
+       llvm::zip(function.op.getArguments(), summary.parameters)) {
+    if (!isBuffer(argument.getType()))
+      continue;
+    NodeId node = graph.lookup(argument);
+    parameter.kinds = use::Read;
+    // The graph follows an unsafe cast, and the caller sees its own results.
+    for (UseKinds kind = use::Write; kind <= use::Last; kind <<= 1)
+      if (!(kind & (use::UnsafeCast | use::Exit)) &&
+          analysis.getFlow().mayMeet(node, kind,
+                                     kind & use::Retained ? Copies::AreDistinct
+                                                          : Copies::MayAlias))
+        parameter.kinds |= kind;
+
+    for (NodeId id : graph.findDerived(node, [](const Edge &edge) {
+           return edge.staysInFunction() && !edge.mayCopy();
+         }))
+      if (!graph.getNode(id).value && !graph.getNode(id).level)
+        parameter.results.push_back(graph.getBoundary(id).index);
+  }
 }
 
-SmallVector<Operation *> CallSummaries::findDefinitions(CallOpInterface call) {
-  if (auto target = dyn_cast<Value>(call.getCallableForCallee()))
-    return definitionsByType.lookup(target.getType());
-  Operation *callee = getCallee(call);
-  if (summaries.contains(callee))
-    return {callee};
-  return {};
+/// `results` has the node of each result, or `kNone` if it is no buffer.
+void CallSummaries::summarizeResults(const Function &function,
+                                     ArrayRef<NodeId> results,
+                                     const Origins &origins) {
+  CallSummary &summary = summaries[function.index];
+  summary.results.resize(results.size());
+  SmallVector<std::pair<const Origin *, unsigned>> allocations;
+  for (auto [index, node] : llvm::enumerate(results)) {
+    if (node == kNone)
+      continue;
+    for (const Origin *origin : origins.members(origins.of(node))) {
+      summary.results[index] |= origin->getKindForCaller();
+      if (!(origin->kind & origin::Owned))
+        continue;
+      for (auto [other, otherIndex] : allocations)
+        if (otherIndex != index && origin->mayHaveSameIdentity(*other)) {
+          summary.overlappingResults.emplace_back(index, otherIndex);
+          summary.overlappingResults.emplace_back(otherIndex, index);
+        }
+      allocations.emplace_back(origin, index);
+    }
+  }
 }
 
-SmallVector<const CallSummary *> CallSummaries::lookup(CallOpInterface call) {
-  SmallVector<const CallSummary *> found;
-  for (Operation *definition : findDefinitions(call))
-    found.push_back(&summaries.find(definition)->second);
-  return found;
+/// An external function does not take over its argument. But an unknown callee
+/// may be one of our own functions, which may free or keep it.
+void CallSummaries::addEffectsOfUnknownCallees() {
+  DenseSet<Type> seen;
+  UseKinds kinds = 0;
+  OriginKinds results = 0;
+  for (const CallSite &site : getCallGraph().getCallSites()) {
+    if (!site.mayCallUnknown || !site.target ||
+        !seen.insert(site.target.getType()).second)
+      continue;
+    for (const CallSummary *callee : openByType.lookup(site.target.getType())) {
+      for (const CallSummary::Parameter &parameter : callee->parameters)
+        kinds |= parameter.kinds;
+      for (OriginKinds result : callee->results)
+        results |= result & (origin::Global | origin::Unknown);
+    }
+  }
+  for (CallSummary &summary : summaries) {
+    for (CallSummary::Parameter &parameter : summary.parameters) {
+      if (parameter.kinds & use::UnknownCall)
+        parameter.kinds |= kinds;
+      if (parameter.kinds & use::TrustedUnknownCall)
+        parameter.kinds |= kinds & ~(use::Write | use::AnyFree);
+    }
+    for (OriginKinds &result : summary.results)
+      if (result & origin::External)
+        result |= results;
+  }
 }
 
-/// Returns what the caller may take memory to be that `aliases` refer to.
-static OriginKinds asSeenByCaller(OriginKinds kinds, const Aliases &aliases) {
-  kinds &= ~(origin::Argument | origin::ImmutableArgument);
-  if (kinds & (origin::Stack | origin::Tensor))
-    return origin::Unknown;
-  if (!(kinds & (origin::Heap | origin::External)))
-    return kinds;
-  if (aliases.kinds & use::Keep)
-    return origin::Unknown;
-  return aliases.kinds & (use::Lend | use::Unknown) ? kinds | origin::External
-                                                    : kinds;
+void CallSummaries::findTensorFrees() {
+  const CallGraph &callGraph = getCallGraph();
+  bool anyFrees = false;
+  callGraph.getRoot()->walk([&](bufferization::DeallocTensorOp op) {
+    if (const Function *function = callGraph.getEnclosing(op))
+      anyFrees = summaries[function->index].freesTensors = true;
+  });
+  if (!anyFrees)
+    return;
+  callGraph.updateCalleesFirst([&](const Function &function) {
+    bool &frees = summaries[function.index].freesTensors;
+    bool before = frees;
+    for (const CallSite *site : function.calls) {
+      frees |= site->mayCallUnknown;
+      for (const Function *callee : site->callees)
+        frees |= summaries[callee->index].freesTensors;
+    }
+    return frees != before;
+  });
 }
 
-/// Adds to the summary of `function` what its body shows, given the present
-/// summaries of its callees. Returns whether there was anything to add.
-bool CallSummaries::update(FunctionOpInterface function) {
-  BufferGraph graph(function, *this);
-  CallSummary &summary = summaries.find(function)->second;
-  bool changed = false;
-  auto join = [&](auto &known, auto found) {
-    changed |= (known | found) != known;
-    known |= found;
+SetVector<Value> constmemref::findComputedFrom(SetVector<Value> values) {
+  auto add = [&](ValueRange candidates) {
+    for (Value value : candidates)
+      if (isBuffer(value.getType()) || isa<TensorType>(value.getType()))
+        values.insert(value);
   };
-  join(summary.callsOut, !graph.getCallsOut().empty());
-  join(summary.changesShared, !graph.getBlindWrites().empty());
-  join(summary.freesTensors, graph.freesTensors());
-
-  for (Value root : graph.getValues()) {
-    OriginKinds kinds = graph.getOriginKinds(root);
-    if (!kinds)
-      continue;
-    Aliases aliases = graph.follow(root, /*intoClones=*/false);
-    llvm::SmallSetVector<unsigned, 2> results;
-    for (BufferUse use : aliases.uses)
-      if (use.kinds & use::Return &&
-          use.operand->getOperandNumber() < summary.results.size())
-        results.insert(use.operand->getOperandNumber());
-
-    if (kinds & (origin::Argument | origin::ImmutableArgument)) {
-      CallSummary::Parameter &parameter =
-          summary.parameters[cast<BlockArgument>(root).getArgNumber()];
-      join(parameter.kinds, aliases.kinds & ~use::Return);
-      changed |= parameter.results.set_union(results);
-      continue;
+  DenseSet<Operation *> seen;
+  for (size_t next = 0; next < values.size(); ++next) {
+    for (Operation *user : values[next].getUsers()) {
+      if (!seen.insert(user).second)
+        continue;
+      add(user->getResults());
+      if (user->hasTrait<OpTrait::IsTerminator>())
+        add(user->getParentOp()->getResults());
+      for (Region &region : user->getRegions())
+        add(region.getArguments());
     }
-    join(summary.changesShared,
-         (kinds & origin::Shared) && (aliases.kinds & use::Change));
-    for (unsigned result : results) {
-      join(summary.results[result], asSeenByCaller(kinds, aliases));
-      for (unsigned other : results)
-        if (other != result)
-          changed |= summary.overlappingResults.insert({result, other});
-    }
+  }
+  return values;
+}
+
+bool CallSummaries::handsToAllUnseenCode(Operation *op,
+                                         const SetVector<Value> &values) const {
+  const CallSite *site = getCallGraph().lookupCall(op);
+  if (!site || site->mayCallUnknown || site->callees.size() != 1)
+    return false;
+  ArrayRef<CallSummary::Parameter> parameters =
+      summaries[site->callees.front()->index].parameters;
+  return llvm::any_of(llvm::enumerate(site->arguments), [&](auto argument) {
+    return values.contains(argument.value().get()) &&
+           (argument.index() >= parameters.size() ||
+            parameters[argument.index()].goesToAllUnseenCode);
+  });
+}
+
+/// Returns whether a parameter has lost `goesToAllUnseenCode`.
+bool CallSummaries::updateUnseenCode(const Function &function) {
+  SmallVector<Operation *> unseen;
+  for (const Change &change : changes.getIn(&function)) {
+    const CallSite *site = getCallGraph().lookupCall(change.op);
+    if (change.isHidden && (!site || changes.mayRunUnseenCode(*site)))
+      unseen.push_back(change.op);
+  }
+  if (unseen.empty())
+    return false;
+
+  bool changed = false;
+  for (auto [argument, parameter] : llvm::zip(
+           function.op.getArguments(), summaries[function.index].parameters)) {
+    if (!parameter.goesToAllUnseenCode)
+      continue;
+    SetVector<Value> values;
+    if (isBuffer(argument.getType()) || isa<TensorType>(argument.getType()))
+      values.insert(argument);
+    values = findComputedFrom(std::move(values));
+    parameter.goesToAllUnseenCode = llvm::all_of(unseen, [&](Operation *op) {
+      return handsToAllUnseenCode(op, values);
+    });
+    changed |= !parameter.goesToAllUnseenCode;
   }
   return changed;
 }
 
-static bool hasIndirectCall(ModuleOp module) {
-  WalkResult result = module.walk([](CallOpInterface call) {
-    return isa<Value>(call.getCallableForCallee()) ? WalkResult::interrupt()
-                                                   : WalkResult::advance();
-  });
-  return result.wasInterrupted();
+CallSummaries::CallSummaries(Operation *root)
+    : analysis(root), order(analysis.getOrder()),
+      changes(analysis.getChanges()),
+      summaries(getCallGraph().getFunctions().size()) {
+  const FlowGraph &graph = analysis.getGraph();
+  std::vector<SmallVector<NodeId, 2>> results(summaries.size());
+  for (const Function &function : getCallGraph().getFunctions())
+    results[function.index].resize(function.op.getNumResults(), kNone);
+  for (const Boundary &boundary : graph.getBoundaries())
+    if (boundary.isResult && !graph.getNode(boundary.node).level &&
+        isBuffer(boundary.function->op.getResultTypes()[boundary.index]))
+      results[boundary.function->index][boundary.index] = boundary.node;
+
+  Origins owners(analysis.getFlow(), Copies::AreDistinct);
+  for (const Function &function : getCallGraph().getFunctions()) {
+    if (!function.isDefined)
+      continue;
+    summarizeParameters(function);
+    summarizeResults(function, results[function.index], owners);
+    if (function.hasUnknownCallers)
+      openByType[function.op.getFunctionType()].push_back(
+          &summaries[function.index]);
+  }
+  addEffectsOfUnknownCallees();
+  findTensorFrees();
+  getCallGraph().updateCalleesFirst(
+      [&](const Function &function) { return updateUnseenCode(function); });
 }
 
-CallSummaries::CallSummaries(Operation *root) {
-  // An indirect call cannot reach a private function whose address nobody
-  // takes.
-  auto module = dyn_cast<ModuleOp>(root);
-  DenseSet<Operation *> addressTaken;
-  if (module && hasIndirectCall(module))
-    addressTaken = findAddressTaken(module, symbolTables);
-
-  SetVector<Operation *> pending;
-  root->walk([&](FunctionOpInterface function) {
-    if (function.isExternal())
-      return;
-    CallSummary &summary = summaries[function];
-    summary.parameters.resize(function.getNumArguments());
-    summary.results.resize(function.getNumResults());
-    if (!module || !function.isPrivate() || addressTaken.contains(function))
-      definitionsByType[function.getFunctionType()].push_back(function);
-    pending.insert(function);
-  });
-
-  DenseMap<Operation *, SmallVector<Operation *>> callers;
-  for (Operation *function : pending)
-    function->walk([&](CallOpInterface call) {
-      for (Operation *callee : findDefinitions(call))
-        callers[callee].push_back(function);
-    });
-  while (!pending.empty()) {
-    Operation *function = pending.pop_back_val();
-    if (update(cast<FunctionOpInterface>(function)))
-      pending.insert_range(callers[function]);
-  }
+SmallVector<const CallSummary *>
+CallSummaries::lookup(const CallSite &site) const {
+  SmallVector<const CallSummary *> found;
+  if (site.mayCallUnknown && site.target)
+    found = openByType.lookup(site.target.getType());
+  for (const Function *callee : site.callees)
+    if (callee->isDefined)
+      found.push_back(&summaries[callee->index]);
+  return found;
 }

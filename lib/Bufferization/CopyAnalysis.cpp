@@ -1,4 +1,4 @@
-//===- CopyAnalysis.cpp - When a copy cannot be told apart ----------------===//
+//===- CopyAnalysis.cpp - When a copy can go ------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -6,36 +6,16 @@
 
 #include "Bufferization/CopyAnalysis.h"
 
-#include "Bufferization/ExecutionOrder.h"
-#include "Bufferization/Layouts.h"
 #include "ConstMemRef/IR/ConstOps.h"
-#include "IR/References.h"
+#include "Transforms/BufferCopies.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/RegionKindInterface.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
 
-template <typename... Casts>
-static Value skip(Value value) {
-  // A graph region can close a chain of casts into a cycle.
-  while (isa_and_nonnull<Casts...>(value.getDefiningOp()) &&
-         !mayBeGraphRegion(*value.getParentRegion()))
-    value = value.getDefiningOp()->getOperand(0);
-  return value;
-}
-
-Value constmemref::skipCasts(Value value) {
-  return skip<CastOp, BorrowOp, memref::CastOp>(value);
-}
-
-Value constmemref::findMutableSource(Value view) {
-  Value source = skip<CastOp>(view);
-  auto type = dyn_cast<BaseMemRefType>(source.getType());
-  auto viewType = cast<BaseMemRefType>(dropConst(view.getType()));
-  return type && type.getElementType() == viewType.getElementType() ? source
-                                                                    : Value();
-}
+/// The uses at which the memory itself may be written or freed.
+constexpr UseKinds kMayChange = use::Write | use::Free | use::UnknownOp;
 
 Value constmemref::castBack(OpBuilder &builder, Location loc, Value view) {
   if (!findMutableSource(view))
@@ -56,7 +36,7 @@ constmemref::findPlainFrees(Value buffer, const Aliases &aliases) {
     if (!(use.kinds & use::Free))
       continue;
     if (!isa<memref::DeallocOp>(use.getOwner()) ||
-        skipCasts(use.operand->get()) != buffer)
+        skipViews(use.operand->get(), isCast) != buffer)
       return std::nullopt;
     frees.push_back(use.getOwner());
   }
@@ -67,17 +47,11 @@ constmemref::findPlainFrees(Value buffer, const Aliases &aliases) {
 // Liveness
 //===----------------------------------------------------------------------===//
 
-/// A value that is defined later is in use only through an earlier one, and one
-/// that is defined anew refers to other memory, or again does so through one.
-bool CopyAnalysis::isUseAfter(BufferUse use, Operation *op) {
-  Value value = use.operand->get();
-  return dominance.properlyDominates(value, op) &&
-         mayRunAfter(op, use.getOwner(), value);
-}
-
+/// Only the values that exist at `op` matter. One that is defined later gets
+/// the memory from one of those, by a use that counts itself.
 bool CopyAnalysis::isInUseAt(const Aliases &aliases, Operation *op) {
   return llvm::any_of(aliases.uses, [&](BufferUse use) {
-    return use.getOwner() == op || isUseAfter(use, op);
+    return use.getOwner() == op || order.mayUseAfter(op, *use.operand);
   });
 }
 
@@ -85,37 +59,18 @@ bool CopyAnalysis::isInUseAt(const Aliases &aliases, Operation *op) {
 // Writes through references that are out of sight
 //===----------------------------------------------------------------------===//
 
-/// Returns the ops that take `values`, or anything computed from them, as a
-/// buffer or tensor.
-static DenseSet<Operation *> findReceivers(SetVector<Value> values) {
-  auto add = [&](ValueRange candidates) {
-    for (Value value : candidates)
-      if (isBuffer(value.getType()) || isa<TensorType>(value.getType()))
-        values.insert(value);
-  };
-  DenseSet<Operation *> receivers;
-  for (size_t i = 0; i < values.size(); ++i) {
-    for (Operation *user : values[i].getUsers()) {
-      if (!receivers.insert(user).second)
-        continue;
-      add(user->getResults());
-      if (user->hasTrait<OpTrait::IsTerminator>())
-        add(user->getParentOp()->getResults());
-      for (Region &region : user->getRegions())
-        add(region.getArguments());
-    }
-  }
-  return receivers;
-}
-
-SmallVector<Operation *> CopyAnalysis::findUsesOnLoan(const Aliases &memory) {
-  if (!(memory.kinds & use::Lend))
+SmallVector<Operation *>
+CopyAnalysis::findUsesByExternalCode(const Aliases &memory, bool forTensor) {
+  if (!(memory.kinds & use::ExternalCall))
     return {};
-  DenseSet<Operation *> receivers = findReceivers(memory.values);
-  return llvm::filter_to_vector(graph.getCallsOut(), [&](Operation *call) {
-    return !receivers.contains(call) &&
+  SetVector<Value> handed;
+  if (forTensor)
+    handed = findComputedFrom(memory.values);
+  return llvm::filter_to_vector(graph.getUnseenCode(), [&](Operation *call) {
+    return !graph.getCalls().handsToAllUnseenCode(call, handed) &&
            llvm::any_of(memory.uses, [&](BufferUse use) {
-             return use.kinds & use::Lend && mayRunAfter(use.getOwner(), call);
+             return use.kinds & use::ExternalCall &&
+                    order.mayRunAfter(use.getOwner(), call);
            });
   });
 }
@@ -127,14 +82,14 @@ ArrayRef<Operation *> CopyAnalysis::getSharedWrites() {
   SmallVector<Value> roots;
   for (Value value : graph.getValues()) {
     OriginKinds kinds = graph.getOriginKinds(value);
-    if (kinds & origin::Shared ||
+    if (kinds & kShared ||
         (kinds & (origin::Heap | origin::Stack) &&
-         graph.follow(value).kinds & (use::Lose | use::Lend)))
+         graph.follow(value).kinds & (kUntracked | use::ExternalCall)))
       roots.push_back(value);
   }
-  sharedWrites.emplace().insert_range(graph.getBlindWrites());
+  sharedWrites.emplace().insert_range(graph.getHiddenChanges());
   for (BufferUse use : graph.follow(roots).uses)
-    if (use.kinds & use::Change)
+    if (use.kinds & kMayChange)
       sharedWrites->insert(use.getOwner());
   return sharedWrites->getArrayRef();
 }
@@ -143,13 +98,13 @@ ArrayRef<Operation *> CopyAnalysis::getSharedWrites() {
 // Obstacles
 //===----------------------------------------------------------------------===//
 
-static constexpr StringLiteral kOnLoan =
+static constexpr StringLiteral kKeptOutside =
     "an external function may have kept its source; describe that function in "
     "'const.effects' if it does not";
 
 /// Returns where `copy` would outlive a source that is on the stack.
 static std::optional<Obstacle> findEndOfStack(const BufferGraph &graph,
-                                              const Origins &origins,
+                                              const BufferOrigins &origins,
                                               const Aliases &copy) {
   for (Value root : origins.roots) {
     if (!(graph.getOriginKinds(root) & origin::Stack))
@@ -166,36 +121,70 @@ static std::optional<Obstacle> findEndOfStack(const BufferGraph &graph,
   return std::nullopt;
 }
 
+/// Returns whether another thread may run `write` on the source of `copy`,
+/// which is from `origins`. It may then do so at any time.
+bool CopyAnalysis::mayRunBeside(Operation *copy, Operation *write,
+                                const BufferOrigins &origins) const {
+  return llvm::any_of(
+      order.getParallelAncestors(copy), [&](Operation *parallel) {
+        return parallel->isAncestor(write) &&
+               llvm::any_of(origins.roots, [&](Value root) {
+                 Origin origin{graph.getOriginKinds(root), root.getDefiningOp(),
+                               root};
+                 return origin.kind != origin::Tensor && origin.kind &&
+                        !(origin.op && origin.isPrivateToThreadOf(parallel));
+               });
+      });
+}
+
+std::optional<Obstacle> CopyAnalysis::findUseOfAddress(CloneOp clone) {
+  Aliases copy = graph.follow(clone.getResult());
+  Aliases source = graph.follow(graph.findOrigins(clone.getSource()).roots);
+  Operation *user = copy.findUser(use::Address);
+  if (!user)
+    user = source.findUser(use::Address);
+  // An external function that only reads may still compare what it is given.
+  constexpr UseKinds kShown = use::TrustedCall | use::ExternalCall;
+  if (!user && (source.kinds & kShown))
+    user = copy.findUser(kShown);
+  if (!user)
+    return std::nullopt;
+  return Obstacle{"its address may be compared with that of its source",
+                  user->getLoc()};
+}
+
 std::optional<Obstacle> CopyAnalysis::findObstacleToSharing(Operation *copy,
                                                             UseKinds ignored) {
   if (mayBeGraphRegion(*copy->getParentRegion()))
     return Obstacle{"its region has no order of execution", copy->getLoc()};
   Aliases result = graph.follow(copy->getResult(0));
-  if (Operation *user = result.findUser(use::Lose))
+  if (Operation *user = result.findUser(kUntracked))
     return Obstacle{"it goes where it cannot be followed", user->getLoc()};
-  if (Operation *user = result.findUser(use::Change & ~ignored))
+  if (Operation *user = result.findUser(kMayChange & ~ignored))
     return Obstacle{"it is written or freed", user->getLoc()};
   if (Operation *user = result.findUser(use::Return))
     return Obstacle{"it is returned", user->getLoc()};
 
-  Origins origins = graph.findOrigins(copy->getOperand(0));
+  BufferOrigins origins = graph.findOrigins(copy->getOperand(0));
   if (auto obstacle = findEndOfStack(graph, origins, result))
     return obstacle;
   llvm::erase_if(result.uses,
                  [&](BufferUse use) { return use.kinds & ignored; });
 
   Aliases source = graph.follow(origins.roots);
-  for (Operation *call : findUsesOnLoan(source))
-    if (mayRunAfter(copy, call) && isInUseAt(result, call))
-      return Obstacle{kOnLoan, call->getLoc()};
+  for (Operation *call : findUsesByExternalCode(source, !isa<CloneOp>(copy)))
+    if ((order.mayRunAfter(copy, call) && isInUseAt(result, call)) ||
+        mayRunBeside(copy, call, origins))
+      return Obstacle{kKeptOutside, call->getLoc()};
   SmallVector<Operation *> writes;
   for (BufferUse use : source.uses)
-    if (use.kinds & use::Change)
+    if (use.kinds & kMayChange)
       writes.push_back(use.getOwner());
-  if (origins.kinds & origin::Shared || source.kinds & use::Lose)
+  if (origins.kinds & kShared || source.kinds & kUntracked)
     llvm::append_range(writes, getSharedWrites());
   for (Operation *write : writes)
-    if (mayRunAfter(copy, write) && isInUseAt(result, write))
+    if ((order.mayRunAfter(copy, write) && isInUseAt(result, write)) ||
+        mayRunBeside(copy, write, origins))
       return Obstacle{"its source may change while it is in use",
                       write->getLoc()};
   return std::nullopt;
@@ -205,11 +194,11 @@ std::optional<Obstacle> CopyAnalysis::findObstacleToMoving(Operation *copy,
                                                            UseKinds ignored) {
   if (mayBeGraphRegion(*copy->getParentRegion()))
     return Obstacle{"its region has no order of execution", copy->getLoc()};
-  Origins origins = graph.findOrigins(copy->getOperand(0));
+  BufferOrigins origins = graph.findOrigins(copy->getOperand(0));
   Aliases source = graph.follow(origins.roots);
-  for (Operation *call : findUsesOnLoan(source))
-    if (mayRunAfter(copy, call))
-      return Obstacle{kOnLoan, call->getLoc()};
+  for (Operation *call : findUsesByExternalCode(source, !isa<CloneOp>(copy)))
+    if (order.mayRunAfter(copy, call))
+      return Obstacle{kKeptOutside, call->getLoc()};
   for (Value root : origins.roots)
     if (graph.getOriginKinds(root) & ~(origin::Heap | origin::Stack))
       return Obstacle{"its source is not this function's own", root.getLoc()};
@@ -217,11 +206,12 @@ std::optional<Obstacle> CopyAnalysis::findObstacleToMoving(Operation *copy,
   if (!buffer || graph.isBorrowed(buffer))
     return Obstacle{"its source is read-only", copy->getOperand(0).getLoc()};
 
-  if (Operation *user = source.findUser(use::Lose))
+  if (Operation *user = source.findUser(kUntracked))
     return Obstacle{"its source goes where it cannot be followed",
                     user->getLoc()};
   for (BufferUse use : source.uses)
-    if ((!ignored || use.kinds != ignored) && isUseAfter(use, copy))
+    if ((!ignored || use.kinds != ignored) &&
+        order.mayUseAfter(copy, *use.operand))
       return Obstacle{"its source is used again", use.getOwner()->getLoc()};
 
   return findEndOfStack(graph, origins, graph.follow(copy->getResult(0)));

@@ -1,18 +1,29 @@
-//===- CopyAnalysis.h - When nobody can tell a copy from its source -------===//
+//===- CopyAnalysis.h - When a copy can go --------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
 // A clone, a view of a tensor and a snapshot all mean "a copy made here". Each
-// may do without the copy in two ways: it shares the source while neither
-// changes, or it takes over a source that is dead.
+// may do without the copy in two ways:
+//
+//   share    %copy = const.clone %source     neither is written while %copy is
+//            memref.load %copy[%i]           in use
+//
+//   move     %copy = const.clone %source     %source is the function's own, and
+//            memref.store %x, %copy[%i]      is never used again
+//
+// Both need every use of the copy and of its source to be of a known kind.
+// Anything else is an `Obstacle`, whose reason `explain` shows.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef CONSTMEMREF_LIB_BUFFERIZATION_COPYANALYSIS_H
 #define CONSTMEMREF_LIB_BUFFERIZATION_COPYANALYSIS_H
 
 #include "Bufferization/BufferGraph.h"
+#include "IR/Views.h"
 #include "mlir/IR/Builders.h"
-#include "mlir/IR/Dominance.h"
 
 namespace mlir::constmemref {
 
@@ -29,7 +40,8 @@ struct Obstacle {
 /// each copy that is to go.
 class CopyAnalysis {
 public:
-  explicit CopyAnalysis(BufferGraph &graph) : graph(graph) {}
+  explicit CopyAnalysis(BufferGraph &graph)
+      : graph(graph), order(graph.getOrder()) {}
 
   /// Returns what keeps `copy` from being a second reference to its source. The
   /// caller sees to any uses of the result that are in `ignored`.
@@ -41,37 +53,38 @@ public:
   std::optional<Obstacle> findObstacleToMoving(Operation *copy,
                                                UseKinds ignored = 0);
 
+  /// Returns what could tell the result of `clone` from its source by address.
+  /// Only a clone has an address of its own; a tensor has none.
+  std::optional<Obstacle> findUseOfAddress(CloneOp clone);
+
   /// Returns the more telling of the two obstacles, or nothing if it can move.
   std::optional<Obstacle> choose(Operation *copy, Obstacle toSharing,
                                  std::optional<Obstacle> toMoving) const;
 
-  /// Returns the later calls in which an external function may touch `memory`,
-  /// because it was lent to one. A call that is handed the memory, or a copy of
-  /// it, is trusted to go through its arguments.
-  SmallVector<Operation *> findUsesOnLoan(const Aliases &memory);
+  /// Returns the ops at which an external function may touch `memory`, because
+  /// an earlier call gave it a reference that it may have kept.
+  ///
+  /// Tensors are updated by handing their buffer to such a function again and
+  /// again. So `forTensor` trusts an external call that gets the memory, or a
+  /// copy of it, to go through its arguments.
+  SmallVector<Operation *> findUsesByExternalCode(const Aliases &memory,
+                                                  bool forTensor);
 
   /// Returns whether one of `aliases` is in use while or after `op` runs.
   bool isInUseAt(const Aliases &aliases, Operation *op);
 
-  /// Returns whether `use` may later reach what its value refers to at `op`.
-  bool isUseAfter(BufferUse use, Operation *op);
-
 private:
   ArrayRef<Operation *> getSharedWrites();
+  bool mayRunBeside(Operation *copy, Operation *write,
+                    const BufferOrigins &origins) const;
 
   BufferGraph &graph;
-  DominanceInfo dominance;
+  const ExecutionOrder &order;
   std::optional<SetVector<Operation *>> sharedWrites;
 };
 
-/// Returns the value that `value` is, but for casts and borrows.
-Value skipCasts(Value value);
-
-/// Returns the writable memref that `view` is a cast of, with the same
-/// elements, or null.
-Value findMutableSource(Value view);
-
-/// Returns that memref with the shape and layout of `view`, or null.
+/// Returns the `findMutableSource` of `view`, with the shape and layout of
+/// `view`, or null.
 Value castBack(OpBuilder &builder, Location loc, Value view);
 
 /// Returns the `memref.dealloc` ops that free `buffer` itself, or nothing if

@@ -3,12 +3,25 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// Removes a `const.clone` that nobody can tell from its source:
+//
+//   %c = const.cast %buffer
+//   %copy = const.clone %c
+//   memref.dealloc %buffer            =>
+//   memref.store %x, %copy[%i]                memref.store %x, %buffer[%i]
+//   memref.dealloc %copy                      memref.dealloc %buffer
+//
+// `CopyAnalysis` decides whether the contents allow it. What is left here is
+// ownership: where there were two allocations, one of the two frees has to go.
+//
+//===----------------------------------------------------------------------===//
 
-#include "Bufferization/ExecutionOrder.h"
-#include "Bufferization/Layouts.h"
-#include "Bufferization/Steps.h"
+#include "Bufferization/ElideClones.h"
+
 #include "ConstMemRef/IR/ConstOps.h"
 #include "ConstMemRef/Transforms/Passes.h"
+#include "Transforms/BufferCopies.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
@@ -24,7 +37,7 @@ namespace {
 /// Decides on all clones of one function, and then rewrites them.
 class Elider {
 public:
-  Elider(Operation *scope, CallSummaries &calls)
+  Elider(Operation *scope, const CallSummaries &calls)
       : graph(scope, calls), analysis(graph) {}
 
   /// Returns why `clone` stays, or nothing if `rewrite` is to remove it.
@@ -52,7 +65,7 @@ private:
 
 /// Returns the heap allocation that `value` is the whole of, or null.
 Value Elider::findAllocation(Value value) {
-  value = skipCasts(value);
+  value = skipViews(value, isCast);
   if (auto it = allocations.find(value); it != allocations.end())
     return it->second;
   return graph.getOriginKinds(value) == origin::Heap &&
@@ -61,16 +74,16 @@ Value Elider::findAllocation(Value value) {
              : Value();
 }
 
-/// Returns the frees of the source, if the clone can take on that duty because
-/// it runs exactly once for each time that the source is freed, or is
-/// allocated.
+/// Returns the frees of the source, if they can go because the clone becomes
+/// the owner. For that it must run exactly as often as the source is freed, or
+/// as the source is allocated: it must be in the block of one or the other.
 std::optional<Elider::Frees> Elider::findFreesOfSource(CloneOp clone,
                                                        Value allocation) {
-  Value source = skipCasts(clone.getSource());
+  Value source = skipViews(clone.getSource(), isCast);
   for (BufferUse use : graph.follow(source).uses) {
     Operation *user = use.getOwner();
     if (isa<memref::DeallocOp>(user) && user->getBlock() == clone->getBlock() &&
-        skipCasts(use.operand->get()) == source)
+        skipViews(use.operand->get(), isCast) == source)
       return Frees{user};
   }
   if (!allocation || allocation.getParentBlock() != clone->getBlock())
@@ -122,14 +135,15 @@ std::optional<Obstacle> Elider::tryToMove(CloneOp clone) {
   // Or the source stays the owner, and must outlast the clone.
   Aliases source = graph.follow(roots);
   std::optional<Frees> frees = findPlainFrees(clone, result);
-  bool leaves = result.kinds & (use::Return | use::Lose);
-  // Deallocation leaves such memory alone, also on paths that skip the clone.
-  bool isLetGo = llvm::any_of(result.uses, [](BufferUse use) {
+  bool leaves = result.kinds & (use::Return | kUntracked);
+  // `--const-deallocate` never frees memory that is kept or returned as const.
+  // The source would then leak on the paths that skip the clone.
+  bool isNeverFreed = llvm::any_of(result.uses, [](BufferUse use) {
     return use.kinds & use::Keep ||
            (use.kinds & use::Return &&
             isa<ConstMemRefType>(use.operand->get().getType()));
   });
-  if (!frees || isLetGo ||
+  if (!frees || isNeverFreed ||
       (leaves && (!allocation || source.kinds & use::Free)))
     return Obstacle{
         "it must own its memory, and its source cannot pass that on",
@@ -137,7 +151,8 @@ std::optional<Obstacle> Elider::tryToMove(CloneOp clone) {
   llvm::erase_if(result.uses,
                  [](BufferUse use) { return use.kinds & use::Free; });
   for (BufferUse use : source.uses)
-    if (use.kinds & use::Free && mayRunAfter(clone, use.getOwner()) &&
+    if (use.kinds & use::Free &&
+        graph.getOrder().mayRunAfter(clone, use.getOwner()) &&
         analysis.isInUseAt(result, use.getOwner()))
       return Obstacle{"its source is freed while it is in use",
                       use.getOwner()->getLoc()};
@@ -160,8 +175,8 @@ std::optional<Obstacle> Elider::tryToShare(CloneOp clone) {
 /// Returns whether the source, or what it is a cast of, has the clone's layout.
 static bool hasSuitableType(CloneOp clone) {
   auto type = cast<BaseMemRefType>(dropConst(clone.getSource().getType()));
-  auto original =
-      cast<BaseMemRefType>(dropConst(skipCasts(clone.getSource()).getType()));
+  auto original = cast<BaseMemRefType>(
+      dropConst(skipViews(clone.getSource(), isCast).getType()));
   return alwaysFits(type, clone.getType()) ||
          (alwaysFits(original, clone.getType()) &&
           memref::CastOp::areCastCompatible(type, clone.getType()));
@@ -171,6 +186,8 @@ std::optional<Obstacle> Elider::decide(CloneOp clone) {
   if (!hasSuitableType(clone))
     return Obstacle{"its source has another layout or memory space",
                     clone.getSource().getLoc()};
+  if (auto obstacle = analysis.findUseOfAddress(clone))
+    return obstacle;
   std::optional<Obstacle> toSharing = tryToShare(clone);
   if (!toSharing)
     return std::nullopt;

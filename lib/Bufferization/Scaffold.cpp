@@ -6,7 +6,7 @@
 
 #include "Bufferization/Scaffold.h"
 
-#include "Bufferization/Layouts.h"
+#include "Transforms/BufferCopies.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/BufferDeallocationOpInterface.h"
 

@@ -7,13 +7,9 @@
 #include "IR/AccessModel.h"
 
 #include "ConstMemRef/IR/ConstDialect.h"
-#include "IR/AccessTable.h"
 #include "IR/ConstAttributes.h"
+#include "IR/DataFlow.h"
 #include "IR/References.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/IR/BuiltinOps.h"
-#include "mlir/IR/TypeUtilities.h"
-#include "mlir/Interfaces/CastInterfaces.h"
 #include "mlir/Interfaces/DestinationStyleOpInterface.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 #include "mlir/Interfaces/ViewLikeInterface.h"
@@ -66,7 +62,8 @@ ArrayAttr AccessModel::lookupEffects(Operation *op) {
   return {};
 }
 
-/// The module's attribute may not have been verified yet.
+/// Returns the effects that `list` gives to operand `index`. The IR verifier
+/// asks before it has checked the list, so a malformed one counts as unknown.
 static Effects getListedEffects(ArrayAttr list, size_t index) {
   if (list.empty())
     return effect::Unknown;
@@ -85,20 +82,11 @@ bool AccessModel::isDescribedAsChanging(FunctionOpInterface function,
 // Upstream's interfaces
 //===----------------------------------------------------------------------===//
 
-const OpRule *AccessModel::lookupRule(Operation *op) {
-  auto [it, inserted] = rules.try_emplace(op->getName(), nullptr);
-  // A rule relies on the shape that the op's verifier guarantees.
-  if (inserted && op->isRegistered())
-    it->second = lookupOpRule(op->getName().getStringRef());
-  return it->second;
-}
-
-void AccessModel::select(Operation *op) {
-  if (op == selected)
+void AccessModel::switchCacheTo(Operation *op) {
+  if (std::exchange(cachedOp, op) == op)
     return;
-  selected = op;
-  selectedEffects.reset();
-  selectedEdges.reset();
+  cachedEffects.reset();
+  cachedEdges.reset();
 }
 
 /// Some loops leave out the edges that a constant trip count rules out.
@@ -147,10 +135,10 @@ bool AccessModel::addControlFlow(OpOperand &operand, OperandAccess &access) {
   }
   if (!op->getNumRegions() && !op->hasTrait<OpTrait::IsTerminator>())
     return false;
-  select(op);
-  if (!selectedEdges)
-    selectedEdges = getRegionEdges(op);
-  if (auto it = selectedEdges->find(&operand); it != selectedEdges->end())
+  switchCacheTo(op);
+  if (!cachedEdges)
+    cachedEdges = getRegionEdges(op);
+  if (auto it = cachedEdges->find(&operand); it != cachedEdges->end())
     llvm::append_range(access.aliases, it->second);
   return !access.aliases.empty();
 }
@@ -181,63 +169,30 @@ findDeclaredEffects(OpOperand &operand,
   return own ? own : unattributed;
 }
 
-/// Returns whether `operand` can only be a position in a memref: the op has no
-/// memref that could store it, and makes none from a raw offset.
-static bool isPlainIndex(OpOperand &operand) {
-  Operation *op = operand.getOwner();
-  auto memrefs = llvm::make_filter_range(op->getOperandTypes(),
-                                         llvm::IsaPred<BaseMemRefType>);
-  return operand.get().getType().isIndex() && !memrefs.empty() &&
-         !isa<memref::ReinterpretCastOp, memref::ViewOp>(op) &&
-         llvm::none_of(memrefs, [](Type type) {
-           return getElementTypeOrSelf(type).isIndex();
-         });
-}
-
-/// Returns the access through an integer that holds an address. Arithmetic
-/// passes the address on, a load only indexes with it, and all else loses it.
-static OperandAccess getForAddress(OpOperand &operand, bool pure, bool writes) {
-  Operation *op = operand.getOwner();
-  OperandAccess access;
-  if (auto loop = dyn_cast<LoopLikeOpInterface>(op)) {
-    if (auto inductionVars = loop.getLoopInductionVars()) {
-      llvm::append_range(access.aliases, *inductionVars);
-      return access;
-    }
-  }
-  if (isa<RegionBranchOpInterface, BranchOpInterface>(op))
-    return access;
-  if (writes || op->getNumResults() == 0 ||
-      llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>))
-    return expandEffects(operand, effect::Unknown);
-  if (pure)
-    llvm::append_range(access.aliases, op->getResults());
-  return access;
-}
-
+/// Returns the access that upstream's effect and view interfaces describe.
 OperandAccess AccessModel::getDeclared(OpOperand &operand) {
   Operation *op = operand.getOwner();
   Type type = operand.get().getType();
   auto declares = dyn_cast<MemoryEffectOpInterface>(op);
-  select(op);
-  if (!selectedEffects) {
-    selectedEffects.emplace();
+  switchCacheTo(op);
+  if (!cachedEffects) {
+    cachedEffects.emplace();
     if (declares)
-      declares.getEffects(*selectedEffects);
+      declares.getEffects(*cachedEffects);
   }
-  bool pure = declares && selectedEffects->empty() && !op->getNumRegions();
-  bool changesMemory = llvm::any_of(*selectedEffects, [](const auto &instance) {
+  bool pure = declares && cachedEffects->empty() && !op->getNumRegions();
+  bool changesMemory = llvm::any_of(*cachedEffects, [](const auto &instance) {
     return toEffects(instance) & (effect::Write | effect::Free);
   });
 
-  Effects effects = findDeclaredEffects(operand, *selectedEffects);
+  Effects effects = findDeclaredEffects(operand, *cachedEffects);
   if (isData(type)) {
     // Some ops, such as those of `xegpu`, take an integer as their address.
     bool indexesBuffer = llvm::any_of(op->getOperandTypes(), isBuffer);
     if (declares && isPlainIndex(operand))
       return {};
     if (pure || indexesBuffer || !effects)
-      return getForAddress(operand, pure, changesMemory || !declares);
+      return getAccessThroughAddress(operand, pure, changesMemory || !declares);
   }
   if (pure && op->getNumResults() && !findMemRef(type))
     return expandEffects(operand, effect::View);
@@ -273,7 +228,8 @@ OperandAccess AccessModel::getDeclared(OpOperand &operand) {
     for (BlockArgument argument : region.getArguments())
       if (isBuffer(argument.getType()))
         access.aliases.push_back(argument);
-  // What has the element's type is an element, which constness does not reach.
+  // A value of the element type was loaded. It is other memory, and const does
+  // not reach it.
   if (auto memref = dyn_cast<BaseMemRefType>(dropConst(type)))
     llvm::erase_if(access.aliases, [&](Value alias) {
       return alias.getType() == memref.getElementType();
@@ -285,47 +241,84 @@ OperandAccess AccessModel::getDeclared(OpOperand &operand) {
 // Queries
 //===----------------------------------------------------------------------===//
 
-/// A tensor is a value, so its buffer is reached again only where `to_buffer`
-/// folds with the `to_tensor` before it.
-static OperandAccess getForTensor(OpOperand &operand) {
-  Operation *op = operand.getOwner();
-  bool passesOn = isa<CastOpInterface, UnrealizedConversionCastOp>(op) ||
-                  op->getName().getStringRef() == "bufferization.to_buffer";
-  return expandEffects(operand, passesOn ? effect::View : effect::Read);
+const OpEntry &AccessModel::getEntry(Operation *op) {
+  auto [it, inserted] = entries.try_emplace(op->getName());
+  if (inserted)
+    it->second = &OpTable::lookup(op->getName());
+  return *it->second;
 }
 
-OperandAccess AccessModel::get(OpOperand &operand) {
-  Operation *op = operand.getOwner();
+/// Returns the access through `operand` where `const.effects` has no entry.
+OperandAccess AccessModel::getFromEntry(const OpEntry &entry,
+                                        OpOperand &operand) {
+  if (entry.decide)
+    return entry.decide(operand);
   Type type = operand.get().getType();
   OperandAccess access;
-  if (isa<RankedTensorType, UnrankedTensorType>(type))
-    return addControlFlow(operand, access) ? access : getForTensor(operand);
-  if (ArrayAttr list = lookupEffects(op))
-    return expandEffects(operand,
-                         getListedEffects(list, operand.getOperandNumber()));
-
-  const OpRule *rule = lookupRule(op);
-  if (rule && rule->decide)
-    return rule->decide(operand);
-  if (rule) {
-    Effects effects = rule->lookup(operand);
+  if (entry.describesAccess()) {
+    Effects effects = entry.getEffects(operand);
     if (effects & effect::Forward)
       return addControlFlow(operand, access) ? access
                                              : expandEffects(operand, effects);
     if (isBuffer(type))
       return expandEffects(operand, effects);
   }
-  if (auto described = dyn_cast<OperandAccessOpInterface>(op))
+  if (auto described = dyn_cast<OperandAccessOpInterface>(operand.getOwner()))
     return described.getOperandAccess(operand);
-  return addControlFlow(operand, access) ? access : getDeclared(operand);
+  if (addControlFlow(operand, access))
+    return access;
+  return isa<TensorType>(type) && !isPointer(type)
+             ? getAccessThroughTensor(operand)
+             : getDeclared(operand);
+}
+
+OperandAccess AccessModel::get(OpOperand &operand) {
+  Operation *op = operand.getOwner();
+  if (ArrayAttr list = lookupEffects(op))
+    return expandEffects(operand,
+                         getListedEffects(list, operand.getOperandNumber()));
+  const OpEntry &entry = getEntry(op);
+  OperandAccess access = getFromEntry(entry, operand);
+  access.usesAddress |= (entry.roles & role::UsesAddresses) != 0;
+  return access;
+}
+
+bool AccessModel::knowsAllInputs(Value value) {
+  auto argument = dyn_cast<BlockArgument>(value);
+  if (argument && !argument.getOwner()->isEntryBlock())
+    return llvm::all_of(
+        argument.getOwner()->getUses(), [&](BlockOperand &edge) {
+          auto branch = dyn_cast<BranchOpInterface>(edge.getOwner());
+          return branch && !branch.getSuccessorOperands(edge.getOperandNumber())
+                                .isOperandProduced(argument.getArgNumber());
+        });
+
+  auto isKnown = [&](Operation *op) {
+    return getEntry(op).describesAccess() || isDescribed(op);
+  };
+  Operation *op =
+      argument ? argument.getOwner()->getParentOp() : value.getDefiningOp();
+  if (!op->getNumRegions())
+    return (isKnown(op) || isa<ViewLikeOpInterface>(op) ||
+            isMemoryEffectFree(op)) &&
+           llvm::none_of(op->getOperandTypes(), isHandle);
+  if (!isa<RegionBranchOpInterface>(op) && !isKnown(op))
+    return false;
+  for (Region &region : op->getRegions())
+    for (Block &block : region)
+      if (!block.empty() && block.hasNoSuccessors() &&
+          block.back().getNumOperands() &&
+          !isa<RegionBranchTerminatorOpInterface>(block.back()) &&
+          !isKnown(&block.back()))
+        return false;
+  return true;
 }
 
 /// Returns what the attributes of a declaration say about a mutable parameter.
 static Effects getPromisedEffects(FunctionOpInterface callee, unsigned index) {
   if (auto access =
           callee.getArgAttrOfType<StringAttr>(index, "bufferization.access"))
-    return access.getValue().contains("write") ? effect::Read | effect::Write
-                                               : effect::Read;
+    return access.getValue().contains("write") ? effect::Update : effect::Read;
   if (callee.getArgAttr(index, "llvm.readonly") ||
       callee.getArgAttr(index, "llvm.readnone") ||
       isRunnerUtilsReader(callee.getName()))
@@ -337,7 +330,8 @@ OperandAccess AccessModel::getForExternalCall(OpOperand &operand,
                                               FunctionOpInterface callee,
                                               unsigned index) {
   Type type = operand.get().getType();
-  if (isa<TensorType>(type))
+  // One-Shot copies a tensor that is not writable before a callee writes it.
+  if (isa<TensorType>(type) && !isPointer(type))
     return expandEffects(operand, effect::Read);
 
   bool declared = callee && index < callee.getNumArguments();
@@ -353,6 +347,7 @@ OperandAccess AccessModel::getForExternalCall(OpOperand &operand,
     anyResultAliases = effects != effect::Escape;
   }
 
+  // A const result is never a new buffer, so it may be any argument.
   OperandAccess access = expandEffects(operand, effects);
   for (Value result : operand.getOwner()->getResults())
     if ((isa_and_nonnull<ConstMemRefType>(findMemRef(result.getType())) ||

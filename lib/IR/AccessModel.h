@@ -1,27 +1,38 @@
-//===- AccessModel.h - What any op does to an operand ---------------------===//
+//===- AccessModel.h - What any op does, and when -------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Every analysis learns about single ops from this class. For
+//
+//   %view = memref.subview %m[0] [2] [1] ...
+//   memref.copy %source, %view ...
+//
+// it says that the subview makes %view an alias of %m, and that the copy reads
+// %source and writes %view. In order, it asks:
+//
+//   1. `const.effects` on the modules around the op,
+//   2. the table of upstream ops in OpTable/,
+//   3. our op interfaces, by which a host describes its own ops,
+//   4. upstream's interfaces.
+//
+// An op about which none of them says anything is unknown: it may do anything
+// to its operands. So are calls and returns, which only the analysis of the
+// whole program can follow.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef CONSTMEMREF_LIB_IR_ACCESSMODEL_H
 #define CONSTMEMREF_LIB_IR_ACCESSMODEL_H
 
-#include "ConstMemRef/IR/ConstTraits.h"
+#include "IR/OpTable/OpTable.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
 namespace mlir::constmemref {
 
-struct OpRule;
-
-/// The one answer to "what does this op do to the memory behind this operand?".
-/// In order, it asks `const.effects`, `OperandAccessOpInterface`, the table of
-/// upstream ops, and upstream's interfaces. An op that says nothing is unknown,
-/// and so are calls and returns, which only a whole-program analysis can
-/// follow.
-///
 /// A model caches by op, so it must not be used again once ops were changed.
 class AccessModel {
 public:
@@ -30,7 +41,8 @@ public:
   OperandAccess get(OpOperand &operand);
 
   /// Returns the access through `operand` of a call that passes it as argument
-  /// `index` to the declaration `callee`, which is null if it is unknown.
+  /// `index` to a function whose body we cannot rely on. `callee` is that
+  /// function, or null if it is unknown.
   OperandAccess getForExternalCall(OpOperand &operand,
                                    FunctionOpInterface callee, unsigned index);
 
@@ -38,9 +50,26 @@ public:
   /// else, so that the two surely refer to the same allocation.
   Value getSoleView(OpOperand &operand, const OperandAccess &access);
 
-  /// Returns whether `const.effects` has an entry for `op`, which may be a
-  /// function declaration.
-  bool isDescribed(Operation *op) { return !!lookupEffects(op); }
+  /// Returns whether `value`, an op result or a block argument, can only be one
+  /// of the operands that `get` lists it as an alias of. That is not so if an
+  /// unknown branch or terminator may also give it a value.
+  bool knowsAllInputs(Value value);
+
+  /// Returns when `op` does its work.
+  OpTiming getTiming(Operation *op);
+
+  /// Returns whether memory that is none of its operands may change while `op`
+  /// runs: the op runs code that we cannot see, writes through a handle, or
+  /// synchronizes with another thread. Callees and nested ops do not count.
+  bool mayChangeUnseenMemory(Operation *op);
+
+  bool hasRole(Operation *op, Roles role) { return getEntry(op).roles & role; }
+
+  /// Returns whether the user describes `op`, by `const.effects` or by
+  /// `OperandAccessOpInterface`. `op` may be a function declaration.
+  bool isDescribed(Operation *op) {
+    return lookupEffects(op) || isa<OperandAccessOpInterface>(op);
+  }
 
   /// Returns whether `const.effects` lets a declaration change an argument.
   bool isDescribedAsChanging(FunctionOpInterface function, unsigned index);
@@ -58,18 +87,20 @@ private:
 
   const Scope &getScopeAround(Operation *op);
   ArrayAttr lookupEffects(Operation *op);
-  const OpRule *lookupRule(Operation *op);
-  void select(Operation *op);
+  const OpEntry &getEntry(Operation *op);
+  void switchCacheTo(Operation *op);
   bool addControlFlow(OpOperand &operand, OperandAccess &access);
+  OperandAccess getFromEntry(const OpEntry &entry, OpOperand &operand);
   OperandAccess getDeclared(OpOperand &operand);
 
   DenseMap<Operation *, Scope> scopes;
-  DenseMap<OperationName, const OpRule *> rules;
+  DenseMap<OperationName, const OpEntry *> entries;
 
-  /// Callers ask about one op's operands in turn, so its answers are kept.
-  Operation *selected = nullptr;
-  std::optional<SmallVector<MemoryEffects::EffectInstance>> selectedEffects;
-  std::optional<RegionBranchSuccessorMapping> selectedEdges;
+  /// Callers ask about one op's operands in turn, so what upstream's interfaces
+  /// say about the latest op is kept.
+  Operation *cachedOp = nullptr;
+  std::optional<SmallVector<MemoryEffects::EffectInstance>> cachedEffects;
+  std::optional<RegionBranchSuccessorMapping> cachedEdges;
 };
 
 } // namespace mlir::constmemref

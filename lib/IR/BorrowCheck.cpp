@@ -3,8 +3,22 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// Rejects the plainest writes to const memory as soon as the IR is verified,
+// with no pass:
+//
+//   %m = const.borrow %c
+//   %part = memref.subview %m[0] [2] [1]
+//   memref.store %x, %part[%i]             error
+//
+// It follows only the views that have a single source. Those form a tree under
+// the borrow that no other borrow shares, so the check is linear over a module.
+// Merges, calls and memory are left to `--const-verify`.
+//
+//===----------------------------------------------------------------------===//
 
 #include "ConstMemRef/IR/ConstOps.h"
+#include "ConstMemRef/IR/Finding.h"
 #include "IR/AccessModel.h"
 #include "IR/Conditions.h"
 #include "IR/Messages.h"
@@ -12,13 +26,23 @@
 using namespace mlir;
 using namespace mlir::constmemref;
 
+static Finding describe(Operation *user, bool writes, BorrowOp borrow) {
+  Finding finding;
+  finding.rule = writes ? 3 : 4;
+  finding.op = user;
+  finding.message = ("'" + user->getName().getStringRef() + "' " +
+                     (writes ? "writes to" : "frees") + " read-only memory")
+                        .str();
+  finding.addNote(borrow.getLoc(), "the memory is borrowed from const here")
+      .addNote(user->getLoc(),
+               writes ? messages::kWriteRemedy : messages::kFreeRemedy);
+  return finding;
+}
+
 /// This hook, unlike `verify`, runs after the borrow's users were verified.
-///
-/// Sole views form a tree under the borrow that no other borrow shares, so the
-/// check is linear over a module. Everything else is left to `--const-verify`.
 LogicalResult BorrowOp::verifySymbolUses(SymbolTableCollection &) {
   AccessModel model;
-  SmallVector<std::pair<Operation *, bool>> faults;
+  SmallVector<Finding, 0> findings;
   SmallVector<Value> pending = {getResult()};
   while (!pending.empty()) {
     for (OpOperand &use : pending.pop_back_val().getUses()) {
@@ -26,7 +50,7 @@ LogicalResult BorrowOp::verifySymbolUses(SymbolTableCollection &) {
       OperandAccess access = model.get(use);
       bool frees = access.frees && !Conditions::ofFree(use).isImpossible();
       if ((access.writes || frees) && !model.isWaived(user))
-        faults.emplace_back(user, access.writes);
+        findings.push_back(describe(user, access.writes, *this));
       Value view = model.getSoleView(use, access);
       if (view && isa<BaseMemRefType>(view.getType()))
         pending.push_back(view);
@@ -34,14 +58,7 @@ LogicalResult BorrowOp::verifySymbolUses(SymbolTableCollection &) {
   }
 
   // A use list starts with the latest use.
-  for (auto [user, writes] : llvm::reverse(faults)) {
-    InFlightDiagnostic error = mlir::emitError(user->getLoc());
-    error << "'" << user->getName()
-          << (writes ? "' writes to read-only memory (rule C3)"
-                     : "' frees read-only memory (rule C4)");
-    error.attachNote(getLoc()) << "the memory is borrowed from const here";
-    error.attachNote(user->getLoc())
-        << (writes ? messages::kWriteRemedy : messages::kFreeRemedy);
-  }
-  return success(faults.empty());
+  for (const Finding &finding : llvm::reverse(findings))
+    finding.emit();
+  return success(findings.empty());
 }

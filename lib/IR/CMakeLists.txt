@@ -1,19 +1,30 @@
 constmemref_library(ConstMemRefIR
   AccessModel.cpp
-  AccessTable.cpp
   BorrowCheck.cpp
   Canonicalize.cpp
   Conditions.cpp
   ConstAttributes.cpp
   ConstDialect.cpp
   ConstOps.cpp
+  DataFlow.cpp
   Effects.cpp
+  Finding.cpp
+  OpTable/DeviceOps.cpp
+  OpTable/DirectiveOps.cpp
+  OpTable/OpTable.cpp
+  OpTable/PointerOps.cpp
+  OpTable/SequentialOps.cpp
   References.cpp
+  Timing.cpp
+  Views.cpp
 
   MLIR
+  MLIRAffineDialect
   MLIRArithDialect
   MLIRBufferizationDialect
+  MLIRControlFlowDialect
   MLIRMemRefDialect
+  MLIRSCFDialect
   MLIRTensorDialect
   MLIRTransformUtils
 )

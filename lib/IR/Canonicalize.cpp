@@ -4,19 +4,27 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// The affine passes take `%m` and a const view of it for different buffers, so
-// reads of the view are sent to `%m`. Any other use keeps the view, since it
-// may be a violation that the checker has yet to report. A call must keep it
-// too, so there a cast right before the call stands in for its read.
+// The affine passes take a memref and a const view of it for different buffers,
+// and would reorder a write to one with a read of the other. So reads of the
+// view are sent to the memref itself:
+//
+//   %c = const.cast %m
+//   %x = const.load %c[%i]      =>      %x = memref.load %m[%i]
+//
+// Any other use keeps the view, since it may be a violation that the checker
+// has yet to report. A call must keep it too. There, a cast right before the
+// call declares the read.
 //
 //===----------------------------------------------------------------------===//
 
 #include "IR/Canonicalize.h"
 
 #include "IR/AccessModel.h"
-#include "IR/Conditions.h"
+#include "IR/Views.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/Dominance.h"
 #include "mlir/IR/PatternMatch.h"
 
 using namespace mlir;
@@ -26,11 +34,8 @@ OpFoldResult CastOp::fold(FoldAdaptor) {
   if (getSource().getType() == getType())
     return getSource() == getResult() ? Value() : getSource();
 
-  Operation *producer = getSource().getDefiningOp();
-  if (!isa_and_nonnull<CastOp, BorrowOp, memref::CastOp>(producer))
-    return {};
-  Value original = producer->getOperand(0);
-  if (original == getResult() || !isCastable(original.getType(), getType()))
+  Value original = findEarlierSource(*this, isCast);
+  if (!original)
     return {};
   if (original.getType() == getType())
     return original;
@@ -47,16 +52,13 @@ OpFoldResult ToTensorOp::fold(FoldAdaptor) {
   return {};
 }
 
-/// Returns the plain memref that `view` is a cast of, with equal elements.
+/// Returns the plain memref that `view` is one cast of, or null. The folder
+/// shortens a longer chain first.
 static Value findPlainSource(Value view) {
   auto cast = view.getDefiningOp<CastOp>();
-  if (!cast)
+  if (!cast || !isa<BaseMemRefType>(cast.getSource().getType()))
     return {};
-  auto type = dyn_cast<BaseMemRefType>(cast.getSource().getType());
-  if (!type ||
-      type.getElementType() != cast.getType().getMemRefType().getElementType())
-    return {};
-  return cast.getSource();
+  return findMutableSource(view);
 }
 
 /// Returns the ops that free the allocation behind `memref`, through any view.
@@ -64,15 +66,12 @@ static SmallVector<Operation *> findFrees(Value memref, AccessModel &model) {
   // Each cast asks anew, so the search is bounded.
   constexpr unsigned kMaxSteps = 4096;
   unsigned steps = 0;
-  for (; steps < kMaxSteps / 2; ++steps) {
-    Operation *op = memref.getDefiningOp();
-    if (!op || !op->getNumOperands() ||
-        !isa<BaseMemRefType>(op->getOperand(0).getType()) ||
-        model.getSoleView(op->getOpOperand(0),
-                          model.get(op->getOpOperand(0))) != memref)
-      break;
-    memref = op->getOperand(0);
-  }
+  memref = skipViews(memref, [&](Operation *op) {
+    return ++steps < kMaxSteps / 2 && op->getNumOperands() &&
+           isa<BaseMemRefType>(op->getOperand(0).getType()) &&
+           model.getSoleView(op->getOpOperand(0),
+                             model.get(op->getOpOperand(0)));
+  });
 
   SmallVector<Operation *> frees;
   SmallVector<Value> pending = {memref};
@@ -91,32 +90,20 @@ static SmallVector<Operation *> findFrees(Value memref, AccessModel &model) {
   return frees;
 }
 
-/// Returns whether `block` is reached only by a straight path from `earlier`.
-static bool followsBlock(Block *block, Block *earlier) {
-  for (unsigned step = 0; block && block != earlier && step < kMaxBlocksToFree;
-       ++step)
-    block = block->getSinglePredecessor();
-  return block == earlier;
-}
-
-/// Returns whether `op` may be found to run after one of `frees`, against C8.
-static bool isAfterAny(ArrayRef<Operation *> frees, Operation *op) {
+/// Returns whether one of `frees` surely runs before `op`. Rule C8 reports such
+/// a use, but only while it goes through the const view.
+static bool isAfterAny(ArrayRef<Operation *> frees, Operation *op,
+                       DominanceInfo &dominance) {
   return llvm::any_of(frees, [&](Operation *free) {
-    Operation *ancestor = free->getParentRegion()->findAncestorOpInRegion(*op);
-    if (!ancestor)
-      return false;
-    Block *block = ancestor->getBlock();
-    if (block == free->getBlock())
-      return free->isBeforeInBlock(ancestor);
-    return followsBlock(block, free->getBlock());
+    return dominance.properlyDominates(free, op);
   });
 }
 
 /// Returns whether `use`, and every use of a view made from it, only reads. A
-/// waived write counts too: left behind, it would go by another name than the
-/// reads.
+/// waived write counts as a read here. If it stayed on the view while the reads
+/// moved, the affine passes would see no dependence between them.
 static bool onlyReads(OpOperand &use, ArrayRef<Operation *> frees,
-                      AccessModel &model) {
+                      AccessModel &model, DominanceInfo &dominance) {
   SmallVector<OpOperand *> pending = {&use};
   while (!pending.empty()) {
     OpOperand &next = *pending.pop_back_val();
@@ -128,7 +115,7 @@ static bool onlyReads(OpOperand &use, ArrayRef<Operation *> frees,
     }
     if (model.isWaived(next.getOwner()))
       access.writes = false;
-    if (!access.onlyReads() || isAfterAny(frees, next.getOwner()))
+    if (!access.onlyReads() || isAfterAny(frees, next.getOwner(), dominance))
       return false;
   }
   return true;
@@ -140,17 +127,18 @@ bool constmemref::redirectReads(BorrowOp borrow, RewriterBase &rewriter) {
   // Only the affine passes gain from seeing a global as `memref.get_global`.
   if (!source &&
       !(global && llvm::any_of(borrow->getUsers(), [](Operation *user) {
-          return user->getName().getDialectNamespace() == "affine";
+          return isa_and_nonnull<affine::AffineDialect>(user->getDialect());
         })))
     return false;
 
   AccessModel model;
+  DominanceInfo dominance;
   SmallVector<Operation *> frees;
   if (source)
     frees = findFrees(source, model);
   SmallVector<OpOperand *> reads;
   for (OpOperand &use : borrow->getUses())
-    if (onlyReads(use, frees, model))
+    if (onlyReads(use, frees, model, dominance))
       reads.push_back(&use);
   if (reads.empty())
     return false;
@@ -180,8 +168,10 @@ static bool redirectLoads(CastOp cast, RewriterBase &rewriter) {
   if (loads.empty() || !source || !isa<MemRefType>(source.getType()))
     return false;
   AccessModel model;
+  DominanceInfo dominance;
   SmallVector<Operation *> frees = findFrees(source, model);
-  llvm::erase_if(loads, [&](Operation *op) { return isAfterAny(frees, op); });
+  llvm::erase_if(
+      loads, [&](Operation *op) { return isAfterAny(frees, op, dominance); });
 
   OpBuilder::InsertionGuard guard(rewriter);
   for (Operation *load : loads) {
@@ -207,12 +197,10 @@ static bool mayBeWrittenByAffineLoop(Value memref, size_t maxUsers = SIZE_MAX) {
   for (Operation *user : memref.getUsers()) {
     if (maxUsers-- == 0)
       return true;
-    if (isa<CastOp, memref::LoadOp, memref::DimOp>(user) ||
-        user->getName().getStringRef() == "affine.load")
+    if (isa<CastOp, memref::LoadOp, memref::DimOp, affine::AffineLoadOp>(user))
       continue;
-    for (Operation *op = user; (op = op->getParentOp());)
-      if (op->getName().getStringRef() == "affine.for")
-        return true;
+    if (user->getParentOfType<affine::AffineForOp>())
+      return true;
   }
   return false;
 }

@@ -7,6 +7,9 @@
 #include "IR/Conditions.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
@@ -14,10 +17,6 @@ using namespace mlir::constmemref;
 
 /// The most literals kept, and the most blocks and operators looked through.
 constexpr unsigned kMaxFacts = 16;
-
-static bool isNamed(Operation *op, StringRef name) {
-  return op && op->isRegistered() && op->getName().getStringRef() == name;
-}
 
 void Conditions::assume(Value condition, bool truth) {
   SmallVector<Literal> pending = {{condition, truth}};
@@ -43,12 +42,12 @@ void Conditions::assume(Value condition, bool truth) {
 }
 
 void Conditions::assumeSuccessor(Operation *op, unsigned index) {
-  if (isNamed(op, "cf.cond_br"))
+  if (isa<cf::CondBranchOp>(op))
     assume(op->getOperand(0), index == 0);
 }
 
 void Conditions::assumeEntryOf(Block *block) {
-  if (block->isEntryBlock() && isNamed(block->getParentOp(), "scf.if")) {
+  if (block->isEntryBlock() && isa<scf::IfOp>(block->getParentOp())) {
     assume(block->getParentOp()->getOperand(0),
            block->getParent()->getRegionNumber() == 0);
   } else if (block->hasOneUse()) {
@@ -60,13 +59,10 @@ void Conditions::assumeEntryOf(Block *block) {
 Conditions Conditions::ofFree(OpOperand &operand) {
   Conditions conditions;
   Operation *op = operand.getOwner();
-  if (isNamed(op, "bufferization.dealloc")) {
-    // The operands are n memrefs, their n conditions, and the retained memrefs.
-    auto sizes = op->getAttrOfType<DenseI32ArrayAttr>("operandSegmentSizes");
-    unsigned index = operand.getOperandNumber() + sizes[0];
-    if (index < 2U * sizes[0])
-      conditions.assume(op->getOperand(index), true);
-  }
+  if (auto dealloc = dyn_cast<bufferization::DeallocOp>(op))
+    if (operand.getOperandNumber() < dealloc.getMemrefs().size())
+      conditions.assume(dealloc.getConditions()[operand.getOperandNumber()],
+                        true);
   Block *block = op->getBlock();
   for (unsigned step = 0; block && step < kMaxFacts; ++step) {
     conditions.assumeEntryOf(block);

@@ -3,6 +3,17 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// A free is often guarded, and then does not happen to every value that reaches
+// it:
+//
+//   scf.if %owned { memref.dealloc %m }
+//   bufferization.dealloc (%m : ...) if (%owned)
+//
+// `Conditions` collects what is known to hold at such a free: here, that %owned
+// is true.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef CONSTMEMREF_LIB_IR_CONDITIONS_H
 #define CONSTMEMREF_LIB_IR_CONDITIONS_H
@@ -10,9 +21,6 @@
 #include "mlir/IR/Operation.h"
 
 namespace mlir::constmemref {
-
-/// How many blocks may lie between a free and a use that C8 finds to follow it.
-constexpr unsigned kMaxBlocksToFree = 64;
 
 /// A few `i1` values with the truth that each is known to have.
 class Conditions {

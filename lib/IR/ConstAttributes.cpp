@@ -7,7 +7,7 @@
 #include "IR/ConstAttributes.h"
 
 #include "ConstMemRef/IR/ConstDialect.h"
-#include "IR/AccessTable.h"
+#include "IR/Effects.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;

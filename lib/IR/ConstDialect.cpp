@@ -6,6 +6,9 @@
 
 #include "ConstMemRef/IR/ConstOps.h"
 
+#include "mlir/Conversion/ConvertToLLVM/ToLLVMInterface.h"
+#include "mlir/Dialect/Bufferization/IR/BufferDeallocationOpInterface.h"
+#include "mlir/Dialect/Bufferization/IR/BufferizableOpInterface.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/DialectImplementation.h"
@@ -44,6 +47,12 @@ void ConstDialect::initialize() {
 #include "ConstMemRef/IR/ConstOps.cpp.inc"
       >();
   addInterfaces<ConstInlinerInterface>();
+  // `registerConstCore` attaches the first, and `registerConstDialect` all.
+  declarePromisedInterface<bufferization::BufferDeallocationOpInterface,
+                           CastOp>();
+  declarePromisedInterfaces<bufferization::BufferizableOpInterface,
+                            FromTensorOp, ToTensorOp>();
+  declarePromisedInterface<ConvertToLLVMPatternInterface, ConstDialect>();
 }
 
 /// What follows `!const.` is a builtin memref type, so the builtin parser and

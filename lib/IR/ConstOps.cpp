@@ -6,6 +6,8 @@
 
 #include "ConstMemRef/IR/ConstOps.h"
 
+#include "IR/References.h"
+#include "IR/Views.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/TypeUtilities.h"
 
@@ -30,58 +32,45 @@ static BaseMemRefType withElementOf(BaseMemRefType type, BaseMemRefType other) {
 // Views
 //===----------------------------------------------------------------------===//
 
-/// Returns the plain memref that `value` is a const cast of, if any.
-static Value findPlainSource(Value value) {
-  while (auto cast = value.getDefiningOp<CastOp>()) {
-    // A graph region can close a chain of casts into a cycle.
-    Operation *next = cast.getSource().getDefiningOp();
-    if (next && next->getBlock() == cast->getBlock() &&
-        !next->isBeforeInBlock(cast))
-      return {};
-    value = cast.getSource();
-  }
-  return isa<BaseMemRefType>(value.getType()) ? value : Value();
+// Upstream steps from a plain view to its source, and takes that to be a plain
+// memref too. So an op that drops const says that it is a view of the plain
+// memref behind its casts. If there is none, it names its operand as the view,
+// which stops upstream's walk at the result.
+
+/// Returns the plain memref behind the casts before `drop`, or null.
+static Value findPlainSource(Operation *drop) {
+  Value source = skipViews(drop->getOperand(0), llvm::IsaPred<CastOp>);
+  bool isPlain = isa<BaseMemRefType>(source.getType());
+  return isPlain && source != drop->getResult(0) ? source : Value();
 }
 
-// Upstream steps from a plain view to its source and takes that to be a plain
-// memref too. So an op that drops const is a view of the plain memref behind
-// its casts. With no such memref it names its operand as the view, which stops
-// upstream's walk at the result.
-static Value getDroppedViewSource(Value source) {
-  Value plain = findPlainSource(source);
-  return plain ? plain : source;
+static Value getDroppedViewSource(Operation *drop) {
+  Value plain = findPlainSource(drop);
+  return plain ? plain : drop->getOperand(0);
 }
 
-static Value getDroppedViewDest(Value source, Value result) {
-  return findPlainSource(source) ? result : source;
+static Value getDroppedViewDest(Operation *drop) {
+  return findPlainSource(drop) ? drop->getResult(0) : drop->getOperand(0);
 }
 
 Value CastOp::getViewSource() { return getSource(); }
 Value CastOp::getViewDest() { return getResult(); }
 
-Value BorrowOp::getViewSource() { return getDroppedViewSource(getSource()); }
-Value BorrowOp::getViewDest() {
-  return getDroppedViewDest(getSource(), getResult());
-}
+Value BorrowOp::getViewSource() { return getDroppedViewSource(*this); }
+Value BorrowOp::getViewDest() { return getDroppedViewDest(*this); }
 
-Value UnsafeCastOp::getViewSource() {
-  return getDroppedViewSource(getSource());
-}
-Value UnsafeCastOp::getViewDest() {
-  return getDroppedViewDest(getSource(), getResult());
-}
+Value UnsafeCastOp::getViewSource() { return getDroppedViewSource(*this); }
+Value UnsafeCastOp::getViewDest() { return getDroppedViewDest(*this); }
 
 //===----------------------------------------------------------------------===//
 // CastOp
 //===----------------------------------------------------------------------===//
 
-/// As in C++, const may be added at a level only if every level above it is
-/// const. Otherwise a const reference could be stored into a mutable slot.
-static bool onlyAddsConst(Type from, Type to) {
+/// Returns whether two types are equal but for const, at any level of memrefs.
+static bool differOnlyInConst(Type from, Type to) {
   while (from != to) {
     BaseMemRefType source = asMemRef(from), target = asMemRef(to);
-    if (!source || !isa<ConstMemRefType>(to) ||
-        withElementOf(source, target) != target)
+    if (!source || !target || withElementOf(source, target) != target)
       return false;
     from = source.getElementType();
     to = target.getElementType();
@@ -92,7 +81,8 @@ static bool onlyAddsConst(Type from, Type to) {
 bool CastOp::isCastable(Type from, Type to) {
   BaseMemRefType source = asMemRef(from), target = asMemRef(to);
   if (!source || !isa<ConstMemRefType>(to) ||
-      !onlyAddsConst(source.getElementType(), target.getElementType()))
+      !differOnlyInConst(source.getElementType(), target.getElementType()) ||
+      mayDropConst(from, to))
     return false;
   Type sourceShape = withElementOf(source, target), targetShape = target;
   return sourceShape == targetShape ||

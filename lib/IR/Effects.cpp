@@ -4,7 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "IR/AccessTable.h"
+#include "IR/Effects.h"
+
 #include "IR/References.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -16,7 +17,7 @@ std::optional<Effects> constmemref::parseEffect(StringRef word) {
   return llvm::StringSwitch<std::optional<Effects>>(word)
       .Case("none", effect::None)
       .Case("read", effect::Read)
-      .Case("write", effect::Read | effect::Write)
+      .Case("write", effect::Update)
       .Case("free", effect::Free)
       .Case("view", effect::View)
       .Case("escape", effect::Escape)
@@ -44,6 +45,9 @@ static void addViews(Operation *op, SmallVectorImpl<Value> &views) {
     llvm::append_range(views, op->getResults());
 }
 
+/// Adds the values of the same type that the op, or the parent of a terminator,
+/// defines. This stands in for the control-flow interfaces where an op lacks
+/// them.
 static void addForwarded(OpOperand &operand, SmallVectorImpl<Value> &values) {
   Operation *op = operand.getOwner();
   Type type = operand.get().getType();
@@ -68,12 +72,14 @@ OperandAccess constmemref::expandEffects(OpOperand &operand, Effects effects) {
   access.writes = effects & effect::Write;
   access.frees = effects & effect::Free;
   access.unknown = effects & effect::Unknown;
+  access.usesAddress = effects & effect::Address;
   access.escapes = effects & (effect::Escape | effect::Unknown);
 
   Operation *op = operand.getOwner();
   if (effects & effect::View) {
     addViews(op, access.aliases);
-    // A view that defines nothing is a terminator: its parent defines it.
+    // A terminator has no results: it passes the view on to its parent or to
+    // its successors.
     if (access.aliases.empty() && op->mightHaveTrait<OpTrait::IsTerminator>()) {
       if (!op->getNumSuccessors() &&
           !isa<FunctionOpInterface>(op->getParentOp()))

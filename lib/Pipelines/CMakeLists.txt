@@ -3,12 +3,10 @@ constmemref_library(ConstMemRefPipelines
   Registration.cpp
   ToLLVM.cpp
   ToSPIRV.cpp
-  VerifyEach.cpp
 
   LINK
+  ConstMemRefBackends
   ConstMemRefBufferization
-  ConstMemRefLowering
-  ConstMemRefTransforms
 
   MLIR
   MLIRAffineToStandard

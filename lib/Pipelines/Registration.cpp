@@ -6,16 +6,16 @@
 
 #include "ConstMemRef/Registration.h"
 
-#include "Bufferization/Models.h"
+#include "Backends/LLVM/Unerased.h"
+#include "Bufferization/OneShot/Models.h"
 #include "ConstMemRef/Pipelines/Pipelines.h"
 #include "ConstMemRef/Transforms/Passes.h"
-#include "Lowering/Unerased.h"
 
 using namespace mlir;
 
 void constmemref::registerConstDialect(DialectRegistry &registry) {
-  registry.insert<ConstDialect>();
-  registerBufferizationModels(registry);
+  registerConstCore(registry);
+  registerBufferizableModels(registry);
   registerUnerasedCheck(registry);
 }
 

@@ -1,4 +1,7 @@
 constmemref_library(ConstMemRefTransforms
+  BufferCopies.cpp
+  Erase.cpp
+  Facts.cpp
   Infer.cpp
   LegalizeCasts.cpp
   LegalizeClones.cpp
@@ -6,11 +9,18 @@ constmemref_library(ConstMemRefTransforms
   LegalizeSignatures.cpp
   LoadEffects.cpp
   Materializations.cpp
+  PrintAnalysis.cpp
+  Registration.cpp
+  StockDeallocation.cpp
+  TextNesting.cpp
+  TypeErasure.cpp
   Verify.cpp
+  VerifyEach.cpp
 
-  LINK ConstMemRefAnalysis ConstMemRefSupport
+  LINK ConstMemRefAnalysis
 
   MLIR
+  MLIRAsmParser
   MLIRParser
   MLIRPass
 )

@@ -3,9 +3,21 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// Marks the arguments for which the analysis proves a contract:
+//
+//   func.func private @sum(%m: memref<4xf32>)
+//     =>
+//   func.func private @sum(%m: memref<4xf32> {const.immutable, const.readonly})
+//
+// An argument is read-only if no use of it may change the memory, or hand it
+// back as mutable. It is also immutable if all calls are in sight, none has a
+// conflict, and each passes memory that is proved valid.
+//
+//===----------------------------------------------------------------------===//
 
-#include "Analysis/Findings.h"
-#include "Analysis/Immutability.h"
+#include "Analysis/Explain.h"
+#include "Analysis/ProgramAnalysis.h"
 #include "ConstMemRef/Transforms/Passes.h"
 #include "IR/ConstAttributes.h"
 
@@ -17,32 +29,28 @@ namespace mlir::constmemref {
 using namespace mlir;
 using namespace mlir::constmemref;
 
-static void explainMutable(FlowAnalysis &analysis, const Function &function,
-                           BlockArgument argument, Fate fate) {
-  const FlowGraph &graph = analysis.getGraph();
-  const Spread &spread = analysis.getFate(fate);
-  NodeId node = graph.lookup(argument);
-  Finding reason{};
-  if (fate == Fate::Returned) {
-    const Edge &exit = graph.getEdge(spread.getTag(node));
-    reason.op = exit.op;
-    reason.message = graph.getNode(exit.to).level
-                         ? "leaves it in memory that the caller sees"
-                         : "returns it";
-  } else {
-    const Sink &sink = graph.getSinks()[spread.getTag(node)];
-    reason.op = sink.op;
-    reason.message = describeSink(sink, analysis.getProgram(), "it");
-  }
-  notePath(reason, graph, spread, node);
-
-  InFlightDiagnostic remark = emitRemark(reason.op->getLoc());
+static void explainMutable(FlowAnalysis &flow, const Function &function,
+                           BlockArgument argument, const Reachability &uses) {
+  NodeId node = flow.getGraph().lookup(argument);
+  const Sink &sink = flow.getSink(uses, node);
+  InFlightDiagnostic remark = emitRemark(sink.op->getLoc());
   remark << "argument #" << argument.getArgNumber() << " of "
-         << symbolName(function) << " stays mutable: " << quoteName(reason.op)
-         << " " << reason.message;
+         << symbolName(function) << " stays mutable: " << quoteName(sink.op)
+         << " " << describeUse(sink, flow.getCallGraph(), "it");
   remark.attachNote(argument.getLoc()) << "the argument is declared here";
-  for (const auto &[loc, text] : reason.notes)
-    remark.attachNote(loc) << text;
+  SmallVector<Finding::Note> notes;
+  explainPath(notes, flow.getGraph(), uses, node, sink.op);
+  for (const Finding::Note &note : notes)
+    remark.attachNote(note.location) << note.message;
+}
+
+static bool isProvedImmutable(ProgramAnalysis &analysis,
+                              const Function &function,
+                              BlockArgument argument) {
+  return !function.hasUnknownCallers && !function.callSites.empty() &&
+         analysis.getImmutability().isExclusive(argument) &&
+         analysis.getValidity(Evidence::Proof)
+             .holdsAtEveryCall(function, argument.getArgNumber());
 }
 
 namespace {
@@ -59,11 +67,15 @@ void InferPass::runOnOperation() {
   auto immutable = StringAttr::get(context, ConstDialect::kImmutableAttrName);
   auto unit = UnitAttr::get(context);
 
-  // What is inferred changes no answer of the analyses, so they stay valid.
-  FlowAnalysis analysis(getOperation());
-  std::optional<Immutability> immutability;
-  for (const Function &function : analysis.getProgram().getFunctions()) {
-    if (!function.isDefined)
+  // The analysis reads these attributes, so they are set once it has answered.
+  ProgramAnalysis analysis(getOperation());
+  FlowAnalysis &flow = analysis.getFlow();
+  SmallVector<std::pair<FunctionOpInterface, SmallVector<DictionaryAttr>>, 0>
+      updates;
+  for (const Function &function : analysis.getCallGraph().getFunctions()) {
+    // An attribute would also be a promise about any body that replaces this
+    // one.
+    if (function.mayRunUnseenBody)
       continue;
     SmallVector<DictionaryAttr> attrs;
     function.op.getAllArgAttrs(attrs);
@@ -74,25 +86,23 @@ void InferPass::runOnOperation() {
         continue;
       bool isDeclared =
           isDeclaredReadOnly(function.op, argument.getArgNumber());
-      if (std::optional<Fate> fate = analysis.findReasonToBeMutable(argument)) {
+      if (const Reachability *uses = flow.findReasonToBeMutable(argument)) {
         if (explain && !isDeclared)
-          explainMutable(analysis, function, argument, *fate);
+          explainMutable(flow, function, argument, *uses);
         continue;
       }
 
       NamedAttrList list(dictionary);
       if (!isDeclared)
         list.set(readonly, unit);
-      if (!function.hasUnknownCallers && !function.callSites.empty()) {
-        if (!immutability)
-          immutability.emplace(analysis);
-        if (immutability->isProven(argument))
-          list.set(immutable, unit);
-      }
+      if (isProvedImmutable(analysis, function, argument))
+        list.set(immutable, unit);
       DictionaryAttr updated = list.getDictionary(context);
       changed |= std::exchange(dictionary, updated) != updated;
     }
     if (changed)
-      function.op.setAllArgAttrs(attrs);
+      updates.emplace_back(function.op, std::move(attrs));
   }
+  for (auto &[function, attrs] : updates)
+    function.setAllArgAttrs(attrs);
 }

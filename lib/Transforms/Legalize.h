@@ -18,15 +18,21 @@ Value materializeConst(OpBuilder &builder, Type type, Value value,
 
 /// Gives `const.readonly` arguments a const type, with one borrow in the body
 /// and a cast at each call, wherever all uses of the function can be adapted.
-void retypeSignatures(Operation *root);
+/// If there is a filter, only the arguments that it accepts are retyped.
+void retypeSignatures(
+    Operation *root,
+    function_ref<bool(const Function &, unsigned)> filter = {});
 
 /// Puts a clone wherever const is dropped and the result is written, freed or
 /// lost. Returns how many, or fails if one cannot have the type that is needed.
-FailureOr<unsigned> cloneFaultyDrops(FlowAnalysis &analysis);
+FailureOr<unsigned> cloneForbiddenDrops(FlowAnalysis &flow);
 
 /// Makes const the selects, block arguments and region results that only carry
 /// borrows to casts.
 void retypeMerges(const FlowGraph &graph);
+
+/// Folds each `const.cast` with the casts and borrows before it.
+void foldCasts(Operation *root);
 
 /// Folds, merges and erases casts and borrows until none is spare.
 void minimizeCasts(Operation *root);

@@ -3,12 +3,26 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// Turns a program that speaks of const in attributes and loose casts into one
+// that has it in its types:
+//
+//   unrealized_conversion_cast to or from const    const.cast, const.borrow
+//   bufferization.to_buffer %t                     a borrow of
+//   const.from_tensor an argument with const.readonly                a const
+//   type, and a borrow
+//
+// It then checks what happens to each borrow, and removes the spare casts.
+// Legalize.h lists the steps.
+//
+//===----------------------------------------------------------------------===//
 
 #include "Transforms/Legalize.h"
 
-#include "Analysis/Findings.h"
+#include "Analysis/Checker/Findings.h"
 #include "ConstMemRef/IR/ConstOps.h"
 #include "ConstMemRef/Transforms/Passes.h"
+#include "IR/DataFlow.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 
 namespace mlir::constmemref {
@@ -44,12 +58,10 @@ static LogicalResult legalize(UnrealizedConversionCastOp op) {
   return success();
 }
 
-/// An encoding, such as a sparse one, means that no memref shows the tensor.
+/// No single memref can show a sparse tensor.
 static bool isDensePair(Type tensor, Type buffer) {
-  auto ranked = dyn_cast<RankedTensorType>(tensor);
   return isa<TensorType>(tensor) && isa<BaseMemRefType>(buffer) &&
-         !(ranked && ranked.getEncoding() &&
-           ranked.getEncoding().getDialect().getNamespace() == "sparse_tensor");
+         !isSparseTensor(tensor);
 }
 
 static void legalize(bufferization::ToBufferOp op) {
@@ -86,10 +98,10 @@ static LogicalResult legalizeCasts(Operation *root, OnWrite onWrite) {
     return failure();
   retypeSignatures(root);
 
-  std::optional<FlowAnalysis> analysis(std::in_place, root);
+  std::optional<ProgramAnalysis> analysis(std::in_place, root);
   FailureOr<unsigned> clones = 0;
   if (onWrite == OnWrite::Copy)
-    clones = cloneFaultyDrops(*analysis);
+    clones = cloneForbiddenDrops(analysis->getFlow());
   if (failed(clones))
     return failure();
   if (*clones)
@@ -97,12 +109,14 @@ static LogicalResult legalizeCasts(Operation *root, OnWrite onWrite) {
 
   Findings findings(*analysis);
   if (onWrite == OnWrite::Error)
-    checkAccesses(*analysis, findings, OriginKind::Declared);
+    checkReadOnlyUses(*analysis, findings, ReadOnlyKind::Declared);
   else if (*clones)
     // A clone is owned, so it cannot stand in for what is returned as const.
-    checkLifetimes(*analysis, findings);
-  findings.dropWarnings();
-  if (failed(findings.emit(/*strict=*/false)))
+    checkC8Lifetimes(*analysis, findings);
+  std::vector<Finding> errors = findings.take();
+  llvm::erase_if(errors,
+                 [](const Finding &finding) { return !finding.isError(); });
+  if (failed(emitFindings(errors, /*strict=*/false)))
     return failure();
 
   retypeMerges(analysis->getGraph());

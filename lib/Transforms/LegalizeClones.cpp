@@ -3,10 +3,20 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// Where a borrow would be written, freed or lost, it becomes a copy:
+//
+//   %m = const.borrow %c             =>     %m = const.clone %c
+//   memref.store %x, %m[%i]                 memref.store %x, %m[%i]
+//
+// The write then no longer reaches the original. That changes what the program
+// means, so each copy gets a remark.
+//
+//===----------------------------------------------------------------------===//
 
 #include "Transforms/Legalize.h"
 
-#include "Analysis/Findings.h"
+#include "Analysis/Explain.h"
 #include "ConstMemRef/IR/ConstOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
@@ -14,70 +24,48 @@ using namespace mlir;
 using namespace mlir::constmemref;
 
 namespace {
-/// An op that a read-only value must not reach.
-struct Fault {
+/// A use that a read-only value must not reach.
+struct ForbiddenUse {
   Operation *op;
-  std::string predicate;
-};
-
-/// Finds, for any node, a fault that it reaches: in its function, in a callee,
-/// or after it was returned.
-class FaultFinder {
-public:
-  explicit FaultFinder(FlowAnalysis &analysis);
-
-  std::optional<Fault> find(NodeId node) const;
-
-private:
-  FlowAnalysis &analysis;
-  const FlowGraph &graph;
-  /// Tagged by sink, or past the sinks by the edge into an exit.
-  std::optional<Spread> faulty;
+  std::string description;
 };
 } // namespace
 
-FaultFinder::FaultFinder(FlowAnalysis &analysis)
-    : analysis(analysis), graph(analysis.getGraph()) {
-  std::vector<Spread::Seed> seeds;
-  for (Fate fate : {Fate::Written, Fate::Freed, Fate::MaybeFreed, Fate::Lost,
-                    Fate::Parked}) {
-    const Spread &fault = analysis.getFault(fate);
-    for (NodeId node = 0; node < graph.size() && !fault.isEmpty(); ++node)
-      if (fault.reaches(node))
-        seeds.push_back({node, fault.getTag(node)});
+/// Returns the nodes that reach a forbidden use: in their function, in a
+/// callee, or after they were returned. The tag of a node is the index of the
+/// sink.
+static Reachability findNodesToCopy(FlowAnalysis &flow) {
+  const FlowGraph &graph = flow.getGraph();
+  std::vector<Reachability::Seed> seeds;
+  for (UseKinds kinds : {UseKinds(use::Write), UseKinds(use::AnyFree),
+                         UseKinds(use::Escape & ~use::UnsafeCast)}) {
+    const Reachability &uses = flow.findForbiddenUses(kinds);
+    for (NodeId node = 0; node < graph.size() && !uses.isEmpty(); ++node)
+      if (uses.reaches(node))
+        seeds.push_back({node, uses.getTag(node)});
   }
-  const Spread &arguments = analysis.getReadOnly(OriginKind::Argument, false);
-  for (const Port &port : graph.getPorts()) {
-    if (!graph.isMutableExit(port))
-      continue;
-    graph.forEachIn(port.node, [&](const Edge &edge, uint32_t index) {
-      if (edge.staysInFunction() && !analysis.getModel().isWaived(edge.op) &&
-          (port.function->hasUnknownCallers || arguments.reaches(edge.from)))
-        seeds.push_back({edge.from, uint32_t(graph.getSinks().size()) + index});
-    });
-  }
-  faulty.emplace(graph, Spread::Backward, seeds, [&](const Edge &edge) {
-    return edge.kind != Edge::Pass && !edge.isOwned &&
-           !graph.getNode(edge.to).isConst;
-  });
+  const Reachability &arguments =
+      flow.findReadOnly(ReadOnlyKind::Argument, Copies::AreDistinct);
+  for (auto [index, sink] : llvm::enumerate(graph.getSinks()))
+    if ((sink.kind & (use::Return | use::StoreForCaller)) && !sink.isWaived &&
+        (flow.getCallGraph().getEnclosing(sink.op)->hasUnknownCallers ||
+         arguments.reaches(sink.node)))
+      seeds.push_back({sink.node, uint32_t(index)});
+  return {graph, Reachability::Backward, seeds, [&](const Edge &edge) {
+            return edge.kind != Edge::Pass && !edge.flags &&
+                   !graph.getNode(edge.to).isConst;
+          }};
 }
 
-std::optional<Fault> FaultFinder::find(NodeId node) const {
-  if (!faulty->reaches(node))
-    return std::nullopt;
-  ArrayRef<Sink> sinks = graph.getSinks();
-  uint32_t tag = faulty->getTag(node);
-  if (tag >= sinks.size())
-    return Fault{graph.getEdge(tag - sinks.size()).op,
-                 "hands it to the caller as mutable"};
-  return Fault{sinks[tag].op,
-               describeSink(sinks[tag], analysis.getProgram(), "it")};
+static ForbiddenUse describe(const Sink &sink, const CallGraph &callGraph) {
+  return {sink.op, sink.kind & use::Exit ? "hands it to the caller as mutable"
+                                         : describeUse(sink, callGraph, "it")};
 }
 
-static StringRef describeOwner(FlowAnalysis &analysis, Value value) {
-  if (analysis.mayBeFreed(value))
+static StringRef describeOwner(FlowAnalysis &flow, Value value) {
+  if (flow.mayMeet(value, use::AnyFree))
     return "the program's own free releases the copy";
-  if (analysis.has(value, Fate::Returned))
+  if (flow.mayMeet(value, use::Return | use::StoreForCaller))
     return "the caller must free the copy";
   return "this function must free the copy, with --const-deallocate or "
          "'memref.dealloc'";
@@ -107,24 +95,25 @@ static LogicalResult replaceWithClone(Value plain) {
   return success();
 }
 
-FailureOr<unsigned> constmemref::cloneFaultyDrops(FlowAnalysis &analysis) {
-  const FlowGraph &graph = analysis.getGraph();
-  FaultFinder finder(analysis);
-  SmallVector<std::tuple<Value, Fault, StringRef>> drops;
+FailureOr<unsigned> constmemref::cloneForbiddenDrops(FlowAnalysis &flow) {
+  const FlowGraph &graph = flow.getGraph();
+  Reachability toCopy = findNodesToCopy(flow);
+  SmallVector<std::tuple<Value, ForbiddenUse, StringRef>> drops;
   for (NodeId id = 0; id < graph.size(); ++id) {
     const Node &node = graph.getNode(id);
     if (!node.value || node.level || !isa<BaseMemRefType>(node.value.getType()))
       continue;
     // An argument that kept its attribute has no borrow.
     bool isDrop = node.value.getDefiningOp<BorrowOp>() ||
-                  (node.isOrigin && isa<BlockArgument>(node.value));
-    if (std::optional<Fault> fault = isDrop ? finder.find(id) : std::nullopt)
-      drops.emplace_back(node.value, *fault,
-                         describeOwner(analysis, node.value));
+                  (node.isReadOnlySource && isa<BlockArgument>(node.value));
+    if (isDrop && toCopy.reaches(id))
+      drops.emplace_back(
+          node.value, describe(flow.getSink(toCopy, id), flow.getCallGraph()),
+          describeOwner(flow, node.value));
   }
 
   bool copiedAll = true;
-  for (auto &[value, fault, owner] : drops) {
+  for (auto &[value, cause, owner] : drops) {
     bool copied = succeeded(replaceWithClone(value));
     copiedAll &= copied;
     InFlightDiagnostic diagnostic =
@@ -133,8 +122,8 @@ FailureOr<unsigned> constmemref::cloneFaultyDrops(FlowAnalysis &analysis) {
             : emitError(value.getLoc())
                   << "cannot copy read-only memory as " << value.getType()
                   << ": a clone is ranked and has the identity layout";
-    diagnostic.attachNote(fault.op->getLoc())
-        << quoteName(fault.op) << " " << fault.predicate;
+    diagnostic.attachNote(cause.op->getLoc())
+        << quoteName(cause.op) << " " << cause.description;
   }
   if (!copiedAll)
     return failure();

@@ -3,12 +3,26 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// Retyping leaves a borrow in each function and a cast at each call. Most of
+// them cancel out, also across control flow:
+//
+//   %m = const.borrow %c
+//   %n = const.borrow %d
+//   %either = arith.select %p, %m, %n       =>    %either = arith.select %p,
+//   %c, %d func.call @f(const.cast %either)              func.call @f(%either)
+//
+//===----------------------------------------------------------------------===//
 
 #include "Transforms/Legalize.h"
 
 #include "IR/Canonicalize.h"
+#include "IR/Views.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/PatternMatch.h"
-#include "mlir/IR/RegionKindInterface.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
@@ -20,11 +34,10 @@ using namespace mlir::constmemref;
 /// Returns whether `op` passes values of any type on unchanged.
 static bool isMerge(Operation *op) {
   auto isBranch = [](Operation *candidate) {
-    return llvm::is_contained<StringRef>(
-        {"arith.select", "cf.br", "cf.cond_br", "cf.switch", "scf.if",
-         "scf.for", "scf.while", "scf.index_switch", "scf.execute_region",
-         "affine.for", "affine.if"},
-        candidate->getName().getStringRef());
+    return isa<arith::SelectOp, cf::BranchOp, cf::CondBranchOp, cf::SwitchOp,
+               scf::IfOp, scf::ForOp, scf::WhileOp, scf::IndexSwitchOp,
+               scf::ExecuteRegionOp, affine::AffineForOp, affine::AffineIfOp>(
+        candidate);
   };
   return isBranch(op) ||
          (op->hasTrait<OpTrait::IsTerminator>() && isBranch(op->getParentOp()));
@@ -103,13 +116,12 @@ void constmemref::retypeMerges(const FlowGraph &graph) {
 /// leaves `memref.cast` alone, so that erasure gives back the original program.
 static bool foldCast(CastOp cast) {
   bool changed = false;
-  Operation *producer = cast.getSource().getDefiningOp();
-  if (isa_and_nonnull<CastOp, BorrowOp>(producer) &&
-      !producer->getParentRegion()
-           ->getParentOp()
-           ->hasTrait<OpTrait::HasOnlyGraphRegion>() &&
-      CastOp::isCastable(producer->getOperand(0).getType(), cast.getType())) {
-    cast.getSourceMutable().assign(producer->getOperand(0));
+  if (Value earlier = findEarlierSource(cast, isConstCast)) {
+    // In a cycle of casts there would always be an earlier source.
+    Operation *first = skipViews(earlier, isConstCast).getDefiningOp();
+    if (first && isConstCast(first))
+      return false;
+    cast.getSourceMutable().assign(earlier);
     changed = true;
   }
   if (cast.getSource().getType() == cast.getType() &&
@@ -118,6 +130,21 @@ static bool foldCast(CastOp cast) {
     changed = true;
   }
   return changed;
+}
+
+void constmemref::foldCasts(Operation *root) {
+  SetVector<Operation *> bypassed;
+  root->walk([&](CastOp cast) {
+    Operation *producer = cast.getSource().getDefiningOp();
+    if (!foldCast(cast))
+      return;
+    if (producer && isConstCast(producer))
+      bypassed.insert(producer);
+    bypassed.insert(cast);
+  });
+  for (Operation *op : llvm::reverse(bypassed))
+    if (op->use_empty())
+      op->erase();
 }
 
 void constmemref::minimizeCasts(Operation *root) {

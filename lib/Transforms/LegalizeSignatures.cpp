@@ -4,6 +4,13 @@
 //
 //===----------------------------------------------------------------------===//
 //
+//   func.func @f(%m: memref<4xf32> {const.readonly})
+//     =>
+//   func.func @f(%c: !const.memref<4xf32>) {
+//     %m = const.borrow %c
+//
+// Each call gets a `const.cast` of its operand.
+//
 // Functions that meet in one function value must keep one type. They form a
 // group, and an argument is retyped only if it is read-only in all of them.
 //
@@ -21,27 +28,26 @@ using namespace mlir::constmemref;
 using Arguments = llvm::SmallBitVector;
 
 /// Ops of other dialects may not allow a const type in a signature or a call.
-static bool canRetype(const Function &function) {
-  auto isOneOf = [](Operation *op, std::initializer_list<StringRef> names) {
-    return llvm::is_contained(names, op->getName().getStringRef());
-  };
+static bool canRetype(const Function &function, AccessModel &model) {
   return !function.hasOpaqueUses &&
-         isOneOf(function.op, {"func.func", "gpu.func", "async.func"}) &&
+         model.hasRole(function.op, role::AllowsConstTypes) &&
          llvm::all_of(function.callSites, [&](const CallSite *site) {
            return site->arguments.size() == function.op.getNumArguments() &&
-                  isOneOf(site->op, {"func.call", "func.call_indirect",
-                                     "gpu.launch_func", "async.call"});
+                  model.hasRole(site->op, role::AllowsConstTypes);
          });
 }
 
-static Arguments findReadOnlyMemRefs(const Function &function) {
+static Arguments
+findReadOnlyMemRefs(const Function &function, AccessModel &model,
+                    function_ref<bool(const Function &, unsigned)> filter) {
   Arguments arguments(function.op.getNumArguments());
-  if (!function.op.getArgAttrsAttr() || !canRetype(function))
+  if (!function.op.getArgAttrsAttr() || !canRetype(function, model))
     return arguments;
   for (auto [index, type] : llvm::enumerate(function.op.getArgumentTypes()))
     arguments[index] =
         isa<BaseMemRefType, ConstMemRefType>(type) &&
-        function.op.getArgAttr(index, ConstDialect::kReadonlyAttrName);
+        function.op.getArgAttr(index, ConstDialect::kReadonlyAttrName) &&
+        (!filter || filter(function, index));
   return arguments;
 }
 
@@ -94,18 +100,18 @@ static void castArguments(const CallSite &site, const Arguments &arguments) {
 /// Retypes a function value, and the signature that it is passed or returned
 /// by.
 static void retypeValue(Value value, const Arguments &arguments,
-                        const Program &program) {
+                        const CallGraph &callGraph) {
   auto type = cast<FunctionType>(value.getType());
   value.setType(
       type.clone(withConst(type.getInputs(), arguments), type.getResults()));
-  if (const Function *owner = program.getOwnerOfArgument(value)) {
+  if (const Function *owner = callGraph.getOwnerOfArgument(value)) {
     SmallVector<Type> inputs(owner->op.getArgumentTypes());
     inputs[cast<BlockArgument>(value).getArgNumber()] = value.getType();
     owner->op.setType(
         owner->op.cloneTypeWith(inputs, owner->op.getResultTypes()));
   }
   for (OpOperand &use : value.getUses()) {
-    const Function *owner = program.getReturnedFrom(use.getOwner());
+    const Function *owner = callGraph.getReturnedFrom(use.getOwner());
     if (!owner)
       continue;
     SmallVector<Type> results(owner->op.getResultTypes());
@@ -115,12 +121,13 @@ static void retypeValue(Value value, const Arguments &arguments,
   }
 }
 
-void constmemref::retypeSignatures(Operation *root) {
+void constmemref::retypeSignatures(
+    Operation *root, function_ref<bool(const Function &, unsigned)> filter) {
   AccessModel model;
   SymbolTableCollection symbols;
-  Program program(root, model, symbols);
-  const auto &values = program.getFunctionValues();
-  unsigned numFunctions = program.getFunctions().size();
+  CallGraph callGraph(root, model, symbols);
+  const auto &values = callGraph.getFunctionValues();
+  unsigned numFunctions = callGraph.getFunctions().size();
   auto getMember = [&](Value value) -> unsigned {
     return numFunctions + (values.find(value) - values.begin());
   };
@@ -135,9 +142,9 @@ void constmemref::retypeSignatures(Operation *root) {
   groups.compress();
 
   std::vector<std::optional<Arguments>> retyped(groups.getNumClasses());
-  for (const Function &function : program.getFunctions()) {
+  for (const Function &function : callGraph.getFunctions()) {
     std::optional<Arguments> &shared = retyped[groups[function.index]];
-    Arguments own = findReadOnlyMemRefs(function);
+    Arguments own = findReadOnlyMemRefs(function, model, filter);
     shared = shared ? *shared & own : own;
   }
   for (const auto &[value, info] : values)
@@ -148,7 +155,7 @@ void constmemref::retypeSignatures(Operation *root) {
     return arguments && arguments->any() ? &*arguments : nullptr;
   };
 
-  for (const CallSite &site : program.getCallSites()) {
+  for (const CallSite &site : callGraph.getCallSites()) {
     const Arguments *arguments = nullptr;
     if (values.contains(site.target))
       arguments = getRetyped(getMember(site.target));
@@ -157,10 +164,10 @@ void constmemref::retypeSignatures(Operation *root) {
     if (arguments)
       castArguments(site, *arguments);
   }
-  for (const Function &function : program.getFunctions())
+  for (const Function &function : callGraph.getFunctions())
     if (const Arguments *arguments = getRetyped(function.index))
       retypeFunction(function.op, *arguments);
   for (const auto &[value, info] : values)
     if (const Arguments *arguments = getRetyped(getMember(value)))
-      retypeValue(value, *arguments, program);
+      retypeValue(value, *arguments, callGraph);
 }

@@ -6,7 +6,7 @@
 
 #include "ConstMemRef/Transforms/Passes.h"
 #include "IR/ConstAttributes.h"
-#include "Support/Limits.h"
+#include "Transforms/TextNesting.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Support/FileUtilities.h"

@@ -65,7 +65,7 @@ func.func @loses_element_const(%slot: memref<!const.memref<4xf32>>, %x: f32) {
 
 func.func @callers_memory(%slot: memref<memref<4xf32>>) {
   %g = memref.get_global @table : memref<4xf32>
-  // CHECK: :[[@LINE+1]]:{{.*}} error: 'memref.store' stores read-only memory as mutable for the callers of @callers_memory (rule C5)
+  // CHECK: :[[@LINE+1]]:{{.*}} error: 'memref.store' stores read-only memory as a mutable memref, which the callers of @callers_memory may write (rule C5)
   memref.store %g, %slot[] : memref<memref<4xf32>>
   return
 }

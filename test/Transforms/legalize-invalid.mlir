@@ -32,7 +32,7 @@ func.func @returned_as_const(%r: memref<4xf32> {const.readonly}, %x: f32) -> !co
   // expected-note @+1 {{'affine.store' writes to it}}
   affine.store %x, %r[0] : memref<4xf32>
   %c = const.cast %r : memref<4xf32> to !const.memref<4xf32>
-  // expected-error @+2 {{'func.return' returns as const memory that @returned_as_const owns (rule C8)}}
+  // expected-error @+2 {{'func.return' returns a const view of memory that @returned_as_const allocated; nobody could free it (rule C8)}}
   // expected-note @+1 {{a const result never owns its memory}}
   return %c : !const.memref<4xf32>
 }

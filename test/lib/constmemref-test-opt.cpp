@@ -8,7 +8,7 @@
 #include "ConstMemRef/Pipelines/VerifyEach.h"
 #include "ConstMemRef/Registration.h"
 #include "ConstMemRef/Transforms/Materializations.h"
-#include "IR/AccessTable.h"
+#include "IR/OpTable/OpTable.h"
 #include "TestDialect.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Func/Transforms/FuncConversions.h"
@@ -29,7 +29,7 @@ using namespace mlir::constmemref;
 
 /// Returns which source of knowledge the access model has for an op.
 static StringRef classify(RegisteredOperationName op) {
-  if (lookupOpRule(op.getStringRef()) ||
+  if (OpTable::lookup(op).describesAccess() ||
       op.hasInterface<OperandAccessOpInterface>())
     return "rule";
   if (op.hasInterface<CallOpInterface>() ||

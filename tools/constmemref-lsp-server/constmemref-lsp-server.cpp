@@ -8,10 +8,10 @@
 // documents that pass the limits, and on the way out it adds the findings of
 // the whole-program checker to the diagnostics.
 
+#include "Common/Limits.h"
+#include "Common/OpaqueElements.h"
 #include "ConstMemRef/Registration.h"
 #include "Findings.h"
-#include "Support/Limits.h"
-#include "Support/OpaqueElements.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
 #include "mlir/Support/ToolUtilities.h"

@@ -4,11 +4,11 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Common/Limits.h"
+#include "Common/OpaqueElements.h"
 #include "ConstMemRef/Pipelines/VerifyEach.h"
 #include "ConstMemRef/Registration.h"
 #include "ConstMemRef/Transforms/Passes.h"
-#include "Support/Limits.h"
-#include "Support/OpaqueElements.h"
 #include "mlir/IR/DialectRegistry.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"

@@ -2,9 +2,9 @@ constmemref_tool(constmemref-translate
   constmemref-translate.cpp
 
   LINK
+  ConstMemRefForeign
   ConstMemRefPipelines
   ConstMemRefSupport
-  ConstMemRefTarget
 
   MLIR
   MLIRParser

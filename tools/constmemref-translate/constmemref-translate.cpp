@@ -7,10 +7,10 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Backends/Foreign/ForeignInterface.h"
+#include "Common/Limits.h"
 #include "ConstMemRef/Analysis/Checker.h"
 #include "ConstMemRef/Registration.h"
-#include "Support/Limits.h"
-#include "Target/ForeignInterface.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"

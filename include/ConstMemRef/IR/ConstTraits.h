@@ -27,6 +27,8 @@ struct OperandAccess {
   SmallVector<Value, 2> aliases;
   /// The memref into which the op stores the reference itself, if any.
   Value storedIn;
+  /// The op could tell the memory from a copy at another address.
+  bool usesAddress = false;
 
   /// Returns whether the memory is unchanged, and the reference not passed on.
   bool onlyReads() const {
@@ -37,6 +39,23 @@ struct OperandAccess {
   /// gives to `operand`. The last word repeats.
   static OperandAccess fromList(OpOperand &operand,
                                 ArrayRef<StringRef> effects);
+};
+
+/// When an op does its work. With nothing set, the op is done when it returns,
+/// and one thread runs its regions.
+struct OpTiming {
+  /// The op may return while its accesses, or its regions, are still running.
+  bool isAsynchronous = false;
+  /// Several threads may run its regions at once.
+  bool isParallel = false;
+  /// The op may make another thread's writes visible, as an atomic does.
+  bool synchronizes = false;
+  /// The values by which later ops can wait for an asynchronous op. Without
+  /// any, its work counts as running for good.
+  SmallVector<Value, 1> tokens;
+  /// Tokens whose work is complete before this op starts its own. An op that
+  /// has some and is not asynchronous is a wait.
+  SmallVector<Value, 1> waitsFor;
 };
 
 } // namespace mlir::constmemref

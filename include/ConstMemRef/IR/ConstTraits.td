@@ -22,6 +22,32 @@ def OperandAccessOpInterface : OpInterface<"OperandAccessOpInterface"> {
   ];
 }
 
+def TimingOpInterface : OpInterface<"TimingOpInterface"> {
+  let cppNamespace = "::mlir::constmemref";
+  let description = [{
+    Says when an op does its work: whether it may return before that is done,
+    by which tokens it can be waited for, and whether its regions run in
+    parallel.
+  }];
+  let methods = [
+    InterfaceMethod<"Returns when the op does its work.",
+      "::mlir::constmemref::OpTiming", "getTiming">
+  ];
+}
+
+def ReadOnlyResultOpInterface : OpInterface<"ReadOnlyResultOpInterface"> {
+  let cppNamespace = "::mlir::constmemref";
+  let description = [{
+    Says which memref results of an op are read-only, though their type is not
+    const. Unlike the trait `ConstReadOnlyResults`, it can be attached to an op
+    of another project, and can depend on the op's attributes.
+  }];
+  let methods = [
+    InterfaceMethod<"Returns whether `result` must not be written or freed.",
+      "bool", "isReadOnlyResult", (ins "::mlir::OpResult":$result)>
+  ];
+}
+
 /// Implements `OperandAccessOpInterface` from a list in the words of
 /// `const.effects`, one for each operand. The last one repeats.
 class ConstEffects<list<string> effects> : TraitList<[

@@ -24,7 +24,15 @@ def ConstVerifyPass : Pass<"const-verify"> {
   let dependentDialects = ["::mlir::constmemref::ConstDialect"];
 }
 
-#endif // CONSTMEMREF_TRANSFORMS_PASSES_TD
+def ConstPrintAnalysisPass : Pass<"const-print-analysis"> {
+  let summary = "Print what the analysis knows, for debugging";
+  let description = [{
+    Prints the flow graph to standard error: for each reference, where its memory
+    may come from, why it is read-only, what uses it, and what derives from it.
+    It changes nothing. The format may change in any release.
+  }];
+  let dependentDialects = ["::mlir::constmemref::ConstDialect"];
+}
 
 def ConstLoadEffectsPass : Pass<"const-load-effects", "::mlir::ModuleOp"> {
   let summary = "Merge a file of op effects into the module";
@@ -44,8 +52,9 @@ def ConstInferPass : Pass<"const-infer"> {
   let description = [{
     Adds `const.readonly` to each memref argument of a defined function that is
     never written, freed, returned or lost. Adds `const.immutable` to a read-only
-    argument of a private function if every call proves it. A waived write counts
-    as a write. Signatures and declarations stay as they are.
+    argument of a private function if every call proves that the memory is valid
+    and unchanged. A waived write counts as a write. Signatures stay as they are,
+    and so do declarations and functions that the linker may replace.
   }];
   let options = [
     Option<"explain", "explain", "bool", "false",
@@ -75,3 +84,5 @@ def ConstLegalizeCastsPass : Pass<"const-legalize-casts"> {
   ];
   let dependentDialects = ["::mlir::constmemref::ConstDialect"];
 }
+
+#endif // CONSTMEMREF_TRANSFORMS_PASSES_TD

@@ -17,7 +17,7 @@ COMPILE = {"Plugin.cpp.o"}
 
 build, *command = sys.argv[1:]
 output = command[command.index("-o") + 1]
-ours = re.search(r"\b(lib|tools)/[\w-]+/CMakeFiles/.*", os.path.abspath(output))
+ours = re.search(r"\b(lib|tools)(/[A-Z]\w+|/[a-z-]+)+/CMakeFiles/.*", os.path.abspath(output))
 if ours and Path(output).name not in COMPILE and Path(build, ours[0]).exists():
     shutil.copyfile(Path(build, ours[0]), output)
     if "-MF" in command:

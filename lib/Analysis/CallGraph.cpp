@@ -1,0 +1,245 @@
+//===- CallGraph.cpp - Who may call this function? ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Analysis/CallGraph.h"
+
+#include "ConstMemRef/IR/ConstOps.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Interfaces/CallInterfaces.h"
+
+using namespace mlir;
+using namespace mlir::constmemref;
+
+/// Looking for symbols in an op's properties is slow, and the dialects that
+/// most ops belong to keep none there, other than in `get_global`.
+static bool mayNameSymbol(Operation *op) {
+  if (!op->getRawDictionaryAttrs().empty())
+    return true;
+  StringRef dialect = op->getName().getDialectNamespace();
+  return !llvm::is_contained<StringRef>({"arith", "memref", "const", "scf",
+                                         "affine", "cf", "func", "linalg",
+                                         "math", "tensor", "vector", "builtin"},
+                                        dialect);
+}
+
+static MutableArrayRef<OpOperand> toOperands(OperandRange range) {
+  return {range.getBase(), range.size()};
+}
+
+static SymbolRefAttr getCalleeName(Operation *op) {
+  if (auto call = dyn_cast<CallOpInterface>(op))
+    return dyn_cast_if_present<SymbolRefAttr>(call.getCallableForCallee());
+  return op->getAttrOfType<SymbolRefAttr>("kernel");
+}
+
+CallGraph::CallGraph(Operation *root, AccessModel &model,
+                     SymbolTableCollection &symbols)
+    : root(root), model(model), symbols(symbols) {
+  collect(root, nullptr);
+  byOp.reserve(functions.size());
+  for (Function &function : functions)
+    byOp[function.op] = &function;
+  for (CallSite &site : callSites)
+    resolve(site);
+  for (Operation *op : possibleSymbolUsers)
+    addSymbolUses(op);
+  if (hasFunctionValues)
+    resolveFunctionValues();
+}
+
+/// Returns the keyword of the LLVM linkage that `function` asks for, if any.
+static std::string getLinkage(FunctionOpInterface function) {
+  if (Attribute linkage = function->getDiscardableAttr("llvm.linkage"))
+    return getEnumKeyword(linkage);
+  // An `llvm.func` always has one. Its default says nothing about its callers.
+  Attribute linkage = function->getAttr("linkage");
+  std::string keyword = linkage ? getEnumKeyword(linkage) : "";
+  return keyword == "external" ? "" : keyword;
+}
+
+Function &CallGraph::addFunction(FunctionOpInterface op) {
+  Function &function = functions.emplace_back();
+  function.op = op;
+  function.index = functions.size() - 1;
+  function.isDefined = !op.isExternal();
+  function.hasOpaqueUses =
+      root->getParentOp() && (op == root || !op.isPrivate());
+
+  std::string linkage = getLinkage(op);
+  bool isLocal =
+      llvm::is_contained<StringRef>({"", "internal", "private"}, linkage);
+  // With the last three, any other definition must behave as this one does.
+  bool isFinal = isLocal || llvm::is_contained<StringRef>(
+                                {"external", "available_externally",
+                                 "linkonce_odr", "weak_odr"},
+                                linkage);
+  function.mayRunUnseenBody = !function.isDefined || !isFinal;
+  // The C wrapper of a function is exported, even if the function is private.
+  function.hasUnknownCallers = op.isPublic() || function.hasOpaqueUses ||
+                               !isLocal ||
+                               op->getDiscardableAttr("llvm.emit_c_interface");
+  return function;
+}
+
+void CallGraph::collect(Operation *op, Function *caller) {
+  auto function =
+      op->getNumRegions() ? dyn_cast<FunctionOpInterface>(op) : nullptr;
+  if (function) {
+    caller = &addFunction(function);
+  } else if (isCall(op)) {
+    auto call = dyn_cast<CallOpInterface>(op);
+    callSites.push_back(
+        {op,
+         toOperands(call ? call.getArgOperands() : getKernelOperands(op)),
+         caller,
+         call ? dyn_cast_if_present<Value>(call.getCallableForCallee())
+              : Value(),
+         {},
+         false});
+    if (caller)
+      caller->calls.push_back(&callSites.back());
+  }
+  hasFunctionValues |= isa<func::ConstantOp>(op);
+  if (mayNameSymbol(op))
+    possibleSymbolUsers.push_back(op);
+  for (Region &region : op->getRegions())
+    for (Block &block : region)
+      for (Operation &nested : block)
+        collect(&nested, caller);
+}
+
+Function *CallGraph::lookupSymbol(Operation *from, SymbolRefAttr name) const {
+  return byOp.lookup(symbols.lookupNearestSymbolFrom(from, name));
+}
+
+void CallGraph::resolve(CallSite &site) {
+  SymbolRefAttr name = getCalleeName(site.op);
+  Function *callee = name ? lookupSymbol(site.op, name) : nullptr;
+  site.mayCallUnknown = !callee;
+  if (callee) {
+    site.callees.push_back(callee);
+    callee->callSites.push_back(&site);
+  }
+}
+
+void CallGraph::addSymbolUses(Operation *op) {
+  SymbolRefAttr callee = isCall(op) ? getCalleeName(op) : SymbolRefAttr();
+  op->getAttrDictionary().walk<WalkOrder::PreOrder>([&](SymbolRefAttr name) {
+    if (name == callee)
+      return WalkResult::skip();
+    // An unregistered op around the use may or may not be a symbol table.
+    for (Operation *scope = op; scope; scope = scope->getParentOp()) {
+      if (!scope->hasTrait<OpTrait::SymbolTable>() || !root->isAncestor(scope))
+        continue;
+      Operation *symbol = symbols.lookupSymbolIn(scope, name);
+      Function *function = byOp.lookup(symbol);
+      if (function && !isa<func::ConstantOp>(op))
+        function->hasUnknownCallers = function->hasOpaqueUses = true;
+      else if (symbol && !isa<memref::GetGlobalOp, GetGlobalOp>(op))
+        opaquelyUsedGlobals.insert(symbol);
+    }
+    return WalkResult::skip();
+  });
+}
+
+bool CallGraph::isCall(Operation *op) const {
+  return (isa<CallOpInterface>(op) || model.hasRole(op, role::Launch)) &&
+         !model.isDescribed(op);
+}
+
+const CallSite *CallGraph::lookupCall(Operation *op) const {
+  if (!isa<CallOpInterface>(op) && !model.hasRole(op, role::Launch))
+    return nullptr;
+  if (sitesByOp.empty())
+    for (const CallSite &site : callSites)
+      sitesByOp[site.op] = &site;
+  return sitesByOp.lookup(op);
+}
+
+const Function *CallGraph::getEnclosing(Operation *op) const {
+  return lookup(op->getParentOfType<FunctionOpInterface>());
+}
+
+const Function *CallGraph::getOwnerOfArgument(Value value) const {
+  auto argument = dyn_cast_if_present<BlockArgument>(value);
+  if (!argument || !argument.getOwner()->isEntryBlock())
+    return nullptr;
+  const Function *function = lookup(argument.getOwner()->getParentOp());
+  // A `gpu.func` has more block arguments than parameters.
+  if (!function || argument.getArgNumber() >= function->op.getNumArguments())
+    return nullptr;
+  return function;
+}
+
+const Function *CallGraph::getReturnedFrom(Operation *op) const {
+  if (op->getNextNode() || op->getNumSuccessors() ||
+      !op->hasTrait<OpTrait::IsTerminator>())
+    return nullptr;
+  const Function *function = lookup(op->getParentOp());
+  if (!function || op->getNumOperands() > function->op.getNumResults())
+    return nullptr;
+  return function;
+}
+
+Operation *CallGraph::getGlobal(Operation *op) const {
+  FlatSymbolRefAttr name;
+  if (auto get = dyn_cast_if_present<memref::GetGlobalOp>(op))
+    name = get.getNameAttr();
+  else if (auto get = dyn_cast_if_present<GetGlobalOp>(op))
+    name = get.getNameAttr();
+  if (!name)
+    return nullptr;
+  return symbols.lookupNearestSymbolFrom<memref::GlobalOp>(op, name);
+}
+
+bool CallGraph::isExposedGlobal(Operation *global) const {
+  auto op = cast<memref::GlobalOp>(global);
+  return !op.isPrivate() || op.isExternal() || !root->isAncestor(global) ||
+         opaquelyUsedGlobals.contains(global);
+}
+
+/// Returns the functions in post-order of a depth-first search.
+std::vector<const Function *> CallGraph::sortCalleesFirst() const {
+  std::vector<const Function *> sorted;
+  std::vector<bool> isSeen(functions.size());
+  // An entry is visited twice: to push its callees, and after they are done.
+  SmallVector<std::pair<const Function *, bool>> stack;
+  for (const Function &function : llvm::reverse(functions))
+    stack.emplace_back(&function, false);
+  while (!stack.empty()) {
+    auto [function, areCalleesDone] = stack.pop_back_val();
+    if (areCalleesDone)
+      sorted.push_back(function);
+    if (isSeen[function->index])
+      continue;
+    isSeen[function->index] = true;
+    stack.emplace_back(function, true);
+    for (const CallSite *site : function->calls)
+      for (const Function *callee : site->callees)
+        stack.emplace_back(callee, false);
+  }
+  assert(sorted.size() == functions.size() && "each function is there once");
+  return sorted;
+}
+
+void CallGraph::updateCalleesFirst(
+    function_ref<bool(const Function &)> update) const {
+  std::vector<const Function *> queue = sortCalleesFirst();
+  std::vector<bool> isQueued(functions.size(), true);
+  for (size_t next = 0; next < queue.size(); ++next) {
+    const Function *function = queue[next];
+    isQueued[function->index] = false;
+    if (!update(*function))
+      continue;
+    for (const CallSite *site : function->callSites) {
+      if (!site->caller || isQueued[site->caller->index])
+        continue;
+      isQueued[site->caller->index] = true;
+      queue.push_back(site->caller);
+    }
+  }
+}

@@ -1,0 +1,175 @@
+//===- CallGraph.h - Who may call this function? --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The functions inside a root op, and the calls between them:
+//
+//   func.func @main() {                           @main ──► @apply ──► @step
+//     %f = func.constant @step
+//     func.call @apply(%f)                        unknown callers: @main
+//   }
+//   func.func private @apply(%f) { func.call_indirect %f() }
+//   func.func private @step()
+//
+// Unlike upstream's call graph, it resolves function values, and counts a
+// kernel launch as a call. It also says where its knowledge ends: which
+// functions have callers that it cannot see, and which calls may run a body
+// that it cannot see.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CONSTMEMREF_LIB_ANALYSIS_CALLGRAPH_H
+#define CONSTMEMREF_LIB_ANALYSIS_CALLGRAPH_H
+
+#include "IR/AccessModel.h"
+#include "mlir/IR/SymbolTable.h"
+#include "llvm/ADT/MapVector.h"
+
+#include <deque>
+
+namespace mlir::constmemref {
+
+struct CallSite;
+
+struct Function {
+  /// Mutable, because the accessors of an op handle are not const.
+  mutable FunctionOpInterface op;
+  /// The position in `CallGraph::getFunctions`.
+  unsigned index = 0;
+  bool isDefined = false;
+  /// A call may run a body that is not here: the function is a declaration, or
+  /// its linkage lets the linker replace it.
+  bool mayRunUnseenBody = false;
+  /// It is public, has a C wrapper or a visible linkage, or its address goes
+  /// out of sight.
+  bool hasUnknownCallers = false;
+  /// An op other than a call or `func.constant` names it, or one outside the
+  /// root may.
+  bool hasOpaqueUses = false;
+  /// A `func.constant` names it.
+  bool isAddressTaken = false;
+  /// The direct and indirect calls that may reach it.
+  SmallVector<CallSite *, 1> callSites;
+  /// The calls in its body.
+  SmallVector<CallSite *, 1> calls;
+};
+
+struct CallSite {
+  Operation *op;
+  /// The operands that become the callee's arguments.
+  MutableArrayRef<OpOperand> arguments;
+  /// Null for a call outside any function.
+  Function *caller;
+  /// The function value of an indirect call.
+  Value target;
+  SmallVector<Function *, 1> callees;
+  /// It may also reach a function that is not among the callees.
+  bool mayCallUnknown;
+
+  bool mayRunUnseenBody() const {
+    return mayCallUnknown || callees.empty() ||
+           llvm::any_of(callees, [](const Function *callee) {
+             return callee->mayRunUnseenBody;
+           });
+  }
+
+  /// Returns which argument `operand` is, if it is one.
+  std::optional<unsigned> getArgumentIndex(OpOperand &operand) const {
+    if (&operand < arguments.begin() || &operand >= arguments.end())
+      return std::nullopt;
+    return &operand - arguments.begin();
+  }
+};
+
+/// What a value of function type may be.
+struct FunctionValue {
+  SmallVector<Function *, 1> targets;
+  /// It may also be a function that is not among the targets.
+  bool mayBeUnknown = false;
+  /// One of its uses takes it out of sight.
+  bool escapes = false;
+  /// The values that it is passed on to.
+  SmallVector<Value, 1> flowsTo;
+};
+
+class CallGraph {
+public:
+  /// A function outside `root` counts as unknown: another thread may be
+  /// changing it.
+  CallGraph(Operation *root, AccessModel &model,
+            SymbolTableCollection &symbols);
+  CallGraph(const CallGraph &) = delete;
+  CallGraph &operator=(const CallGraph &) = delete;
+
+  Operation *getRoot() const { return root; }
+
+  /// These two are in the order of the IR.
+  const std::deque<Function> &getFunctions() const { return functions; }
+  const std::deque<CallSite> &getCallSites() const { return callSites; }
+
+  const llvm::MapVector<Value, FunctionValue> &getFunctionValues() const {
+    return functionValues;
+  }
+
+  /// Returns the record of a function op, or null for any other op.
+  const Function *lookup(Operation *op) const { return byOp.lookup(op); }
+
+  /// Returns the record of a call, or null for any other op. A call that the
+  /// user describes is an op like any other, and has no record.
+  const CallSite *lookupCall(Operation *op) const;
+
+  /// Returns the function around `op`, if any.
+  const Function *getEnclosing(Operation *op) const;
+
+  /// Returns the function that `value` is a parameter of, if any.
+  const Function *getOwnerOfArgument(Value value) const;
+
+  /// Returns the function that `op` returns from, if it is a return.
+  const Function *getReturnedFrom(Operation *op) const;
+
+  /// Returns the `memref.global` that `op` gets, if it is a `get_global`.
+  Operation *getGlobal(Operation *op) const;
+
+  /// Returns whether a global can be reached other than by the `get_global` ops
+  /// in the root.
+  bool isExposedGlobal(Operation *global) const;
+
+  /// The driver of all summaries of functions. It calls `update` on each
+  /// function, callees before their callers. Whenever `update` returns true, to
+  /// say that the summary has grown, the callers are updated again. Without
+  /// recursion, that is once for each function.
+  void updateCalleesFirst(function_ref<bool(const Function &)> update) const;
+
+private:
+  bool isCall(Operation *op) const;
+  void collect(Operation *op, Function *caller);
+  Function &addFunction(FunctionOpInterface op);
+  void resolve(CallSite &site);
+  void addSymbolUses(Operation *op);
+  Function *lookupSymbol(Operation *from, SymbolRefAttr name) const;
+  std::vector<const Function *> sortCalleesFirst() const;
+
+  // In FunctionValues.cpp.
+  void addFunctionValueUse(OpOperand &use);
+  void propagateFunctionValues();
+  void resolveFunctionValues();
+
+  Operation *root;
+  AccessModel &model;
+  SymbolTableCollection &symbols;
+  std::deque<Function> functions;
+  std::deque<CallSite> callSites;
+  DenseMap<Operation *, Function *> byOp;
+  /// Filled on first use, since checking a plain program never needs it.
+  mutable DenseMap<Operation *, const CallSite *> sitesByOp;
+  SmallVector<Operation *> possibleSymbolUsers;
+  DenseSet<Operation *> opaquelyUsedGlobals;
+  llvm::MapVector<Value, FunctionValue> functionValues;
+  bool hasFunctionValues = false;
+};
+
+} // namespace mlir::constmemref
+
+#endif // CONSTMEMREF_LIB_ANALYSIS_CALLGRAPH_H

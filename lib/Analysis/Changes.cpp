@@ -1,0 +1,104 @@
+//===- Changes.cpp - Which memory may each op change? ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Analysis/Changes.h"
+
+using namespace mlir;
+using namespace mlir::constmemref;
+
+Changes::Changes(FlowAnalysis &flow, Origins &origins)
+    : callGraph(flow.getCallGraph()), origins(origins),
+      summaries(callGraph.getFunctions().size() + 1) {
+  addOwnChanges(flow);
+  addHiddenChanges();
+}
+
+/// Returns the summary of the function that `change` is in.
+Changes::Summary &Changes::add(const Change &change) {
+  Summary &summary = getSummary(callGraph.getEnclosing(change.op));
+  if (change.memory != Origins::kEmpty) {
+    summary.changes.push_back(change);
+    changesAt[change.op].push_back(change);
+    summary.hidden =
+        origins.unite(summary.hidden, origins.withoutLocals(change.memory));
+  }
+  return summary;
+}
+
+void Changes::addOwnChanges(FlowAnalysis &flow) {
+  const FlowGraph &graph = flow.getGraph();
+  auto addThrough = [&](Operation *op, NodeId node, uint32_t operand,
+                        UseKinds kinds) {
+    // The contents of an operand are not the operand's own memory.
+    add({op, origins.of(node), graph.getNode(node).level ? kNone : operand,
+         kinds, /*isHidden=*/false});
+  };
+  for (const Sink &sink : graph.getSinks())
+    if (sink.kind & use::Change)
+      addThrough(sink.op, sink.node, sink.operand, sink.kind);
+  for (const Edge &edge : graph.getEdges()) {
+    if (edge.kind != Edge::Pass)
+      continue;
+    UseKinds kinds = 0;
+    for (UseKinds group : {use::Write, use::AnyFree, use::Escape})
+      if (flow.mayMeet(edge.to, group))
+        kinds |= group;
+    if (kinds)
+      addThrough(edge.op, edge.from, edge.operand, kinds);
+  }
+
+  // The call graph lists its calls in the order of this walk.
+  auto site = callGraph.getCallSites().begin();
+  callGraph.getRoot()->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (site != callGraph.getCallSites().end() && site->op == op)
+      ++site;
+    else if (flow.getModel().mayChangeUnseenMemory(op))
+      add({op, origins.getReachableByUnseenCode(), kNone, use::UnknownOp,
+           /*isHidden=*/true})
+          .mayRunUnseenCode = true;
+  });
+}
+
+bool Changes::mayRunUnseenCode(const CallSite &site) const {
+  return site.mayCallUnknown ||
+         llvm::any_of(site.callees, [&](const Function *callee) {
+           return getSummary(callee).mayRunUnseenCode;
+         });
+}
+
+Origins::Set Changes::getHidden(const CallSite &site) const {
+  Origins::Set hidden = mayRunUnseenCode(site)
+                            ? origins.getReachableByUnseenCode()
+                            : Origins::kEmpty;
+  for (const Function *callee : site.callees)
+    hidden = origins.unite(hidden, getSummary(callee).hidden);
+  return hidden;
+}
+
+void Changes::addHiddenChanges() {
+  for (const Function &function : callGraph.getFunctions())
+    if (function.mayRunUnseenBody &&
+        (function.isDefined || !isRunnerUtilsReader(function.op.getName())))
+      getSummary(&function).mayRunUnseenCode = true;
+
+  callGraph.updateCalleesFirst([&](const Function &function) {
+    Summary &summary = getSummary(&function);
+    auto before = std::pair(summary.hidden, summary.mayRunUnseenCode);
+    for (const CallSite *site : function.calls) {
+      summary.hidden = origins.unite(summary.hidden, getHidden(*site));
+      summary.mayRunUnseenCode |= mayRunUnseenCode(*site);
+    }
+    return before != std::pair(summary.hidden, summary.mayRunUnseenCode);
+  });
+
+  for (const CallSite &site : callGraph.getCallSites()) {
+    // Memory of unknown origin may also be freed there. A global never is.
+    Origins::Set hidden = getHidden(site);
+    bool mayFree = origins.getKinds(hidden) & origin::Untraced;
+    add({site.op, hidden, kNone, mayFree ? use::UnknownCall : use::Write,
+         /*isHidden=*/true});
+  }
+}

@@ -1,0 +1,37 @@
+//===- Checker.cpp - The whole-program checker ----------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "ConstMemRef/Analysis/Checker.h"
+
+#include "Analysis/Checker/ReadOnlyUses.h"
+
+using namespace mlir;
+using namespace mlir::constmemref;
+
+void constmemref::checkReadOnlyUses(ProgramAnalysis &analysis,
+                                    Findings &findings, ReadOnlyKind weakest) {
+  if (analysis.getGraph().getReadOnlySources().empty())
+    return;
+  ReadOnlyUses uses(analysis.getFlow(), findings, weakest);
+  checkC3Writes(uses);
+  checkC4Frees(uses);
+  checkC5Escapes(uses);
+}
+
+std::vector<Finding> constmemref::checkAllRules(ProgramAnalysis &analysis) {
+  Findings findings(analysis);
+  checkC2DroppedConst(analysis, findings);
+  checkReadOnlyUses(analysis, findings);
+  checkC6UnsafeCasts(analysis, findings);
+  checkC7Immutability(analysis, findings);
+  checkC8Lifetimes(analysis, findings);
+  return findings.take();
+}
+
+LogicalResult constmemref::verifyConstRules(Operation *root, bool strict) {
+  ProgramAnalysis analysis(root);
+  return emitFindings(checkAllRules(analysis), strict);
+}

@@ -1,0 +1,116 @@
+//===- ExecutionOrder.h - May B run after, or during, A? ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// One order for the ops of a function, over blocks and regions:
+//
+//   %t = async.execute { A }       A may run during B, which is in another
+//   block, cf.br ^next                    because no wait stands between them
+// ^next:
+//   B
+//   async.await %t
+//   C                              C runs after A, and never during it
+//
+// A doubt always means "may". A region that we do not know may repeat, and may
+// run on several threads. Work counts as running until a wait is proved to
+// cover it, and a call as running on if its callee may leave work behind.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CONSTMEMREF_LIB_ANALYSIS_EXECUTIONORDER_H
+#define CONSTMEMREF_LIB_ANALYSIS_EXECUTIONORDER_H
+
+#include "Analysis/CallGraph.h"
+#include "mlir/IR/Dominance.h"
+
+namespace mlir::constmemref {
+
+/// The ops of a query must be in one function. Ops may be added to the IR
+/// afterwards, if they are plain sequential ones.
+class ExecutionOrder {
+public:
+  ExecutionOrder(const CallGraph &callGraph, AccessModel &model);
+
+  /// Returns whether any part of `later` may run after `op` has started, in one
+  /// call of their function. With `held`, paths that define that value anew do
+  /// not count.
+  bool mayRunAfter(Operation *op, Operation *later, Value held = {}) const;
+
+  /// Returns whether `use` may read, after `op` has started, the very value
+  /// that its operand has at `op`.
+  bool mayUseAfter(Operation *op, OpOperand &use) const;
+
+  /// Returns whether every path to `later` goes through `op`.
+  bool alwaysRunsBefore(Operation *op, Operation *later) const {
+    return dominance.properlyDominates(op, later, /*enclosingOpOk=*/false);
+  }
+
+  /// Returns whether `value` is defined on every path to `op`.
+  bool isDefinedAt(Value value, Operation *op) const {
+    return dominance.properlyDominates(value, op);
+  }
+
+  /// Returns whether `region` may run more than once each time that its op
+  /// does.
+  bool mayRepeat(Region &region) const;
+
+  /// Returns whether work that `op` started may not be done when `other` runs.
+  bool mayBeRunningAt(Operation *op, Operation *other) const;
+
+  /// Returns the ops, from `op` outwards, whose regions several threads may run
+  /// at once.
+  SmallVector<Operation *, 2> getParallelAncestors(Operation *op) const;
+
+  /// Returns whether `op` or an op around it is asynchronous.
+  bool isAsynchronous(Operation *op) const;
+
+  /// Returns whether `op` may still be running when its function returns.
+  bool mayOutliveFunction(Operation *op) const;
+
+  /// Returns whether a caller in the program may do other work while it runs
+  /// `function`.
+  bool hasConcurrentCaller(const Function &function) const {
+    return concurrentlyCalled[function.index];
+  }
+
+private:
+  /// What is known of the end of one asynchronous op.
+  struct Task {
+    /// The ops that start only once it is done.
+    SmallVector<Operation *, 1> successors;
+    /// Those among them that block, so that the ops after them do too.
+    SmallVector<Operation *, 1> waits;
+    /// The `gpu.launch` or the like that it ends with at the latest, if any.
+    Operation *deviceCode = nullptr;
+    /// For each block of its region that it may be running in: the wait that
+    /// ends it there, or null.
+    DenseMap<Block *, Operation *> runsUntil;
+    /// Some path leaves its region without a wait.
+    bool leavesRegion = false;
+    /// It may start again without a wait. The wait that follows has only the
+    /// newer token, so the older work is never known to end.
+    bool isAbandoned = false;
+
+    bool mayOutliveFunction() const {
+      return (leavesRegion || isAbandoned) && !deviceCode;
+    }
+  };
+
+  void addTask(Operation *op, ArrayRef<Value> tokens, AccessModel &model);
+  void findExtent(Operation *op, Task &task) const;
+  void addUnawaitedCalls(const CallGraph &callGraph, AccessModel &model);
+  void findConcurrentCallers(const CallGraph &callGraph);
+  bool mayFollow(Operation *op, Operation *later, Value held) const;
+  bool isRunningAt(Operation *start, const Task &task, Operation *op) const;
+
+  DominanceInfo dominance;
+  DenseSet<Operation *> parallelOps;
+  llvm::MapVector<Operation *, Task> tasks;
+  std::vector<bool> concurrentlyCalled;
+};
+
+} // namespace mlir::constmemref
+
+#endif // CONSTMEMREF_LIB_ANALYSIS_EXECUTIONORDER_H

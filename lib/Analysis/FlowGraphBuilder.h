@@ -1,0 +1,87 @@
+//===- FlowGraphBuilder.h - From ops to nodes, edges and sinks ------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// One walk visits each operand that is a buffer, asks `AccessModel` what its op
+// does, and adds the edges and sinks. Any other value, such as an address in an
+// integer, has its uses visited once an edge reaches it.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CONSTMEMREF_LIB_ANALYSIS_FLOWGRAPHBUILDER_H
+#define CONSTMEMREF_LIB_ANALYSIS_FLOWGRAPHBUILDER_H
+
+#include "Analysis/FlowGraph.h"
+
+namespace mlir::constmemref {
+
+class FlowGraph::Builder {
+public:
+  explicit Builder(FlowGraph &graph)
+      : graph(graph), callGraph(graph.callGraph), model(graph.model) {}
+
+  void build();
+
+private:
+  /// The op, and the operand if there is one, that an edge or sink stems from.
+  struct Site {
+    Site(OpOperand &use)
+        : op(use.getOwner()), operand(use.getOperandNumber()) {}
+    Site(Operation *op) : op(op), operand(kNone) {}
+
+    Operation *op;
+    uint32_t operand;
+  };
+
+  // Nodes, edges and sinks.
+  NodeId addNodes(Type type, Value value);
+  NodeId getNode(Value value);
+  NodeId getParameter(const Function &function, unsigned index);
+  NodeId getResult(const Function &function, unsigned index);
+  void addBoundaries(NodeId node, const Function &function, unsigned index,
+                     bool isResult);
+  void addSource(NodeId node, ReadOnlyKind kind);
+  void addSink(NodeId node, Site site, UseKinds kind);
+  void addEscape(NodeId node, Site site, UseKinds kind);
+  void loseContents(NodeId node, Site site, UseKinds kind);
+  void link(NodeId from, NodeId to, Edge::Kind kind, Site site,
+            Edge::Flags flags = 0);
+
+  // Ops and their operands.
+  void visitFunction(const Function &function);
+  void visitResults(Operation *op);
+  void visitGlobal(Operation *op, Operation *global);
+  void visitOperand(OpOperand &use, const CallSite *site);
+  void visitArgument(const CallSite &site, OpOperand &use, unsigned index);
+  void visitExternalCall(OpOperand &use, unsigned index,
+                         const Function *callee);
+  void visitUse(OpOperand &use);
+  void apply(OpOperand &use, const OperandAccess &access, UseKinds escapeKind);
+  void readContents(OpOperand &use, const OperandAccess &access);
+  bool isOnlyCompared(Value table);
+
+  // The ways in which const can be dropped unchecked, in DroppedConst.cpp.
+  void linkThroughUnknownOp(OpOperand &use);
+  void findUnfollowedDrops(OpOperand &use);
+  void visitReinterpretation(OpOperand &use, Value view);
+  void loseConstInRawMemory();
+  void distrustConst();
+
+  FlowGraph &graph;
+  const CallGraph &callGraph;
+  AccessModel &model;
+  DenseMap<std::pair<const Function *, unsigned>, NodeId> results;
+  DenseMap<Operation *, NodeId> globals;
+  DenseMap<Value, bool> addressTables;
+  /// Values that are no buffers, and that an edge has reached.
+  SmallVector<Value> unvisited;
+  SmallVector<NodeId> containers;
+  /// Containers of const memrefs that an op made out of untyped memory.
+  SmallVector<std::pair<NodeId, Site>> rawContainers;
+};
+
+} // namespace mlir::constmemref
+
+#endif // CONSTMEMREF_LIB_ANALYSIS_FLOWGRAPHBUILDER_H

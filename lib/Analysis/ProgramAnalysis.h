@@ -1,0 +1,80 @@
+//===- ProgramAnalysis.h - All answers about one program ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Each question about a program has one class that answers it. Each class
+// builds on those above it, and is built only once it is asked for:
+//
+//   CallGraph        Who may call this function?
+//   FlowGraph        Which references derive from which?
+//   FlowAnalysis     What may happen to this reference, and is it read-only?
+//   Origins          Where may it come from, and who else can name that memory?
+//   ExecutionOrder   May B run after, or during, A?
+//   Changes          Which memory may each op change?
+//   Immutability     Who else may write this argument during the call?
+//   Validity         Is this memory valid, and aligned?
+//
+// docs/architecture.md follows one program through them. `ConstAnalysis` is the
+// public face of this class.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CONSTMEMREF_LIB_ANALYSIS_PROGRAMANALYSIS_H
+#define CONSTMEMREF_LIB_ANALYSIS_PROGRAMANALYSIS_H
+
+#include "Analysis/Validity.h"
+
+namespace mlir::constmemref {
+
+/// It is invalid once the IR changes.
+class ProgramAnalysis {
+public:
+  /// `symbols` may bring lookups from outside `root`, cached beforehand.
+  explicit ProgramAnalysis(Operation *root,
+                           SymbolTableCollection *symbols = nullptr)
+      : flow(root, symbols) {}
+
+  AccessModel &getModel() { return flow.getModel(); }
+  const CallGraph &getCallGraph() const { return flow.getCallGraph(); }
+  const FlowGraph &getGraph() const { return flow.getGraph(); }
+  FlowAnalysis &getFlow() { return flow; }
+
+  Origins &getOrigins() { return origins ? *origins : origins.emplace(flow); }
+
+  const ExecutionOrder &getOrder() {
+    return order ? *order : order.emplace(getCallGraph(), getModel());
+  }
+
+  const Changes &getChanges() {
+    return changes ? *changes : changes.emplace(flow, getOrigins());
+  }
+
+  Immutability &getImmutability() {
+    if (!immutability)
+      immutability.emplace(flow, getOrigins(), getChanges(), getOrder());
+    return *immutability;
+  }
+
+  const Validity &getValidity(Evidence evidence) {
+    std::optional<Validity> &validity =
+        evidence == Evidence::Proof ? provedValidity : promisedValidity;
+    if (!validity)
+      validity.emplace(flow, getOrigins(), getChanges(), getOrder(),
+                       getImmutability(), evidence);
+    return *validity;
+  }
+
+private:
+  FlowAnalysis flow;
+  std::optional<Origins> origins;
+  std::optional<ExecutionOrder> order;
+  std::optional<Changes> changes;
+  std::optional<Immutability> immutability;
+  std::optional<Validity> provedValidity, promisedValidity;
+};
+
+} // namespace mlir::constmemref
+
+#endif // CONSTMEMREF_LIB_ANALYSIS_PROGRAMANALYSIS_H

@@ -1,0 +1,53 @@
+//===- Reachability.cpp - Searches that keep their paths ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Analysis/Reachability.h"
+
+using namespace mlir;
+using namespace mlir::constmemref;
+
+Reachability::Reachability(const FlowGraph &graph, Direction direction,
+                           ArrayRef<Seed> seeds,
+                           function_ref<bool(const Edge &)> follows) {
+  if (seeds.empty())
+    return;
+  lastStep.assign(graph.size(), kNone);
+  std::deque<NodeId> pending;
+  for (Seed seed : seeds) {
+    if (reaches(seed.node))
+      continue;
+    lastStep[seed.node] = steps.size();
+    steps.push_back({kNone, kNone, seed.tag, 0});
+    pending.push_back(seed.node);
+  }
+
+  for (; !pending.empty(); pending.pop_front()) {
+    uint32_t step = lastStep[pending.front()];
+    auto visit = [&](const Edge &edge, uint32_t id) {
+      NodeId next = direction == Forward ? edge.to : edge.from;
+      if (reaches(next) || !follows(edge))
+        return;
+      lastStep[next] = step;
+      if (edge.kind != Edge::Alias && edge.kind != Edge::Global) {
+        lastStep[next] = steps.size();
+        steps.push_back({id, step, steps[step].tag, steps[step].length + 1});
+      }
+      pending.push_back(next);
+    };
+    if (direction == Forward)
+      graph.forEachOut(pending.front(), visit);
+    else
+      graph.forEachIn(pending.front(), visit);
+  }
+}
+
+unsigned Reachability::getPath(NodeId node, unsigned limit,
+                               SmallVectorImpl<uint32_t> &edges) const {
+  const Step *step = &steps[lastStep[node]];
+  for (; step->length && limit; step = &steps[step->previous], --limit)
+    edges.push_back(step->edge);
+  return step->length;
+}

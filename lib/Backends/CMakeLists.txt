@@ -1,0 +1,60 @@
+add_subdirectory(Foreign)
+
+constmemref_library(ConstMemRefBackends
+  ApplyFacts.cpp
+  CheckLowered.cpp
+  EmitC/EmitCFacts.cpp
+  Guard/Guard.cpp
+  Guard/GuardRuntime.cpp
+  LLVM/LLVMFacts.cpp
+  LLVM/PrepareLLVM.cpp
+  LLVM/Unerased.cpp
+  SPIRV/ConvertSPIRV.cpp
+  SPIRV/ExpandSPIRVAccess.cpp
+  SPIRV/ExpandSPIRVControl.cpp
+  SPIRV/PrepareSPIRV.cpp
+  SPIRV/SPIRVFacts.cpp
+
+  LINK ConstMemRefCore
+
+  MLIR
+  MLIRAffineToStandard
+  MLIRAffineTransforms
+  MLIRAnalysis
+  MLIRArithToLLVM
+  MLIRArithToSPIRV
+  MLIRArithTransforms
+  MLIRAsmParser
+  MLIRControlFlowToLLVM
+  MLIRControlFlowToSCF
+  MLIRControlFlowToSPIRV
+  MLIRConvertToLLVMInterface
+  MLIREmitCDialect
+  MLIRFuncDialect
+  MLIRFuncToSPIRV
+  MLIRGPUDialect
+  MLIRGPUToSPIRV
+  MLIRIndexToLLVM
+  MLIRIndexToSPIRV
+  MLIRLLVMCommonConversion
+  MLIRLLVMDialect
+  MLIRLinalgDialect
+  MLIRMathToSPIRV
+  MLIRMathTransforms
+  MLIRMemRefToSPIRV
+  MLIRMemRefTransforms
+  MLIRMemRefUtils
+  MLIRParser
+  MLIRPass
+  MLIRSCFDialect
+  MLIRSCFToSPIRV
+  MLIRSCFTransforms
+  MLIRSPIRVConversion
+  MLIRSPIRVDialect
+  MLIRTransformUtils
+  MLIRUBToLLVM
+  MLIRUBToSPIRV
+  MLIRVectorToLLVM
+  MLIRVectorToSPIRV
+  MLIRVectorTransforms
+)

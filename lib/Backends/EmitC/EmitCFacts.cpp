@@ -1,0 +1,196 @@
+//===- EmitCFacts.cpp - Facts as const parameters in C --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+// EmitC has no qualifiers, so a const array is one of the opaque element type
+// "const float". Its ops take that for another type than `f32`, and so every
+// use of such a parameter has to be adapted.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Backends/ApplyFacts.h"
+#include "mlir/Dialect/EmitC/IR/EmitC.h"
+#include "mlir/IR/Builders.h"
+
+using namespace mlir;
+using namespace mlir::constmemref;
+
+/// Returns what the C emitter prints for `type`, or nothing if we do not know.
+static std::string spellElement(Type type) {
+  if (type.isInteger(1))
+    return "bool";
+  if (auto integer = dyn_cast<IntegerType>(type))
+    return (integer.isUnsigned() ? "uint" : "int") +
+           std::to_string(integer.getWidth()) + "_t";
+  if (isa<IndexType, emitc::SizeTType>(type))
+    return "size_t";
+  if (type.isF16())
+    return "_Float16";
+  if (type.isBF16())
+    return "__bf16";
+  if (type.isF32())
+    return "float";
+  return type.isF64() ? "double" : "";
+}
+
+static bool canLowerTo(Type recorded, Type lowered) {
+  auto memref = dyn_cast<MemRefType>(recorded);
+  auto array = dyn_cast<emitc::ArrayType>(lowered);
+  if (memref && array)
+    return memref.getShape() == array.getShape();
+  return !memref && !array;
+}
+
+LogicalResult EmitCFacts::apply(emitc::FuncOp function,
+                                const FunctionFacts &facts) {
+  SmallVector<Type> inputs(function.getArgumentTypes());
+  if (!llvm::equal(facts.signature.getInputs(), inputs, canLowerTo) ||
+      !llvm::equal(facts.signature.getResults(), function.getResultTypes(),
+                   canLowerTo))
+    return failure();
+
+  for (auto [index, fact] : llvm::enumerate(facts.args)) {
+    auto array = dyn_cast<emitc::ArrayType>(inputs[index]);
+    std::string element = array ? spellElement(array.getElementType()) : "";
+    if (fact == Fact::None || element.empty())
+      continue;
+    inputs[index] = emitc::ArrayType::get(
+        array.getShape(),
+        emitc::OpaqueType::get(array.getContext(), "const " + element));
+    if (function.isExternal())
+      continue;
+    function.getArgument(index).setType(inputs[index]);
+    parameters.emplace_back(function.getArgument(index), array);
+  }
+  function.setFunctionType(
+      function.getFunctionType().clone(inputs, function.getResultTypes()));
+  functions.insert(function);
+  return success();
+}
+
+/// Loads inside an expression that drops the qualifier, since a const variable
+/// could not be declared at the top of the function and assigned later.
+static void adaptLoads(emitc::SubscriptOp subscript, Type constElement) {
+  subscript.getResult().setType(emitc::LValueType::get(constElement));
+  for (Operation *load : llvm::to_vector(subscript->getUsers())) {
+    ImplicitLocOpBuilder builder(load->getLoc(), load);
+    Type type = load->getResult(0).getType();
+    auto expression =
+        emitc::ExpressionOp::create(builder, type, subscript.getResult());
+    Block &body = expression.createBody();
+    builder.setInsertionPointToStart(&body);
+    Value value =
+        emitc::LoadOp::create(builder, constElement, body.getArgument(0));
+    emitc::YieldOp::create(builder,
+                           emitc::CastOp::create(builder, type, value));
+    load->replaceAllUsesWith(expression);
+    load->erase();
+  }
+}
+
+/// Declares a plain pointer to the memory of `array`, for the uses that C
+/// does not know to be reads, such as a call to a function without const.
+static Value declarePlainAlias(Value array, emitc::ArrayType type,
+                               std::string name) {
+  auto declare = [&](const std::string &declarator) {
+    std::string text = spellElement(type.getElementType()) + " ";
+    text += type.getRank() == 1 ? declarator : "(" + declarator + ")";
+    for (int64_t size : type.getShape().drop_front())
+      text += "[" + std::to_string(size) + "]";
+    return text;
+  };
+  // The name must not hide a function or global.
+  Operation *function = array.getParentBlock()->getParentOp();
+  while (SymbolTable::lookupNearestSymbolFrom(
+      function, StringAttr::get(type.getContext(), name)))
+    name += "_";
+  ImplicitLocOpBuilder builder(array.getLoc(), type.getContext());
+  builder.setInsertionPointAfterValue(array);
+  emitc::VerbatimOp::create(
+      builder, declare("*" + name) + " = (" + declare("*") + "){};", array);
+  return emitc::LiteralOp::create(builder, type, name);
+}
+
+/// A constant global is const in C, though its type in EmitC does not say so.
+static void adaptConstantGlobals(Operation *root,
+                                 SymbolTableCollection &symbols) {
+  auto needsPlain = [&](OpOperand &use) {
+    if (auto call = dyn_cast<emitc::CallOp>(use.getOwner()))
+      return symbols
+                 .lookupNearestSymbolFrom<emitc::FuncOp>(call,
+                                                         call.getCalleeAttr())
+                 .getArgumentTypes()[use.getOperandNumber()] ==
+             use.get().getType();
+    return isa<emitc::SubscriptOp>(use.getOwner()) &&
+           !llvm::all_of(use.getOwner()->getUsers(),
+                         llvm::IsaPred<emitc::LoadOp>);
+  };
+  unsigned count = 0;
+  root->walk([&](emitc::GetGlobalOp op) {
+    auto global =
+        symbols.lookupNearestSymbolFrom<emitc::GlobalOp>(op, op.getNameAttr());
+    auto type = dyn_cast<emitc::ArrayType>(op.getType());
+    auto function = op->getParentOfType<emitc::FuncOp>();
+    if (!global.getConstSpecifier() || !type || !function ||
+        spellElement(type.getElementType()).empty() ||
+        llvm::none_of(op->getUses(), needsPlain))
+      return;
+    // In C++, a jump must not cross the declaration.
+    Value array =
+        OpBuilder::atBlockBegin(&function.front()).clone(*op)->getResult(0);
+    op.getResult().replaceUsesWithIf(
+        declarePlainAlias(array, type,
+                          "plain_global" + std::to_string(count++)),
+        needsPlain);
+  });
+}
+
+void EmitCFacts::finish(Operation *root, SymbolTableCollection &symbols) {
+  adaptConstantGlobals(root, symbols);
+  if (functions.empty())
+    return;
+  auto findCallee = [&](emitc::CallOp call) {
+    return symbols.lookupNearestSymbolFrom<emitc::FuncOp>(call,
+                                                          call.getCalleeAttr());
+  };
+
+  for (auto [parameter, plainType] : parameters) {
+    SmallVector<OpOperand *> uses(
+        llvm::make_pointer_range(parameter.getUses()));
+    Value alias;
+    for (OpOperand *use : uses) {
+      auto call = dyn_cast<emitc::CallOp>(use->getOwner());
+      if (call &&
+          findCallee(call).getArgumentTypes()[use->getOperandNumber()] ==
+              parameter.getType())
+        continue;
+      auto subscript = dyn_cast<emitc::SubscriptOp>(use->getOwner());
+      if (subscript &&
+          llvm::all_of(subscript->getUsers(), llvm::IsaPred<emitc::LoadOp>)) {
+        adaptLoads(
+            subscript,
+            cast<emitc::ArrayType>(parameter.getType()).getElementType());
+        continue;
+      }
+      if (!alias)
+        alias = declarePlainAlias(parameter, cast<emitc::ArrayType>(plainType),
+                                  "plain" +
+                                      std::to_string(parameter.getArgNumber()));
+      use->set(alias);
+    }
+  }
+
+  // C adds const at a call by itself, but `emitc.call` wants equal types.
+  root->walk([&](emitc::CallOp call) {
+    emitc::FuncOp callee = findCallee(call);
+    if (!functions.contains(callee) ||
+        llvm::equal(call.getOperandTypes(), callee.getArgumentTypes()))
+      return;
+    OpBuilder builder(call);
+    call->replaceAllUsesWith(emitc::CallOpaqueOp::create(
+        builder, call.getLoc(), call.getResultTypes(), call.getCallee(),
+        call.getOperands()));
+    call.erase();
+  });
+}

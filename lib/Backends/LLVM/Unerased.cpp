@@ -1,0 +1,63 @@
+//===- Unerased.cpp - Keep const out of the stock lowering ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Backends/LLVM/Unerased.h"
+
+#include "ConstMemRef/IR/ConstDialect.h"
+#include "mlir/Conversion/ConvertToLLVM/ToLLVMInterface.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+#include "mlir/Transforms/DialectConversion.h"
+
+using namespace mlir;
+using namespace mlir::constmemref;
+
+static bool holdsConst(Type type) {
+  return !type.isIntOrIndexOrFloat() &&
+         type.walk([](ConstMemRefType) { return WalkResult::interrupt(); })
+             .wasInterrupted();
+}
+
+static bool usesConst(Operation *op) {
+  if (auto function = dyn_cast<FunctionOpInterface>(op))
+    return holdsConst(function.getFunctionType());
+  return llvm::any_of(op->getOperandTypes(), holdsConst) ||
+         llvm::any_of(op->getResultTypes(), holdsConst);
+}
+
+namespace {
+/// Says why the conversion is about to fail.
+struct ReportUnerased : RewritePattern {
+  explicit ReportUnerased(MLIRContext *context)
+      : RewritePattern(MatchAnyOpTypeTag(), /*benefit=*/1, context) {}
+
+  LogicalResult matchAndRewrite(Operation *op,
+                                PatternRewriter &) const override {
+    if (usesConst(op))
+      emitError(op->getLoc())
+          << "const reaches code generation; run '--const-erase' first";
+    return failure();
+  }
+};
+
+struct RejectConst : ConvertToLLVMPatternInterface {
+  using ConvertToLLVMPatternInterface::ConvertToLLVMPatternInterface;
+
+  void populateConvertToLLVMConversionPatterns(
+      ConversionTarget &target, LLVMTypeConverter &,
+      RewritePatternSet &patterns) const override {
+    target.markUnknownOpDynamicallyLegal([](Operation *op) {
+      return usesConst(op) ? std::optional(false) : std::nullopt;
+    });
+    patterns.add<ReportUnerased>(getContext());
+  }
+};
+} // namespace
+
+void constmemref::registerUnerasedCheck(DialectRegistry &registry) {
+  registry.addExtension(+[](MLIRContext *, ConstDialect *dialect) {
+    dialect->addInterfaces<RejectConst>();
+  });
+}

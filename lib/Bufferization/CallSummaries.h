@@ -1,0 +1,92 @@
+//===- CallSummaries.h - What a call does to its buffers ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Bufferization and deallocation change a module function by function, while
+// the core's analysis is invalid once the IR changes. So this class copies out
+// what the core knows of each signature, before the first change:
+//
+//   func.func @grow(%old) -> memref      parameter #0: read, free
+//                                        result #0: new memory on the heap
+//
+// It judges nothing itself. The summaries stay true for as long as no caller
+// could tell that a function has changed.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CONSTMEMREF_LIB_BUFFERIZATION_CALLSUMMARIES_H
+#define CONSTMEMREF_LIB_BUFFERIZATION_CALLSUMMARIES_H
+
+#include "Analysis/ProgramAnalysis.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace mlir::constmemref {
+
+/// What a call does to memory, as far as its caller can tell.
+struct CallSummary {
+  struct Parameter {
+    UseKinds kinds = 0;
+    /// The results that may refer to the same memory.
+    SmallVector<unsigned, 2> results;
+    /// All unseen code that the function runs is an external call which gets
+    /// this argument, or something computed from it.
+    bool goesToAllUnseenCode = true;
+  };
+
+  SmallVector<Parameter> parameters;
+  /// Where each result may be from, apart from the parameters.
+  SmallVector<OriginKinds> results;
+  /// The pairs of results that may refer to one new allocation.
+  SmallVector<std::pair<unsigned, unsigned>, 0> overlappingResults;
+  /// It, or a callee, has a `bufferization.dealloc_tensor`.
+  bool freesTensors = false;
+};
+
+/// Returns `values`, and each buffer or tensor that an op computes from them.
+/// Those need not share their memory: a copy counts too.
+SetVector<Value> findComputedFrom(SetVector<Value> values);
+
+/// The summaries of all functions that are defined in an op.
+class CallSummaries {
+public:
+  explicit CallSummaries(Operation *root);
+
+  const CallGraph &getCallGraph() const { return analysis.getCallGraph(); }
+  const ExecutionOrder &getOrder() const { return order; }
+  const Changes &getChanges() const { return changes; }
+
+  /// Returns the summaries of the definitions that `site` may run. An unknown
+  /// function value may be any function of its type that has unknown callers.
+  SmallVector<const CallSummary *> lookup(const CallSite &site) const;
+
+  /// Returns the summary of `function`, which must be defined in the root.
+  const CallSummary &get(Operation *function) const {
+    return summaries[getCallGraph().lookup(function)->index];
+  }
+
+  /// Returns whether `op` is a call, and all unseen code that it runs gets one
+  /// of `values` as an argument.
+  bool handsToAllUnseenCode(Operation *op,
+                            const SetVector<Value> &values) const;
+
+private:
+  void summarizeParameters(const Function &function);
+  void summarizeResults(const Function &function, ArrayRef<NodeId> results,
+                        const Origins &origins);
+  void addEffectsOfUnknownCallees();
+  void findTensorFrees();
+  bool updateUnseenCode(const Function &function);
+
+  ProgramAnalysis analysis;
+  const ExecutionOrder &order;
+  const Changes &changes;
+  std::vector<CallSummary> summaries;
+  /// The definitions that have unknown callers, by type.
+  DenseMap<Type, SmallVector<const CallSummary *>> openByType;
+};
+
+} // namespace mlir::constmemref
+
+#endif // CONSTMEMREF_LIB_BUFFERIZATION_CALLSUMMARIES_H

@@ -1,0 +1,21 @@
+//===- ElideClones.h - Reusing the source of a clone ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CONSTMEMREF_LIB_BUFFERIZATION_ELIDECLONES_H
+#define CONSTMEMREF_LIB_BUFFERIZATION_ELIDECLONES_H
+
+#include "Bufferization/CopyAnalysis.h"
+
+namespace mlir::constmemref {
+
+/// Removes the clones in `root` that nobody can tell from their sources.
+/// Reports each that stays to `onKept`, if there is one.
+void elideClones(Operation *root,
+                 function_ref<void(Operation *, Obstacle)> onKept = {});
+
+} // namespace mlir::constmemref
+
+#endif // CONSTMEMREF_LIB_BUFFERIZATION_ELIDECLONES_H

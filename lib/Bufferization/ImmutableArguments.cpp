@@ -1,0 +1,55 @@
+//===- ImmutableArguments.cpp - Keeping const.immutable true --------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Bufferization/ImmutableArguments.h"
+
+#include "Analysis/ProgramAnalysis.h"
+#include "ConstMemRef/IR/ConstDialect.h"
+#include "IR/ConstAttributes.h"
+
+using namespace mlir;
+using namespace mlir::constmemref;
+
+static bool holds(ProgramAnalysis &analysis, Argument argument,
+                  Evidence evidence) {
+  const Function &function = *analysis.getCallGraph().lookup(argument.function);
+  return function.callSites.empty() ||
+         (analysis.getImmutability().holdsAtEveryCall(function,
+                                                      argument.index) &&
+          analysis.getValidity(evidence).holdsAtEveryCall(function,
+                                                          argument.index));
+}
+
+SmallVector<Argument> constmemref::findKeptPromises(ModuleOp module) {
+  SmallVector<Argument> arguments;
+  module.walk([&](FunctionOpInterface function) {
+    for (unsigned index : llvm::seq(function.getNumArguments()))
+      if (isDeclaredImmutable(function, index))
+        arguments.push_back({function, index});
+  });
+  if (arguments.empty())
+    return {};
+  ProgramAnalysis analysis(module);
+  return llvm::filter_to_vector(arguments, [&](Argument argument) {
+    return holds(analysis, argument, Evidence::Promise);
+  });
+}
+
+void constmemref::dropUnprovenImmutable(ModuleOp module,
+                                        SmallVector<Argument> arguments,
+                                        Evidence evidence) {
+  // A call may hold only because its caller's own argument is immutable.
+  for (size_t before = 0; !arguments.empty() && arguments.size() != before;) {
+    before = arguments.size();
+    ProgramAnalysis analysis(module);
+    auto *broken = llvm::partition(arguments, [&](Argument argument) {
+      return holds(analysis, argument, evidence);
+    });
+    for (auto [function, index] : llvm::make_range(broken, arguments.end()))
+      function.removeArgAttr(index, ConstDialect::kImmutableAttrName);
+    arguments.erase(broken, arguments.end());
+  }
+}

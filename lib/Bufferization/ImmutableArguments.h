@@ -1,0 +1,30 @@
+//===- ImmutableArguments.h - Keeping const.immutable true ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CONSTMEMREF_LIB_BUFFERIZATION_IMMUTABLEARGUMENTS_H
+#define CONSTMEMREF_LIB_BUFFERIZATION_IMMUTABLEARGUMENTS_H
+
+#include "Analysis/Validity.h"
+#include "mlir/IR/BuiltinOps.h"
+
+namespace mlir::constmemref {
+
+struct Argument {
+  FunctionOpInterface function;
+  unsigned index;
+};
+
+/// Returns the `const.immutable` arguments that no call speaks against.
+SmallVector<Argument> findKeptPromises(ModuleOp module);
+
+/// Removes `const.immutable` from those of `arguments` for which a call has a
+/// conflict, or passes memory whose validity lacks `evidence`.
+void dropUnprovenImmutable(ModuleOp module, SmallVector<Argument> arguments,
+                           Evidence evidence);
+
+} // namespace mlir::constmemref
+
+#endif // CONSTMEMREF_LIB_BUFFERIZATION_IMMUTABLEARGUMENTS_H

@@ -1,0 +1,47 @@
+//===- CopyRemarks.h - Saying why each copy is there ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CONSTMEMREF_LIB_BUFFERIZATION_ONESHOT_COPYREMARKS_H
+#define CONSTMEMREF_LIB_BUFFERIZATION_ONESHOT_COPYREMARKS_H
+
+#include "Bufferization/OneShot/Steps.h"
+
+#include <deque>
+
+namespace mlir::constmemref {
+
+/// Explains the copies that bufferization leaves. One-Shot replaces ops without
+/// saying which by which, but passes their locations on, so a reason travels in
+/// the location of the op that causes the copy.
+class CopyRemarks {
+public:
+  /// Notes why One-Shot will copy, after its analysis.
+  void addConflicts(const TensorGraphs &graphs,
+                    const bufferization::OneShotAnalysisState &state);
+
+  /// Notes why the other ops may copy, once conflicts are resolved.
+  void addOthers(ModuleOp module);
+
+  /// Notes why `copy`, and whatever it turns into, is needed.
+  void add(Operation *copy, Obstacle obstacle);
+
+  /// Emits a remark for each copy, unless `quiet`, and restores the locations.
+  void finish(ModuleOp module, bool quiet);
+
+private:
+  struct Reason {
+    StringRef text;
+    std::optional<Location> where;
+  };
+
+  void attach(Operation *op, Reason reason);
+
+  std::deque<Reason> reasons;
+};
+
+} // namespace mlir::constmemref
+
+#endif // CONSTMEMREF_LIB_BUFFERIZATION_ONESHOT_COPYREMARKS_H

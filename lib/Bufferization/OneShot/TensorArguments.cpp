@@ -1,0 +1,145 @@
+//===- TensorArguments.cpp - Const for the tensors that are only read -----===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A tensor never changes, and bufferization forgets that. This keeps it, for
+// the arguments whose buffer is only read afterwards:
+//
+//   func.func @f(%t: tensor<4xf32>)
+//     =>
+//   func.func @f(%t: !const.memref<4xf32> {const.immutable})
+//
+//===----------------------------------------------------------------------===//
+
+#include "Bufferization/OneShot/Steps.h"
+#include "ConstMemRef/IR/ConstOps.h"
+#include "IR/ConstAttributes.h"
+#include "Transforms/BufferCopies.h"
+#include "Transforms/Legalize.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
+using namespace mlir;
+using namespace mlir::constmemref;
+using bufferization::BufferizationDialect;
+
+TensorArguments::TensorArguments(ModuleOp module) : module(module) {
+  Builder builder(module);
+  for (auto function : module.getOps<func::FuncOp>()) {
+    for (unsigned index : llvm::seq(function.getNumArguments())) {
+      if (!isa<TensorType>(function.getArgumentTypes()[index]))
+        continue;
+      arguments.push_back({function, index});
+      if (!isDeclaredReadOnly(function, index))
+        continue;
+      NamedAttribute attribute =
+          function.isExternal()
+              ? builder.getNamedAttr(
+                    BufferizationDialect::kBufferAccessAttrName,
+                    builder.getStringAttr("read"))
+              : builder.getNamedAttr(BufferizationDialect::kWritableAttrName,
+                                     builder.getBoolAttr(false));
+      replaced.push_back({arguments.back(), attribute.getName(),
+                          function.getArgAttr(index, attribute.getName())});
+      function.setArgAttr(index, attribute.getName(), attribute.getValue());
+    }
+  }
+}
+
+void TensorArguments::restoreAttributes() {
+  for (auto &[argument, name, original] : replaced) {
+    auto [function, index] = argument;
+    // One-Shot removes what it has used up.
+    if (original && function.getArgAttr(index, name))
+      function.setArgAttr(index, name, original);
+    else
+      function.removeArgAttr(index, name);
+  }
+}
+
+LogicalResult TensorArguments::copyReturned(
+    const bufferization::BufferizationOptions &options,
+    function_ref<void(Operation *, Obstacle)> onCopy) {
+  llvm::MapVector<Operation *, SmallVector<Value>> readOnly;
+  for (auto [function, index] : arguments)
+    if (!function.isExternal() && isDeclaredReadOnly(function, index))
+      readOnly[function].push_back(function.getArgument(index));
+  if (readOnly.empty())
+    return success();
+
+  CallSummaries calls(module);
+  for (auto &[function, values] : readOnly) {
+    for (BufferUse use : BufferGraph(function, calls).follow(values).uses) {
+      Value returned = use.operand->get();
+      if (!(use.kinds & use::Return) ||
+          !isa<BaseMemRefType>(returned.getType()))
+        continue;
+      Operation *exit = use.getOwner(), *last = exit->getPrevNode();
+      OpBuilder builder(exit);
+      FailureOr<Value> copy =
+          copyBuffer(builder, exit->getLoc(), returned, options);
+      if (failed(copy))
+        return failure();
+      use.operand->set(*copy);
+      for (Operation *op = exit->getPrevNode(); op != last;
+           op = op->getPrevNode())
+        onCopy(op, {"a read-only argument is returned", returned.getLoc()});
+    }
+  }
+  return success();
+}
+
+static bool isOnlyRead(FunctionOpInterface function, unsigned index,
+                       FlowAnalysis &flow) {
+  if (isDeclaredReadOnly(function, index))
+    return true;
+  if (!function.isExternal())
+    return flow.isProvenReadOnly(function, index);
+  auto access = function.getArgAttrOfType<StringAttr>(
+      index, BufferizationDialect::kBufferAccessAttrName);
+  return access && access.getValue() == "read" &&
+         llvm::none_of(function.getResultTypes(),
+                       llvm::IsaPred<BaseMemRefType>);
+}
+
+void TensorArguments::mark() {
+  llvm::erase_if(arguments, [](Argument argument) {
+    return !isa<BaseMemRefType>(
+        argument.function.getArgumentTypes()[argument.index]);
+  });
+  if (arguments.empty())
+    return;
+  {
+    FlowAnalysis flow(module);
+    llvm::erase_if(arguments, [&](Argument argument) {
+      return !isOnlyRead(argument.function, argument.index, flow);
+    });
+  }
+
+  auto unit = UnitAttr::get(module.getContext());
+  SmallVector<Argument> assumed;
+  for (auto [function, index] : arguments) {
+    if (!isDeclaredImmutable(function, index))
+      assumed.push_back({function, index});
+    function.setArgAttr(index, ConstDialect::kReadonlyAttrName, unit);
+    function.setArgAttr(index, ConstDialect::kImmutableAttrName, unit);
+  }
+  // A tensor does not change, but its buffer may where One-Shot knows that the
+  // change is not read. So only the promises that the checker accepts are kept.
+  dropUnprovenImmutable(module, assumed, Evidence::Proof);
+}
+
+void TensorArguments::makeConst() {
+  DenseSet<std::pair<Operation *, unsigned>> marked;
+  for (auto [function, index] : arguments)
+    marked.insert({function, index});
+  if (marked.empty())
+    return;
+  retypeSignatures(module, [&](const Function &function, unsigned index) {
+    return !function.isAddressTaken && marked.contains({function.op, index});
+  });
+  // A const value that is only passed on stays const.
+  foldCasts(module);
+}

@@ -1,0 +1,86 @@
+//===- DeallocationFaults.cpp - Around deallocation -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Bufferization/Workarounds/Workarounds.h"
+
+#include "Transforms/BufferCopies.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+
+using namespace mlir;
+using namespace mlir::constmemref;
+
+bool constmemref::isInLaterBlock(OpOperand &use) {
+  return !use.get().getParentBlock()->findAncestorOpInBlock(*use.getOwner());
+}
+
+void constmemref::expandSwitches(Operation *function) {
+  SmallVector<cf::SwitchOp> switches;
+  function->walk([&](cf::SwitchOp op) { switches.push_back(op); });
+  for (cf::SwitchOp op : switches) {
+    Location loc = op.getLoc();
+    Value flag = op.getFlag();
+    OpBuilder builder(op);
+    for (auto [i, target] : llvm::enumerate(op.getCaseDestinations())) {
+      Value label = arith::ConstantOp::create(
+          builder, loc,
+          builder.getIntegerAttr(flag.getType(),
+                                 op.getCaseValuesAttr().getValues<APInt>()[i]));
+      Value matches = arith::CmpIOp::create(
+          builder, loc, arith::CmpIPredicate::eq, flag, label);
+      Block *rest = op->getBlock()->splitBlock(op);
+      builder.setInsertionPointAfterValue(matches);
+      cf::CondBranchOp::create(builder, loc, matches, target,
+                               op.getCaseOperands(i), rest, ValueRange());
+      builder.setInsertionPoint(op);
+    }
+    cf::BranchOp::create(builder, loc, op.getDefaultDestination(),
+                         op.getDefaultOperands());
+    op.erase();
+  }
+}
+
+void constmemref::renameResultsAcrossBlocks(Operation *function) {
+  function->walk([](RegionBranchOpInterface op) {
+    OpBuilder builder(op);
+    builder.setInsertionPointAfter(op);
+    for (Value result : op->getResults()) {
+      if (llvm::none_of(result.getUses(), isInLaterBlock))
+        continue;
+      auto renamed = UnrealizedConversionCastOp::create(
+          builder, op.getLoc(), result.getType(), result);
+      result.replaceAllUsesExcept(renamed.getResult(0), renamed);
+    }
+  });
+}
+
+void constmemref::repairAffineLoops(Operation *function) {
+  function->walk([](affine::AffineForOp loop) {
+    loop.getProperties().operandSegmentSizes.back() =
+        static_cast<int32_t>(loop.getNumResults());
+  });
+}
+
+LogicalResult constmemref::expandStridedClones(ModuleOp module) {
+  WalkResult result = module.walk([](bufferization::CloneOp clone) {
+    auto type = dyn_cast<MemRefType>(clone.getType());
+    if (!type ||
+        alwaysFits(MemRefType(MemRefType::Builder(type).setLayout({})), type))
+      return WalkResult::advance();
+    OpBuilder builder(clone);
+    Value source = castBuffer(builder, clone.getLoc(), clone.getInput(), type);
+    FailureOr<Value> copy = copyBuffer(builder, clone.getLoc(), source,
+                                       bufferization::BufferizationOptions());
+    if (failed(copy))
+      return WalkResult::interrupt();
+    clone.replaceAllUsesWith(*copy);
+    clone.erase();
+    return WalkResult::advance();
+  });
+  return failure(result.wasInterrupted());
+}

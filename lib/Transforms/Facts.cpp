@@ -1,0 +1,111 @@
+//===- Facts.cpp - What is known of a function's arguments ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Transforms/Facts.h"
+
+#include "Analysis/ProgramAnalysis.h"
+#include "ConstMemRef/IR/ConstDialect.h"
+#include "IR/ConstAttributes.h"
+#include "mlir/IR/Builders.h"
+
+using namespace mlir;
+using namespace mlir::constmemref;
+
+/// In the order of `Fact`.
+static constexpr std::array<StringRef, 4> kFactNames = {
+    "none", "readonly", "unchanged", "immutable"};
+
+DictionaryAttr FunctionFacts::toAttribute() const {
+  Builder builder(signature.getContext());
+  SmallVector<StringRef> names;
+  for (Fact fact : args)
+    names.push_back(kFactNames[static_cast<size_t>(fact)]);
+  return builder.getDictionaryAttr(
+      {builder.getNamedAttr("args", builder.getStrArrayAttr(names)),
+       builder.getNamedAttr("signature", TypeAttr::get(signature))});
+}
+
+std::optional<FunctionFacts> FunctionFacts::fromAttribute(Attribute attr) {
+  auto record = dyn_cast<DictionaryAttr>(attr);
+  if (!record)
+    return std::nullopt;
+  auto names = record.getAs<ArrayAttr>("args");
+  auto type = record.getAs<TypeAttr>("signature");
+  FunctionFacts facts;
+  if (type)
+    facts.signature = dyn_cast<FunctionType>(type.getValue());
+  if (!names || !facts.signature ||
+      names.size() != facts.signature.getNumInputs())
+    return std::nullopt;
+  for (auto [entry, input] : llvm::zip(names, facts.signature.getInputs())) {
+    auto name = dyn_cast<StringAttr>(entry);
+    const auto *found = llvm::find(kFactNames, name ? name.getValue() : "");
+    auto fact = static_cast<Fact>(found - kFactNames.begin());
+    if (found == kFactNames.end() ||
+        (fact != Fact::None && !isa<BaseMemRefType>(input)))
+      return std::nullopt;
+    facts.args.push_back(fact);
+  }
+  return facts;
+}
+
+/// Outlining gives a kernel a plain parameter for a borrowed or read-only
+/// value. Returns whether a launch passes such a value as argument `index`.
+static bool isLaunchedReadOnly(ProgramAnalysis &analysis,
+                               const Function &kernel, unsigned index) {
+  return llvm::any_of(kernel.callSites, [&](const CallSite *site) {
+    if (!analysis.getModel().hasRole(site->op, role::Launch) ||
+        index >= site->arguments.size())
+      return false;
+    NodeId node = analysis.getGraph().lookup(site->arguments[index].get());
+    return analysis.getFlow()
+               .findReadOnly(ReadOnlyKind::Argument)
+               .reaches(node) ||
+           analysis.getFlow()
+               .findReadOnly(ReadOnlyKind::Declared)
+               .reaches(node);
+  });
+}
+
+/// An attribute is not believed where the program speaks against it, since that
+/// finding may have been waived, or be only a warning.
+static Fact findFact(ProgramAnalysis &analysis, const Function &function,
+                     unsigned index) {
+  if (!isa<BaseMemRefType>(dropConst(function.op.getArgumentTypes()[index])) ||
+      !(isDeclaredReadOnly(function.op, index) ||
+        isLaunchedReadOnly(analysis, function, index)) ||
+      !analysis.getFlow().isProvenReadOnly(function.op, index))
+    return Fact::None;
+  // Inference leaves `const.immutable` off where it cannot prove the memory
+  // valid. That it is unchanged may be provable all the same.
+  if (!isDeclaredImmutable(function.op, index))
+    return function.isDefined && !function.hasUnknownCallers &&
+                   !function.callSites.empty() &&
+                   analysis.getImmutability().isExclusive(
+                       function.op.getArgument(index))
+               ? Fact::Unchanged
+               : Fact::ReadOnly;
+  if (!analysis.getImmutability().holdsAtEveryCall(function, index))
+    return Fact::ReadOnly;
+  return analysis.getValidity(Evidence::Promise)
+                 .holdsAtEveryCall(function, index)
+             ? Fact::Immutable
+             : Fact::Unchanged;
+}
+
+void constmemref::recordFacts(ProgramAnalysis &analysis) {
+  for (const Function &function : analysis.getCallGraph().getFunctions()) {
+    FunctionOpInterface op = function.op;
+    FunctionFacts facts;
+    for (unsigned index = 0; index < op.getNumArguments(); ++index)
+      facts.args.push_back(findFact(analysis, function, index));
+    if (llvm::all_of(facts.args, [](Fact fact) { return fact == Fact::None; }))
+      continue;
+    facts.signature = FunctionType::get(op.getContext(), op.getArgumentTypes(),
+                                        op.getResultTypes());
+    op->setDiscardableAttr(kFactsAttrName, facts.toAttribute());
+  }
+}

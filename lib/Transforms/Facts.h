@@ -1,0 +1,59 @@
+//===- Facts.h - What is known of a function's arguments ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The stock lowerings drop the attributes of a memref argument and keep those
+// of a function. So the facts travel in one function attribute:
+//
+//   constmemref.facts = {args = ["immutable", "none"],
+//                        signature = (memref<4xf32>, f32) -> ()}
+//
+// Its name is outside the const dialect, which is gone by then. Users store IR
+// with this attribute, so a word of `args` never changes its meaning.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CONSTMEMREF_LIB_TRANSFORMS_FACTS_H
+#define CONSTMEMREF_LIB_TRANSFORMS_FACTS_H
+
+#include "mlir/IR/BuiltinTypes.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+
+namespace mlir::constmemref {
+
+class ProgramAnalysis;
+
+constexpr llvm::StringLiteral kFactsAttrName = "constmemref.facts";
+
+enum class Fact : uint8_t {
+  None,
+  /// The function neither writes nor frees the memory through this argument.
+  ReadOnly,
+  /// Also, nobody else does during the call.
+  Unchanged,
+  /// Also, the memory is valid: allocated, as large as the type says, and
+  /// aligned for its elements.
+  Immutable,
+};
+
+struct FunctionFacts {
+  /// The function's type when the facts were recorded.
+  FunctionType signature;
+  /// One for each input of `signature`. Only a memref has a fact.
+  SmallVector<Fact> args;
+
+  DictionaryAttr toAttribute() const;
+
+  /// Returns nothing if `attr` is not a well-formed record.
+  static std::optional<FunctionFacts> fromAttribute(Attribute attr);
+};
+
+/// Puts a record on each analyzed function that has a fact. The IR must still
+/// be typed, and must pass the checker.
+void recordFacts(ProgramAnalysis &analysis);
+
+} // namespace mlir::constmemref
+
+#endif // CONSTMEMREF_LIB_TRANSFORMS_FACTS_H

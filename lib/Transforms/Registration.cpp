@@ -1,0 +1,26 @@
+//===- Registration.cpp - Adding the core to a tool -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "ConstMemRef/Registration.h"
+
+#include "ConstMemRef/Transforms/Passes.h"
+#include "Transforms/StockDeallocation.h"
+
+using namespace mlir;
+
+void constmemref::registerConstCore(DialectRegistry &registry) {
+  registry.insert<ConstDialect>();
+  registerStockDeallocationCheck(registry);
+}
+
+void constmemref::registerConstCorePasses() {
+  registerConstErasePass();
+  registerConstInferPass();
+  registerConstLegalizeCastsPass();
+  registerConstLoadEffectsPass();
+  registerConstPrintAnalysisPass();
+  registerConstVerifyPass();
+}

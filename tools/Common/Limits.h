@@ -1,0 +1,42 @@
+//===- Limits.h - How large and deep an input may be ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+// MLIR parses, prints and destroys by recursion, so a deep input would overflow
+// the stack before any pass of ours ran. The tools check it here first.
+
+#ifndef CONSTMEMREF_TOOLS_COMMON_LIMITS_H
+#define CONSTMEMREF_TOOLS_COMMON_LIMITS_H
+
+#include "Transforms/TextNesting.h"
+#include "mlir/IR/DialectRegistry.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+#include <optional>
+#include <string>
+
+namespace mlir::constmemref {
+
+constexpr uint64_t kMaxFileGiB = 64;
+/// A stream cannot be mapped, and may have no end.
+constexpr uint64_t kMaxStreamGiB = 2;
+
+/// Returns whether `bytecode`, read with the dialects of `registry`, nests too
+/// deeply. What cannot be read passes: the caller's reader reports that better.
+std::optional<ExceededLimit>
+checkBytecodeNesting(llvm::MemoryBufferRef bytecode,
+                     const DialectRegistry &registry);
+
+/// Opens a file, or standard input for "-". Prints an error and returns null if
+/// it cannot be read or passes a limit.
+std::unique_ptr<llvm::MemoryBuffer>
+openInputWithinLimits(StringRef filename, const DialectRegistry &registry);
+
+/// Runs a tool on a stack that suffices for any input within the limits,
+/// whatever `ulimit -s` says.
+int runOnLargeStack(function_ref<int()> tool);
+
+} // namespace mlir::constmemref
+
+#endif // CONSTMEMREF_TOOLS_COMMON_LIMITS_H
