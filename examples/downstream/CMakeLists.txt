@@ -18,3 +18,7 @@ tablegen(MLIR ArrayOps.cpp.inc -gen-op-defs ${includes})
 add_executable(arrc arrc.cpp ArrayDialect.cpp ${TABLEGEN_OUTPUT})
 target_include_directories(arrc SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(arrc PRIVATE ConstMemRef::Pipelines)
+
+# An emitter that only queries the analysis, and so needs only the core.
+add_executable(rust-signatures rust-signatures.cpp)
+target_link_libraries(rust-signatures PRIVATE ConstMemRef::Core)

@@ -18,4 +18,14 @@
 #define GET_OP_CLASSES
 #include "TestOps.h.inc"
 
+namespace acme {
+
+/// Describes some ops of the dialect by external models.
+void registerHostModels(mlir::DialectRegistry &registry);
+
+/// Registers passes that use the C++ API as a host's own would.
+void registerHostPasses();
+
+} // namespace acme
+
 #endif // CONSTMEMREF_TEST_LIB_TESTDIALECT_H

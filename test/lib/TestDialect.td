@@ -58,4 +58,21 @@ def Acme_PureOp : Acme_Op<"pure", [Pure]> {
   let results = (outs AnyType:$result);
 }
 
+// These say nothing. HostModels.cpp describes them from outside, as a host does
+// for the ops of another project.
+
+def Acme_BindingOp : Acme_Op<"binding"> {
+  let arguments = (ins UnitAttr:$readonly);
+  let results = (outs AnyMemRef:$result);
+}
+
+def Acme_StartFillOp : Acme_Op<"start_fill"> {
+  let arguments = (ins AnyMemRef:$target);
+  let results = (outs I64:$ticket);
+}
+
+def Acme_FinishOp : Acme_Op<"finish"> {
+  let arguments = (ins I64:$ticket);
+}
+
 #endif // CONSTMEMREF_TEST_LIB_TESTDIALECT_TD

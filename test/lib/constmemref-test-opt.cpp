@@ -109,6 +109,7 @@ struct FreeArgumentPass
 
 int main(int argc, char **argv) {
   registerConstPasses();
+  acme::registerHostPasses();
   registerCanonicalizerPass();
   registerCSEPass();
   registerSymbolDCEPass();
@@ -120,6 +121,7 @@ int main(int argc, char **argv) {
   registerAllExtensions(registry);
   registerConstDialect(registry);
   registry.insert<acme::AcmeDialect>();
+  acme::registerHostModels(registry);
 
   static llvm::cl::opt<bool> verifyEach("test-verify-each");
   std::string input =

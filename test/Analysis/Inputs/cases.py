@@ -1,7 +1,8 @@
 """Checks each file of a folder for the verdict in its name, which is model-labelled.
 
-A rejection must name a line marked `// <- here`. Each file is checked as written,
-and again with its constants obtained by const.get_global and const.borrow.
+A mark such as `// <- C3 here` says that an error of that rule, or one of its notes,
+must name the line. Each file is checked as written, and again with its constants
+obtained by const.get_global and const.borrow.
 """
 
 import re
@@ -28,6 +29,16 @@ def through_const(text):
     return re.sub(r"(%\w+) = memref\.get_global (@\w+) : memref(<.*>)", borrow, text)
 
 
+def names_a_mark(text, report):
+    errors = re.split(r"^(?=<stdin>:\d+:\d+: error)", report, flags=re.MULTILINE)
+    return any(
+        f"(rule {rule})" in error and f"<stdin>:{number}:" in error
+        for number, line in enumerate(text.split("\n"), 1)
+        for rule in re.findall(r"<- (C\d) here", line)
+        for error in errors
+    )
+
+
 def check(path, text):
     passes = re.findall(r"^// passes: (.*)", text, re.MULTILINE)
     command = ["constmemref-opt", *" ".join(passes).split(), "--const-verify=strict"]
@@ -37,12 +48,7 @@ def check(path, text):
     if path.name.startswith("accept"):
         right = done.returncode == 0 and not done.stderr
     else:
-        marks = [n for n, line in enumerate(text.split("\n"), 1) if "<- here" in line]
-        right = (
-            done.returncode == 1
-            and "(rule C" in done.stderr
-            and any(f"<stdin>:{mark}:" in done.stderr for mark in marks)
-        )
+        right = done.returncode == 1 and names_a_mark(text, done.stderr)
     return None if right else f"wrong verdict for {path.name}:\n{text}{done.stderr}"
 
 

@@ -1,0 +1,121 @@
+"""Compares what the tool says of random programs with what they do when they run.
+
+usage: compare.py FIRST_SEED COUNT [TOOL]
+
+  verdict   a program that breaks a rule in some run fails --const-verify=strict
+  fact      in the other runs, each inferred or exported fact is true
+  clone     after --const-elide-clones, those runs print the same
+
+It prints each program that is judged wrongly, and then how much was compared.
+"""
+
+import bisect
+import itertools
+import re
+import subprocess
+import sys
+from collections import Counter
+
+from generate import Generator
+from interpret import interpret
+from render import render
+
+RUNS = list(itertools.product(itertools.product([True, False], repeat=2), range(3)))
+RANKS = {"none": 0, "readonly": 1, "unchanged": 2, "immutable": 3}
+
+
+def run_tool(tool, texts, *passes):
+    """Runs on all programs at once, each of which is a module."""
+    return subprocess.run(
+        [tool, *passes, "--mlir-print-op-on-diagnostic=false"],
+        input="\n".join(texts.values()),
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+
+
+def find_rejected(tool, texts, option):
+    starts = list(itertools.accumulate(text.count("\n") + 1 for text in texts.values()))
+    errors = re.findall(r"^<stdin>:(\d+):\d+: error: (.*)", run_tool(tool, texts, option).stderr, re.MULTILINE)
+    for _, message in errors:
+        assert re.search(r"\(rule C\d\)$", message), message
+    seeds = list(texts)
+    return {seeds[bisect.bisect_left(starts, int(line))] for line, _ in errors}
+
+
+def transform(tool, texts, *passes):
+    done = run_tool(tool, texts, *passes)
+    assert done.returncode == 0, done.stderr[-2000:]
+    parts = re.split(r"^  module @p(\d+) ", done.stdout, flags=re.MULTILINE)
+    return dict(zip(map(int, parts[1::2]), parts[2::2]))
+
+
+def read_facts(inferred, erased):
+    """Yields each parameter that either output has a fact for, and its rank."""
+    for name, parameters in re.findall(r"func private @(f\d)\((.*)", inferred):
+        for index, text in enumerate(parameters.split("%arg")[1:3]):
+            if "const.readonly" in text:
+                yield (name, index), 3 if "const.immutable" in text else 1
+    for name, words in re.findall(r"@(f\d)\(.*facts = {args = \[(.*?)\]", erased):
+        for index, word in enumerate(re.findall(r"\w+", words)):
+            yield (name, index), RANKS[word]
+
+
+def find_false_fact(facts, trace):
+    refuted = [trace.changed_through, trace.changed_during_call, trace.passed_invalid]
+    for parameter, rank in facts:
+        if any(parameter in parameters for parameters in refuted[:rank]):
+            return f"{list(RANKS)[rank]} is false of {parameter}"
+    return None
+
+
+def find_names(text):
+    return set(re.findall(r'name = "(%v\d+)"', text))
+
+
+def judge(program, is_rejected, facts, removed):
+    """Returns the kind and description of a wrong answer, or None."""
+    for flags, schedule in RUNS:
+        trace = interpret(program, flags, schedule)
+        if not trace or (trace.breaks_rule and is_rejected):
+            continue
+        if trace.breaks_rule:
+            return "verdict", f"accepted, but breaks a rule with flags {flags}"
+        if problem := find_false_fact(facts, trace):
+            return "fact", f"{problem} with flags {flags}"
+        elided = interpret(program, flags, schedule, removed) if removed else trace
+        if not elided or elided.output != trace.output:
+            return "clone", f"removing {sorted(removed)} shows with flags {flags}"
+    return None
+
+
+def main(first, count, tool="constmemref-opt"):
+    seeds = range(int(first), int(first) + int(count))
+    programs = {seed: Generator(seed).program() for seed in seeds}
+    texts = {seed: render(f"p{seed}", programs[seed]) for seed in seeds}
+    rejected = find_rejected(tool, texts, "--const-verify=strict")
+    with_errors = find_rejected(tool, texts, "--const-verify")
+    erasable = {seed: texts[seed] for seed in seeds if seed not in with_errors}
+    inferred = transform(tool, texts, "--const-infer")
+    erased = transform(tool, erasable, "--const-erase=keep-facts")
+    elided = transform(tool, erasable, "--const-elide-clones")
+
+    wrong, totals = Counter(), Counter()
+    for seed, program in programs.items():
+        facts = list(read_facts(inferred[seed], erased.get(seed, "")))
+        removed = find_names(texts[seed]) - find_names(elided.get(seed, texts[seed]))
+        totals.update(rank for _, rank in facts)
+        totals["removed"] += len(removed)
+        if answer := judge(program, seed in rejected, facts, removed):
+            wrong[answer[0]] += 1
+            print(f"// seed {seed}: {answer[1]}\n{texts[seed]}")
+
+    print(f"{len(seeds) - len(rejected)} accepted, {len(rejected)} rejected")
+    print(*(f"{totals[rank]} {word}" for word, rank in RANKS.items() if rank), sep=", ")
+    print(f"{totals['removed']} clones and frees removed")
+    print("wrong:", *(f"{wrong[kind]} {kind}s" for kind in ("verdict", "fact", "clone")))
+    return bool(wrong)
+
+
+sys.exit(main(*sys.argv[1:]))

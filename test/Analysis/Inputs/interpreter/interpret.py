@@ -1,0 +1,189 @@
+"""Runs a generated program, and records what really happens to its memory.
+
+A reference carries labels: the parameters that it came through, and whether it is
+read-only. Tasks are generators, and a seeded scheduler interleaves their statements.
+"""
+
+import random
+from dataclasses import dataclass, field
+
+READ_ONLY = "read-only"
+
+
+class UndefinedBehaviour(Exception):
+    """The run accessed memory that is not there, so it shows nothing."""
+
+
+@dataclass(eq=False)
+class Buffer:
+    value: int = 0
+    is_valid: bool = True
+    is_heap: bool = False
+
+
+@dataclass(frozen=True)
+class Reference:
+    buffer: Buffer
+    labels: frozenset = frozenset()
+
+    def labelled(self, *labels):
+        return Reference(self.buffer, self.labels | set(labels))
+
+
+@dataclass
+class Trace:
+    """A parameter is the name of its function and its index."""
+
+    output: list = field(default_factory=list)
+    # A read-only reference was written or freed, or an immutable argument changed.
+    breaks_rule: bool = False
+    changed_through: set = field(default_factory=set)
+    changed_during_call: set = field(default_factory=set)
+    passed_invalid: set = field(default_factory=set)
+
+
+class Machine:
+    def __init__(self, schedule, removed):
+        self.random = random.Random(schedule)
+        # The names of the clones and frees that elision has removed.
+        self.removed = removed
+        self.trace = Trace()
+        self.null = Reference(Buffer(is_valid=False))
+        self.globals = {name: Reference(Buffer()) for name in "ab"}
+        self.table = Reference(Buffer(), frozenset([READ_ONLY]))
+        self.slots = {}
+        self.tasks = []
+        # The arguments of the calls that are running: buffer, parameter and promise.
+        self.arguments = []
+        self.stores = 0
+
+    def read(self, reference):
+        if not reference.buffer.is_valid:
+            raise UndefinedBehaviour
+        return reference.buffer.value
+
+    def change(self, reference):
+        self.read(reference)
+        self.trace.breaks_rule |= READ_ONLY in reference.labels
+        self.trace.changed_through |= reference.labels
+        for buffer, parameter, promise in self.arguments:
+            if buffer is reference.buffer:
+                self.trace.changed_during_call.add(parameter)
+                self.trace.breaks_rule |= promise == "immutable"
+
+    def write(self, reference):
+        self.change(reference)
+        self.stores += 1
+        reference.buffer.value = self.stores
+
+    def free(self, reference):
+        self.change(reference)
+        if not reference.buffer.is_heap:
+            raise UndefinedBehaviour
+        reference.buffer.is_valid = False
+
+    def call(self, function, operands):
+        values = dict(zip(["%at", "%p", "%q"], operands[-3:]), stack=[])
+        arguments = []
+        for index, promise in enumerate(function.promises):
+            parameter, reference = (function.name, index), operands[index]
+            if not reference.buffer.is_valid:
+                if promise == "immutable":
+                    raise UndefinedBehaviour
+                self.trace.passed_invalid.add(parameter)
+            labels = [parameter, READ_ONLY] if promise else [parameter]
+            values[f"%m{index}"] = reference.labelled(*labels)
+            arguments.append((reference.buffer, parameter, promise))
+        self.arguments += arguments
+        yield from self.run_body(function.body, values)
+        for argument in arguments:
+            self.arguments.remove(argument)
+        for buffer in values["stack"]:
+            buffer.is_valid = False
+        return values.get(function.returned)
+
+    def run_body(self, body, values):
+        for statement in body:
+            yield
+            values[statement.result] = yield from self.run_statement(statement, values)
+
+    def run_region(self, region, values):
+        body, yielded = region
+        yield from self.run_body(body, values)
+        return values[yielded]
+
+    def run_statement(self, statement, values):
+        kind, regions = statement.kind, statement.regions
+        operands = [values.get(name) for name in statement.operands]
+        if kind == "call":
+            callee = statement.detail[0 if operands[3] else -1]
+            return (yield from self.call(callee, operands))
+        if kind == "if":
+            return (yield from self.run_region(regions[0 if operands[0] else 1], values))
+        if kind == "loop":
+            carried = operands[0]
+            for is_first in (True, False):
+                values.update(zip(statement.operands[1:], (carried, is_first)))
+                carried = yield from self.run_region(regions[0], values)
+            return carried
+        if kind == "task":
+            self.tasks.append(self.run_region(regions[0], dict(values)))
+            return self.tasks[-1]
+        if kind == "await":
+            while operands[0] in self.tasks:
+                yield
+            return None
+        return self.run_simple(statement, values, *operands)
+
+    def run_simple(self, statement, values, first=None, second=None, third=None):
+        kind = statement.kind
+        if kind == "clone" and statement.result in self.removed:
+            return first
+        if kind in ("alloc", "clone"):
+            return Reference(Buffer(self.read(first) if first else 0, is_heap=True))
+        if kind == "alloca":
+            values["stack"].append(Buffer())
+            return Reference(values["stack"][-1])
+        if kind in ("store", "poke"):
+            self.write(first)
+        elif kind == "free" and statement.result not in self.removed:
+            self.free(first)
+        elif kind in ("print", "peek"):
+            self.trace.output.append(self.read(first))
+        elif kind == "compare":
+            self.trace.output.append(first.buffer is second.buffer)
+        elif kind in ("save", "save_const", "save_address", "keep"):
+            self.slots[kind] = first
+        elif kind == "tick" and "keep" in self.slots:
+            self.write(self.slots["keep"])
+        elif kind == "select":
+            return second if first else third
+        elif kind == "global":
+            return self.globals[statement.detail]
+        elif kind == "constant":
+            return self.table
+        elif kind == "borrow":
+            return first.labelled(READ_ONLY)
+        elif kind == "restore_const":
+            return self.slots.get("save_const", self.null).labelled(READ_ONLY)
+        elif kind in ("restore", "load_address", "give"):
+            saver = {"restore": "save", "load_address": "save_address", "give": "keep"}
+            return self.slots.get(saver[kind], self.null)
+        return first
+
+    def run(self, main, flags):
+        # The address that @main is given is that of some memory of its caller.
+        self.tasks.append(self.call(main, [Reference(Buffer()), *flags]))
+        while self.tasks:
+            task = self.random.choice(self.tasks)
+            if next(task, self) is self:
+                self.tasks.remove(task)
+        return self.trace
+
+
+def interpret(program, flags, schedule, removed=frozenset()):
+    """Returns the trace of one run, or None if its behaviour is undefined."""
+    try:
+        return Machine(schedule, removed).run(program[-1], flags)
+    except UndefinedBehaviour:
+        return None
