@@ -8,8 +8,8 @@
 //
 //   fn weigh(arg0: &[f32], arg1: &[f32], arg2: &mut [f32]);
 //
-// An emitter has to know which parameters are written. `ConstAnalysis` tells it,
-// through views, branches and callees, whether or not the types say const.
+// An emitter has to know which parameters are written. `ConstAnalysis` tells
+// it, through views, branches and callees, whether or not the types say const.
 //
 //===----------------------------------------------------------------------===//
 
@@ -27,7 +27,8 @@ using namespace mlir;
 static void printParameter(raw_ostream &os, BlockArgument argument,
                            const constmemref::ConstAnalysis &analysis) {
   os << "arg" << argument.getArgNumber() << ": ";
-  auto memref = dyn_cast<BaseMemRefType>(constmemref::dropConst(argument.getType()));
+  auto memref =
+      dyn_cast<BaseMemRefType>(constmemref::dropConst(argument.getType()));
   if (!memref)
     os << argument.getType();
   else
@@ -42,8 +43,8 @@ int main(int argc, char **argv) {
   }
   DialectRegistry registry;
   constmemref::registerConstCore(registry);
-  registry.insert<affine::AffineDialect, func::FuncDialect, memref::MemRefDialect,
-                  scf::SCFDialect>();
+  registry.insert<affine::AffineDialect, func::FuncDialect,
+                  memref::MemRefDialect, scf::SCFDialect>();
   MLIRContext context(registry);
   context.loadAllAvailableDialects();
   OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(argv[1], &context);
@@ -64,9 +65,10 @@ int main(int argc, char **argv) {
     if (!function.isPublic())
       continue;
     llvm::outs() << "fn " << function.getName() << "(";
-    llvm::interleaveComma(function.getArguments(), llvm::outs(), [&](BlockArgument argument) {
-      printParameter(llvm::outs(), argument, analysis);
-    });
+    llvm::interleaveComma(function.getArguments(), llvm::outs(),
+                          [&](BlockArgument argument) {
+                            printParameter(llvm::outs(), argument, analysis);
+                          });
     llvm::outs() << ");\n";
   }
   return 0;

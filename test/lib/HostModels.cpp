@@ -11,7 +11,8 @@ using namespace mlir::constmemref;
 
 namespace {
 struct BindingResults
-    : ReadOnlyResultOpInterface::ExternalModel<BindingResults, acme::BindingOp> {
+    : ReadOnlyResultOpInterface::ExternalModel<BindingResults,
+                                               acme::BindingOp> {
   bool isReadOnlyResult(Operation *op, OpResult) const {
     return cast<acme::BindingOp>(op).getReadonly();
   }
@@ -24,7 +25,8 @@ struct FillAccess
   }
 };
 
-struct FillTiming : TimingOpInterface::ExternalModel<FillTiming, acme::StartFillOp> {
+struct FillTiming
+    : TimingOpInterface::ExternalModel<FillTiming, acme::StartFillOp> {
   OpTiming getTiming(Operation *op) const {
     OpTiming timing;
     timing.isAsynchronous = true;
@@ -33,7 +35,8 @@ struct FillTiming : TimingOpInterface::ExternalModel<FillTiming, acme::StartFill
   }
 };
 
-struct FinishTiming : TimingOpInterface::ExternalModel<FinishTiming, acme::FinishOp> {
+struct FinishTiming
+    : TimingOpInterface::ExternalModel<FinishTiming, acme::FinishOp> {
   OpTiming getTiming(Operation *op) const {
     OpTiming timing;
     timing.waitsFor = {cast<acme::FinishOp>(op).getTicket()};

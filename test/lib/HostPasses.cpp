@@ -81,12 +81,14 @@ struct FusePass : PassWrapper<FusePass, OperationPass<>> {
     getOperation()->walk([&](FunctionOpInterface function) {
       function.walk([&](memref::LoadOp load) {
         Operation *op = function.front().getTerminator()->getPrevNode();
-        if (isa<CallOpInterface>(op) && !aliases.getModRef(op, load.getMemRef()).isMod())
+        if (isa<CallOpInterface>(op) &&
+            !aliases.getModRef(op, load.getMemRef()).isMod())
           load->setAttr("test.not_modified", UnitAttr::get(&getContext()));
       });
-      scf::naivelyFuseParallelOps(function.getFunctionBody(), [&](Value lhs, Value rhs) {
-        return !aliases.alias(lhs, rhs).isNo();
-      });
+      scf::naivelyFuseParallelOps(function.getFunctionBody(),
+                                  [&](Value lhs, Value rhs) {
+                                    return !aliases.alias(lhs, rhs).isNo();
+                                  });
     });
   }
 
@@ -104,7 +106,8 @@ static void buildHostBufferization(OpPassManager &pm) {
                             ValueRange sizes, unsigned) -> FailureOr<Value> {
     return memref::AllocaOp::create(builder, loc, type, sizes).getResult();
   };
-  options.memCpyFn = [](OpBuilder &builder, Location loc, Value from, Value to) {
+  options.memCpyFn = [](OpBuilder &builder, Location loc, Value from,
+                        Value to) {
     memref::CopyOp::create(builder, loc, from, to)
         ->setAttr("test.host", builder.getUnitAttr());
     return success();

@@ -14,8 +14,9 @@ def ConstElideClonesPass : Pass<"const-elide-clones"> {
   let description = [{
     A `const.clone` takes over its source if the function owns that memory and
     nothing uses it afterwards. A clone that is never written becomes a borrow
-    if the source cannot change while the clone is in use. A constant or a
-    caller's buffer is never written, and each allocation that was freed is
+    if the source cannot change while the clone is in use. A clone stays if the
+    address of either is used, or if any use is of an unknown kind. A constant or
+    a caller's buffer is never written, and each allocation that was freed is
     still freed once. Run it on the module, so that it sees into calls.
   }];
   let dependentDialects = [

@@ -15,8 +15,8 @@ namespace mlir::constmemref {
 /// Returns `--const-bufferize` with the host's own options in place of the
 /// pass's, such as an allocator or a way to copy. Their defaults are
 /// upstream's, so most hosts set `bufferizeFunctionBoundaries`. With `explain`,
-/// a remark says why each copy is needed. This is in
-/// `ConstMemRef::Bufferization`.
+/// a remark says why each copy is needed. The context needs
+/// `registerConstDialect`.
 std::unique_ptr<Pass> createConstBufferizePassWith(
     const bufferization::OneShotBufferizationOptions &options,
     bool explain = false);
