@@ -6,7 +6,7 @@
 
 #include "Analysis/CallGraph.h"
 
-#include "ConstMemRef/IR/ConstOps.h"
+#include "IR/Views.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Interfaces/CallInterfaces.h"
@@ -14,15 +14,20 @@
 using namespace mlir;
 using namespace mlir::constmemref;
 
+/// By this string, a linalg op names the function that it is lowered to call.
+static constexpr StringLiteral kLibraryCallAttrName = "library_call";
+
 /// Looking for symbols in an op's properties is slow, and the dialects that
 /// most ops belong to keep none there, other than in `get_global`.
 static bool mayNameSymbol(Operation *op) {
   if (!op->getRawDictionaryAttrs().empty())
     return true;
   StringRef dialect = op->getName().getDialectNamespace();
+  if (dialect == "linalg")
+    return op->hasAttr(kLibraryCallAttrName);
   return !llvm::is_contained<StringRef>({"arith", "memref", "const", "scf",
-                                         "affine", "cf", "func", "linalg",
-                                         "math", "tensor", "vector", "builtin"},
+                                         "affine", "cf", "func", "math",
+                                         "tensor", "vector", "builtin"},
                                         dialect);
 }
 
@@ -49,6 +54,35 @@ CallGraph::CallGraph(Operation *root, AccessModel &model,
     addSymbolUses(op);
   if (hasFunctionValues)
     resolveFunctionValues();
+  matchUnknownCalls();
+}
+
+void CallGraph::matchUnknownCalls() {
+  for (const CallSite &site : callSites)
+    if (site.mayCallUnknown && site.target)
+      unknownCalls[site.target.getType()].push_back(&site);
+  for (const Function &function : functions)
+    if (!unknownCalls.empty() && function.hasUnknownCallers &&
+        unknownCalls.contains(function.op.getFunctionType()))
+      candidates[function.op.getFunctionType()].push_back(&function);
+}
+
+ArrayRef<const Function *>
+CallGraph::getCandidates(const CallSite &site) const {
+  if (!site.mayCallUnknown || !site.target)
+    return {};
+  auto it = candidates.find(site.target.getType());
+  return it == candidates.end() ? ArrayRef<const Function *>() : it->second;
+}
+
+SmallVector<const CallSite *>
+CallGraph::findPossibleCalls(const Function &function) const {
+  SmallVector<const CallSite *> calls(function.callSites.begin(),
+                                      function.callSites.end());
+  if (function.isAddressTaken && function.hasUnknownCallers)
+    llvm::append_range(calls,
+                       unknownCalls.lookup(function.op.getFunctionType()));
+  return calls;
 }
 
 /// Returns the keyword of the LLVM linkage that `function` asks for, if any.
@@ -126,7 +160,15 @@ void CallGraph::resolve(CallSite &site) {
   }
 }
 
+void CallGraph::addLibraryCall(Operation *op) {
+  auto name = op->getAttrOfType<StringAttr>(kLibraryCallAttrName);
+  if (Function *callee =
+          name ? lookupSymbol(op, SymbolRefAttr::get(name)) : nullptr)
+    callee->hasUnknownCallers = callee->hasOpaqueUses = true;
+}
+
 void CallGraph::addSymbolUses(Operation *op) {
+  addLibraryCall(op);
   SymbolRefAttr callee = isCall(op) ? getCalleeName(op) : SymbolRefAttr();
   op->getAttrDictionary().walk<WalkOrder::PreOrder>([&](SymbolRefAttr name) {
     if (name == callee)
@@ -186,11 +228,7 @@ const Function *CallGraph::getReturnedFrom(Operation *op) const {
 }
 
 Operation *CallGraph::getGlobal(Operation *op) const {
-  FlatSymbolRefAttr name;
-  if (auto get = dyn_cast_if_present<memref::GetGlobalOp>(op))
-    name = get.getNameAttr();
-  else if (auto get = dyn_cast_if_present<GetGlobalOp>(op))
-    name = get.getNameAttr();
+  FlatSymbolRefAttr name = getGlobalName(op);
   if (!name)
     return nullptr;
   return symbols.lookupNearestSymbolFrom<memref::GlobalOp>(op, name);

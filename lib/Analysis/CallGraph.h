@@ -54,6 +54,11 @@ struct Function {
   SmallVector<CallSite *, 1> callSites;
   /// The calls in its body.
   SmallVector<CallSite *, 1> calls;
+
+  /// Returns whether it is called, and only by the calls in `callSites`.
+  bool areAllCallsKnown() const {
+    return !hasUnknownCallers && !callSites.empty();
+  }
 };
 
 struct CallSite {
@@ -120,6 +125,15 @@ public:
   /// user describes is an op like any other, and has no record.
   const CallSite *lookupCall(Operation *op) const;
 
+  /// Returns our own functions that the unknown callee of `site` may be: those
+  /// of its type that have unknown callers.
+  ArrayRef<const Function *> getCandidates(const CallSite &site) const;
+
+  /// Returns the calls in the program that may run `function`. If the program
+  /// loses track of its address, that includes each unknown call of its type.
+  SmallVector<const CallSite *>
+  findPossibleCalls(const Function &function) const;
+
   /// Returns the function around `op`, if any.
   const Function *getEnclosing(Operation *op) const;
 
@@ -136,10 +150,11 @@ public:
   /// in the root.
   bool isExposedGlobal(Operation *global) const;
 
-  /// The driver of all summaries of functions. It calls `update` on each
-  /// function, callees before their callers. Whenever `update` returns true, to
-  /// say that the summary has grown, the callers are updated again. Without
-  /// recursion, that is once for each function.
+  /// Computes a summary of each function from those of its callees. It calls
+  /// `update` on each function, callees before their callers. Whenever `update`
+  /// returns true, to say that the summary has grown, the callers are updated
+  /// again. If the program has no recursive calls, `update` runs once for each
+  /// function.
   void updateCalleesFirst(function_ref<bool(const Function &)> update) const;
 
 private:
@@ -148,6 +163,8 @@ private:
   Function &addFunction(FunctionOpInterface op);
   void resolve(CallSite &site);
   void addSymbolUses(Operation *op);
+  void addLibraryCall(Operation *op);
+  void matchUnknownCalls();
   Function *lookupSymbol(Operation *from, SymbolRefAttr name) const;
   std::vector<const Function *> sortCalleesFirst() const;
 
@@ -162,8 +179,11 @@ private:
   std::deque<Function> functions;
   std::deque<CallSite> callSites;
   DenseMap<Operation *, Function *> byOp;
-  /// Filled on first use, since checking a plain program never needs it.
+  /// Filled on first use, since most programs never need it.
   mutable DenseMap<Operation *, const CallSite *> sitesByOp;
+  /// Both are by function type, for the types of unknown indirect calls.
+  DenseMap<Type, SmallVector<const CallSite *>> unknownCalls;
+  DenseMap<Type, SmallVector<const Function *>> candidates;
   SmallVector<Operation *> possibleSymbolUsers;
   DenseSet<Operation *> opaquelyUsedGlobals;
   llvm::MapVector<Value, FunctionValue> functionValues;

@@ -9,8 +9,9 @@
 using namespace mlir;
 using namespace mlir::constmemref;
 
-Changes::Changes(FlowAnalysis &flow, Origins &origins)
-    : callGraph(flow.getCallGraph()), origins(origins),
+Changes::Changes(FlowAnalysis &flow, Origins &origins,
+                 const ExecutionOrder &order)
+    : callGraph(flow.getCallGraph()), origins(origins), order(order),
       summaries(callGraph.getFunctions().size() + 1) {
   addOwnChanges(flow);
   addHiddenChanges();
@@ -24,6 +25,11 @@ Changes::Summary &Changes::add(const Change &change) {
     changesAt[change.op].push_back(change);
     summary.hidden =
         origins.unite(summary.hidden, origins.withoutLocals(change.memory));
+    // An allocation that is returned while it is still being changed is unknown
+    // memory to the caller.
+    if ((origins.getKinds(change.memory) & origin::Fresh) &&
+        order.mayOutliveFunction(change.op))
+      summary.hidden = origins.unite(summary.hidden, origins.getUnknown());
   }
   return summary;
 }
@@ -55,7 +61,7 @@ void Changes::addOwnChanges(FlowAnalysis &flow) {
   callGraph.getRoot()->walk<WalkOrder::PreOrder>([&](Operation *op) {
     if (site != callGraph.getCallSites().end() && site->op == op)
       ++site;
-    else if (flow.getModel().mayChangeUnseenMemory(op))
+    else if (flow.getModel().mayMakeHiddenChange(op))
       add({op, origins.getReachableByUnseenCode(), kNone, use::UnknownOp,
            /*isHidden=*/true})
           .mayRunUnseenCode = true;
@@ -70,19 +76,23 @@ bool Changes::mayRunUnseenCode(const CallSite &site) const {
 }
 
 Origins::Set Changes::getHidden(const CallSite &site) const {
-  Origins::Set hidden = mayRunUnseenCode(site)
-                            ? origins.getReachableByUnseenCode()
-                            : Origins::kEmpty;
+  Origins::Set hidden = site.mayCallUnknown ? origins.getReachableByUnseenCode()
+                                            : Origins::kEmpty;
   for (const Function *callee : site.callees)
     hidden = origins.unite(hidden, getSummary(callee).hidden);
   return hidden;
 }
 
 void Changes::addHiddenChanges() {
-  for (const Function &function : callGraph.getFunctions())
-    if (function.mayRunUnseenBody &&
-        (function.isDefined || !isRunnerUtilsReader(function.op.getName())))
-      getSummary(&function).mayRunUnseenCode = true;
+  for (const Function &function : callGraph.getFunctions()) {
+    if (!function.mayRunUnseenBody ||
+        (!function.isDefined && isRunnerUtilsReader(function.op.getName())))
+      continue;
+    Summary &summary = getSummary(&function);
+    summary.mayRunUnseenCode = true;
+    summary.hidden =
+        origins.unite(summary.hidden, origins.getReachableByUnseenCode());
+  }
 
   callGraph.updateCalleesFirst([&](const Function &function) {
     Summary &summary = getSummary(&function);

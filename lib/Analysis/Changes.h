@@ -40,7 +40,7 @@ struct Change {
 
 class Changes {
 public:
-  Changes(FlowAnalysis &flow, Origins &origins);
+  Changes(FlowAnalysis &flow, Origins &origins, const ExecutionOrder &order);
 
   /// Returns the changes in `function`, or for null those outside any.
   ArrayRef<Change> getIn(const Function *function) const {
@@ -55,6 +55,9 @@ public:
 
   /// Returns the memory that a call may change without being given it.
   Origins::Set getHidden(const CallSite &site) const;
+  Origins::Set getHidden(const Function &callee) const {
+    return getSummary(&callee).hidden;
+  }
 
   /// Returns whether a call may run code that we cannot see, or synchronize
   /// with another thread.
@@ -79,6 +82,7 @@ private:
 
   const CallGraph &callGraph;
   Origins &origins;
+  const ExecutionOrder &order;
   /// One for each function, and a last one for the ops outside any.
   std::vector<Summary> summaries;
   DenseMap<Operation *, SmallVector<Change, 1>> changesAt;

@@ -48,10 +48,10 @@ const Reachability &ConstAnalysis::State::findReceiversOfReadOnly() {
   for (NodeId node = 0; node < graph.size(); ++node)
     if (findReadOnlyReason(flow, node))
       seeds.push_back({node, node});
-  return receivers.emplace(graph, Reachability::Forward, seeds,
-                           [](const Edge &edge) {
-                             return edge.staysInCall() && !edge.endsReadOnly();
-                           });
+  return receivers.emplace(
+      graph, Reachability::Forward, seeds, [](const Edge &edge) {
+        return edge.isLocalOrIntoCallee() && !edge.endsReadOnly();
+      });
 }
 
 ArrayRef<const Sink *> ConstAnalysis::State::getWritingSinks(NodeId node) {

@@ -4,14 +4,13 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// A const memref may go out of sight, because nobody can write through it. That
-// holds only while it keeps its type. This part of the flow graph's builder
-// finds the ops that may give it another:
+// A const memref may go out of sight, because nobody can write through it.
+// That holds only while it keeps its type. This part of the flow graph's
+// builder finds the ops that may give it another:
 //
-//   %m = "acme.get"(%c)                         an op that says nothing
-//   %g = unrealized_conversion_cast %writer     to a type with a const
-//   parameter %a = memref.view %bytes ...                 one slot, seen as
-//   const and not
+//   %m = "acme.get"(%c)                       an op that says nothing
+//   %g = unrealized_conversion_cast %writer   a parameter becomes const
+//   %a = memref.view %bytes ...               one slot, with two types
 //
 // Where the graph can follow the memory, it gets an edge. Where it cannot, it
 // gets a sink or an `UnfollowedDrop`.

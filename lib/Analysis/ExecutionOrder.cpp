@@ -34,6 +34,13 @@ bool ExecutionOrder::mayRepeat(Region &region) const {
          branch.isRepetitiveRegion(region.getRegionNumber());
 }
 
+bool ExecutionOrder::isUnreachable(Operation *op) const {
+  for (; op && op->getBlock(); op = getParentInFunction(op))
+    if (!dominance.isReachableFromEntry(op->getBlock()))
+      return true;
+  return false;
+}
+
 /// Orders two ops that are, or are nested in, `parent`, for one run of it.
 static bool mayFollowWithin(Operation *parent, Operation *op,
                             Operation *later) {
@@ -235,6 +242,11 @@ bool ExecutionOrder::mayOutliveFunction(Operation *op) const {
   return false;
 }
 
+bool ExecutionOrder::mayLeaveWorkRunning() const {
+  return llvm::any_of(llvm::make_second_range(tasks),
+                      std::mem_fn(&Task::mayOutliveFunction));
+}
+
 SmallVector<Operation *, 2>
 ExecutionOrder::getParallelAncestors(Operation *op) const {
   SmallVector<Operation *, 2> ancestors;
@@ -259,22 +271,28 @@ void ExecutionOrder::addUnawaitedCalls(const CallGraph &callGraph,
   if (leaveWork.empty())
     return;
 
+  auto leavesWork = [&](const Function *callee) {
+    return leaveWork.contains(callee);
+  };
   auto addIfUnawaited = [&](const CallSite &site) {
     // All work of a kernel ends with the kernel.
     if (model.hasRole(site.op, role::Launch) ||
-        llvm::none_of(site.callees, [&](const Function *callee) {
-          return leaveWork.contains(callee);
-        }))
+        (llvm::none_of(site.callees, leavesWork) &&
+         llvm::none_of(callGraph.getCandidates(site), leavesWork)))
       return false;
     addTask(site.op, /*tokens=*/{}, model);
     return tasks[site.op].mayOutliveFunction();
   };
-  callGraph.updateCalleesFirst([&](const Function &function) {
-    bool grew = false;
-    for (const CallSite *site : function.calls)
-      grew |= addIfUnawaited(*site) && leaveWork.insert(&function).second;
-    return grew;
-  });
+  // The driver does not know that an unknown call depends on its candidates. So
+  // it runs again whenever one of those may have changed.
+  for (bool runsAgain = true; std::exchange(runsAgain, false);)
+    callGraph.updateCalleesFirst([&](const Function &function) {
+      bool grew = false;
+      for (const CallSite *site : function.calls)
+        grew |= addIfUnawaited(*site) && leaveWork.insert(&function).second;
+      runsAgain |= grew && function.hasUnknownCallers;
+      return grew;
+    });
   for (const CallSite &site : callGraph.getCallSites())
     if (!site.caller)
       addIfUnawaited(site);

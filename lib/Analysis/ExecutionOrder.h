@@ -6,16 +6,16 @@
 //
 // One order for the ops of a function, over blocks and regions:
 //
-//   %t = async.execute { A }       A may run during B, which is in another
-//   block, cf.br ^next                    because no wait stands between them
-// ^next:
-//   B
-//   async.await %t
-//   C                              C runs after A, and never during it
+//     %t = async.execute { A }
+//     cf.br ^next
+//   ^next:
+//     B                       may run during A: no wait stands between them
+//     async.await %t
+//     C                       runs after A, and never during it
 //
-// A doubt always means "may". A region that we do not know may repeat, and may
-// run on several threads. Work counts as running until a wait is proved to
-// cover it, and a call as running on if its callee may leave work behind.
+// When unsure, the answer is "may". A region that we do not know may repeat,
+// and may run on several threads. Work counts as running until a wait is proved
+// to cover it. So does a call, if its callee may return with work unfinished.
 //
 //===----------------------------------------------------------------------===//
 
@@ -28,14 +28,15 @@
 namespace mlir::constmemref {
 
 /// The ops of a query must be in one function. Ops may be added to the IR
-/// afterwards, if they are plain sequential ones.
+/// afterwards, if they are neither asynchronous nor parallel.
 class ExecutionOrder {
 public:
   ExecutionOrder(const CallGraph &callGraph, AccessModel &model);
 
   /// Returns whether any part of `later` may run after `op` has started, in one
-  /// call of their function. With `held`, paths that define that value anew do
-  /// not count.
+  /// call of their function. If `held` is given, paths that run its definition
+  /// again, such as the next
+  /// iteration of a loop, are ignored.
   bool mayRunAfter(Operation *op, Operation *later, Value held = {}) const;
 
   /// Returns whether `use` may read, after `op` has started, the very value
@@ -46,6 +47,9 @@ public:
   bool alwaysRunsBefore(Operation *op, Operation *later) const {
     return dominance.properlyDominates(op, later, /*enclosingOpOk=*/false);
   }
+
+  /// Returns whether no path leads to `op`. Such code may use its own results.
+  bool isUnreachable(Operation *op) const;
 
   /// Returns whether `value` is defined on every path to `op`.
   bool isDefinedAt(Value value, Operation *op) const {
@@ -68,6 +72,9 @@ public:
 
   /// Returns whether `op` may still be running when its function returns.
   bool mayOutliveFunction(Operation *op) const;
+
+  /// Returns whether that is so of any op.
+  bool mayLeaveWorkRunning() const;
 
   /// Returns whether a caller in the program may do other work while it runs
   /// `function`.

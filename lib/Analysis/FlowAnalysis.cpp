@@ -35,7 +35,7 @@ Reachability FlowAnalysis::searchFromSinks(UseKinds kinds, Copies copies,
             if (edge.mayCopy() && (copies == Copies::AreDistinct ||
                                    (kinds & (use::AnyFree | use::Exit))))
               return false;
-            if (!edge.staysInCall() ||
+            if (!edge.isLocalOrIntoCallee() ||
                 (edge.kind == Edge::Pass && (kinds & use::Exit)))
               return false;
             if (!onlyForbidden)
@@ -86,9 +86,10 @@ const Reachability &FlowAnalysis::findReadOnly(ReadOnlyKind kind,
         if (edge.endsReadOnly() ||
             (edge.mayCopy() && copies == Copies::AreDistinct))
           return false;
-        // A parameter is read-only inside its function. Whether a caller's
-        // result is depends on what that caller passed, which its summary edge
-        // says.
+        // A read-only parameter is not followed out through a return. The
+        // result is
+        // read-only only at the calls that pass read-only memory, and their
+        // summary edges cover those.
         return edge.staysInFunction() ||
                (edge.kind != Edge::Pass && kind != ReadOnlyKind::Argument);
       });

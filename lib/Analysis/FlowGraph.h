@@ -6,7 +6,7 @@
 //
 // A *node* is a value that may hold a reference. An *edge* says that its target
 // may refer to the memory that its source refers to. A *sink* is a use that
-// does more than read:
+// some analysis must know about, which an ordinary read is not:
 //
 //   func.func @clear(%m) {                    %m
 //     %row = memref.subview %m ...             │ alias
@@ -89,8 +89,8 @@ struct Edge {
   };
 
   bool staysInFunction() const { return kind <= Summary; }
-  /// Searches that go from a function into its callees follow these edges.
-  bool staysInCall() const { return kind <= Pass; }
+  /// True of a `Pass` edge too.
+  bool isLocalOrIntoCallee() const { return kind <= Pass; }
   bool mayCopy() const { return flags & MayCopy; }
   bool endsReadOnly() const { return flags & EndsReadOnly; }
 

@@ -169,6 +169,14 @@ bool FlowGraph::Builder::isOnlyCompared(Value table) {
   return it->second;
 }
 
+/// Returns whether `type` is a truth value, or a mask with few lanes.
+static bool isTooSmallForAddress(Type type) {
+  constexpr int64_t kSmallestAddress = 32;
+  auto mask = dyn_cast<VectorType>(type);
+  return getElementTypeOrSelf(type).isInteger(1) &&
+         (!mask || mask.getNumElements() < kSmallestAddress);
+}
+
 /// Adds the sinks and edges of `access`. An escape is of `escapeKind`.
 void FlowGraph::Builder::apply(OpOperand &use, const OperandAccess &access,
                                UseKinds escapeKind) {
@@ -191,8 +199,7 @@ void FlowGraph::Builder::apply(OpOperand &use, const OperandAccess &access,
   for (Value alias : access.aliases) {
     Edge::Kind kind = Edge::Alias;
     if (Type type = alias.getType(); !findMemRef(type)) {
-      // A truth value cannot hold an address.
-      if (getElementTypeOrSelf(type).isInteger(1))
+      if (isTooSmallForAddress(type))
         continue;
       if (findMemRef(use.get().getType()) && !isa<TensorType>(type))
         kind = Edge::Address;

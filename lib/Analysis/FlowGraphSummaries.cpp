@@ -147,7 +147,7 @@ void FlowGraph::addGlobalSummaries() {
     for (size_t next = 0; next < reached.size(); ++next) {
       forEachIn(reached[next], [&, global = global, &reached = reached](
                                    const Edge &edge, uint32_t) {
-        if (edge.staysInCall() && !edge.endsReadOnly() &&
+        if (edge.isLocalOrIntoCallee() && !edge.endsReadOnly() &&
             reached.insert(edge.from) && edge.kind == Edge::Pass)
           addEdge(edge.from, global, Edge::Global, edge.op, edge.operand);
       });

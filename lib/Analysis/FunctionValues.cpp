@@ -30,8 +30,8 @@ constexpr size_t kMaxTargets = 256;
 /// Returns whether all that enters and leaves `function` is seen at direct
 /// calls.
 static bool isOnlyCalledDirectly(const Function &function) {
-  return !function.mayRunUnseenBody && !function.hasUnknownCallers &&
-         !function.isAddressTaken && !function.callSites.empty();
+  return !function.mayRunUnseenBody && function.areAllCallsKnown() &&
+         !function.isAddressTaken;
 }
 
 void CallGraph::addFunctionValueUse(OpOperand &use) {

@@ -10,6 +10,9 @@
 #include "IR/ConstAttributes.h"
 #include "IR/References.h"
 #include "IR/Views.h"
+#include "llvm/Support/DebugLog.h"
+
+#define DEBUG_TYPE "const-immutability"
 
 using namespace mlir;
 using namespace mlir::constmemref;
@@ -36,8 +39,9 @@ bool Immutability::mayBeWidened(Value value) {
     for (const Edge &edge : graph.getEdges())
       if (edge.staysInFunction() && mayReinterpret(edge.op))
         seeds.push_back({edge.from, edge.from});
-    widened.emplace(graph, Reachability::Backward, seeds,
-                    [](const Edge &edge) { return edge.staysInCall(); });
+    widened.emplace(graph, Reachability::Backward, seeds, [](const Edge &edge) {
+      return edge.isLocalOrIntoCallee();
+    });
   }
   return widened->reaches(graph.lookup(value));
 }
@@ -120,8 +124,9 @@ Operation *Immutability::findParallelWriter(const CallSite &site,
 Operation *Immutability::findConcurrentWriter(const CallSite &site,
                                               Origins::Set read,
                                               IsExclusive isExclusive) {
-  // What the caller's callers do meanwhile is unseen code to it. They may also
-  // write what they passed, once the caller has returned.
+  // If the function around the call may run concurrently with its own callers,
+  // assume that they write any exposed memory. If the call outlives that
+  // function, they may also write the arguments that they gave it.
   Origins::Set unseen = origins.getReachableByUnseenCode();
   if (site.caller && order.hasConcurrentCaller(*site.caller) &&
       origins.mayBeChanged(read, unseen, isExclusive))
@@ -152,6 +157,7 @@ Operation *Immutability::findConcurrentWriter(const CallSite &site,
 //===----------------------------------------------------------------------===//
 
 std::optional<Conflict> Immutability::findConflict(const CallSite &site,
+                                                   const Function &callee,
                                                    unsigned index,
                                                    IsExclusive isExclusive) {
   OpOperand &use = site.arguments[index];
@@ -163,7 +169,7 @@ std::optional<Conflict> Immutability::findConflict(const CallSite &site,
       findConflictOfOperands(site, use, isExclusive);
   if (ofOperands && ofOperands->isCertain)
     return ofOperands;
-  Origins::Set hidden = changes.getHidden(site);
+  Origins::Set hidden = changes.getHidden(callee);
   if (isWholeGlobal(use.get()) && !site.target &&
       llvm::is_contained(origins.members(hidden),
                          *origins.members(read).begin()))
@@ -186,8 +192,7 @@ void Immutability::findExclusiveParameters() {
   for (const Function &function : callGraph.getFunctions()) {
     if (!function.isDefined)
       continue;
-    bool seesAllCalls =
-        !function.hasUnknownCallers && !function.callSites.empty();
+
     for (auto [index, type] : llvm::enumerate(function.op.getArgumentTypes())) {
       if (!isBuffer(type))
         continue;
@@ -197,11 +202,17 @@ void Immutability::findExclusiveParameters() {
         return true;
       };
       auto hasConflict = [&, index = index](const CallSite *site) {
-        return index >= site->arguments.size() ||
-               findConflict(*site, index, assumeExclusive);
+        bool conflicts = index >= site->arguments.size() ||
+                         findConflict(*site, function, index, assumeExclusive);
+        if (conflicts) {
+          LDBG() << "argument #" << index << " of @" << function.op.getName()
+                 << " has a conflict at " << site->op->getLoc();
+        }
+        return conflicts;
       };
-      if ((seesAllCalls || isDeclaredImmutable(function.op, index)) &&
-          llvm::none_of(function.callSites, hasConflict))
+      if ((function.areAllCallsKnown() ||
+           isDeclaredImmutable(function.op, index)) &&
+          llvm::none_of(callGraph.findPossibleCalls(function), hasConflict))
         exclusive.insert(parameter);
       else
         refuted.push_back(parameter);
@@ -216,8 +227,9 @@ void Immutability::findExclusiveParameters() {
 }
 
 std::optional<Conflict> Immutability::findConflict(const CallSite &site,
+                                                   const Function &callee,
                                                    unsigned index) {
-  return findConflict(site, index, [&](Value parameter) {
+  return findConflict(site, callee, index, [&](Value parameter) {
     return isExclusive(parameter) ||
            isDeclaredImmutable(site.caller->op,
                                cast<BlockArgument>(parameter).getArgNumber());
@@ -225,10 +237,11 @@ std::optional<Conflict> Immutability::findConflict(const CallSite &site,
 }
 
 bool Immutability::holdsAtEveryCall(const Function &function, unsigned index) {
-  return llvm::none_of(function.callSites, [&](const CallSite *site) {
-    return index >= site->arguments.size() ||
-           findConflict(*site, index, [&](Value parameter) {
-             return isExclusive(parameter);
-           });
-  });
+  return llvm::none_of(
+      callGraph.findPossibleCalls(function), [&](const CallSite *site) {
+        return index >= site->arguments.size() ||
+               findConflict(*site, function, index, [&](Value parameter) {
+                 return isExclusive(parameter);
+               });
+      });
 }

@@ -6,16 +6,17 @@
 //
 // A parameter is *exclusive* if, during a call, its memory is changed by no
 // other name than the parameter itself. If it is also read-only, then nobody
-// changes it, which is what `const.immutable` says. A call has a *conflict* if
-// that may be false:
+// changes it. That is one half of `const.immutable`; `Validity` is the other.
+// A call has a *conflict* if the parameter may not be exclusive there:
 //
-//   func.call @copy(%a, %a)                  the callee writes its other
-//   argument func.call @save(%global)                 the callee writes that
-//   global async.execute { linalg.fill outs(%a) } func.call @read(%a) the fill
-//   may still be running
+//   func.call @copy(%a, %a)             the callee writes its other argument
 //
-// Checking the attribute (C7), inferring it and exporting it all ask this
-// class.
+//   func.call @save(%global)            the callee writes that global
+//
+//   async.execute { linalg.fill outs(%a) }
+//   func.call @read(%a)                 the fill may still be running
+//
+// Checking the attribute (C7), inferring it and exporting it all ask here.
 //
 //===----------------------------------------------------------------------===//
 
@@ -50,12 +51,15 @@ public:
   Immutability(FlowAnalysis &flow, const Origins &origins,
                const Changes &changes, const ExecutionOrder &order);
 
-  /// Returns a conflict of argument `index` at a call. It believes the caller's
-  /// own `const.immutable`: a broken promise is reported where it is broken.
-  std::optional<Conflict> findConflict(const CallSite &site, unsigned index);
+  /// Returns a conflict of argument `index` at a call of `callee`. It trusts
+  /// `const.immutable` on the caller's own parameters, so that a broken
+  /// promise is reported only once.
+  std::optional<Conflict> findConflict(const CallSite &site,
+                                       const Function &callee, unsigned index);
 
   /// Returns whether no call in the program has a conflict for an argument. It
-  /// believes a promise only if that holds at every call too.
+  /// trusts `const.immutable` on a caller's parameter only if no call of that
+  /// caller has a conflict.
   bool holdsAtEveryCall(const Function &function, unsigned index);
 
   /// Returns whether no call has a conflict for a parameter, and its callers
@@ -77,7 +81,8 @@ private:
                                 IsExclusive isExclusive);
   Operation *findConcurrentWriter(const CallSite &site, Origins::Set read,
                                   IsExclusive isExclusive);
-  std::optional<Conflict> findConflict(const CallSite &site, unsigned index,
+  std::optional<Conflict> findConflict(const CallSite &site,
+                                       const Function &callee, unsigned index,
                                        IsExclusive isExclusive);
   bool isOutOfBudget();
 

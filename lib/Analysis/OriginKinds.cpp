@@ -10,6 +10,7 @@
 #include "IR/ConstAttributes.h"
 #include "IR/References.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/Matchers.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
@@ -29,13 +30,22 @@ static OriginKinds findAllocation(OpResult result) {
              : origin::OtherAllocator;
 }
 
+/// Returns whether `value` is computed from one value and constants.
+static bool hasOneInput(Value value) {
+  Operation *op = value.getDefiningOp();
+  return op && !op->getNumRegions() && isMemoryEffectFree(op) &&
+         llvm::count_if(op->getOperands(), [](Value operand) {
+           return !matchPattern(operand, m_Constant());
+         }) == 1;
+}
+
 OriginKinds constmemref::findOwnOrigin(Value value, bool hasSources,
                                        const CallGraph &callGraph,
                                        AccessModel &model) {
   // Integers, tensors and handles are followed only once a known reference has
   // reached them. Any other input that they have was not followed.
   if (!isBuffer(value.getType()))
-    return origin::Unknown;
+    return hasSources && hasOneInput(value) ? 0 : origin::Unknown;
 
   if (auto argument = dyn_cast<BlockArgument>(value)) {
     if (const Function *function = callGraph.getOwnerOfArgument(value))

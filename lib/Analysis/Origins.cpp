@@ -6,6 +6,8 @@
 
 #include "Analysis/Origins.h"
 
+#include "IR/References.h"
+
 using namespace mlir;
 using namespace mlir::constmemref;
 
@@ -172,8 +174,37 @@ OriginKinds Origins::getKinds(Set set) const {
 // The origins of nodes
 //===----------------------------------------------------------------------===//
 
+/// Finds the memory that is returned as an address or a tensor, or that is
+/// returned while a task still uses it.
+static Reachability findHiddenFromCaller(FlowAnalysis &flow,
+                                         const ExecutionOrder &order) {
+  const FlowGraph &graph = flow.getGraph();
+  std::vector<Reachability::Seed> seeds;
+  for (const Sink &sink : graph.getSinks())
+    if (Value value = graph.getNode(sink.node).value;
+        (sink.kind & use::Exit) && !findMemRef(value.getType()))
+      seeds.push_back({sink.node, sink.node});
+  auto inFunction = [](const Edge &edge) { return edge.staysInFunction(); };
+
+  if (order.mayLeaveWorkRunning()) {
+    std::vector<Reachability::Seed> used;
+    for (NodeId node = 0; node < graph.size(); ++node)
+      if (Value value = graph.getNode(node).value;
+          value && llvm::any_of(value.getUsers(), [&](Operation *user) {
+            return order.mayOutliveFunction(user);
+          }))
+        used.push_back({node, node});
+    Reachability usedLater(graph, Reachability::Backward, used, inFunction);
+    for (NodeId node = 0; node < graph.size(); ++node)
+      if (usedLater.reaches(node) && flow.mayMeet(node, use::Exit))
+        seeds.push_back({node, node});
+  }
+  return {graph, Reachability::Backward, seeds, inFunction};
+}
+
 Exposure Origins::findExposure(NodeId node) {
-  if (flow.mayMeet(node, use::Retained, copies))
+  if (flow.mayMeet(node, use::Retained, copies) ||
+      hiddenFromCaller.reaches(node))
     return Exposure::Retained;
   return flow.mayMeet(node, use::Disclosed, copies) ? Exposure::Disclosed
                                                     : Exposure::None;
@@ -251,8 +282,9 @@ Origins::Set Origins::returnThrough(const Edge &edge) {
   return result;
 }
 
-Origins::Origins(FlowAnalysis &flow, Copies copies)
-    : flow(flow), graph(flow.getGraph()), copies(copies), sets(1),
+Origins::Origins(FlowAnalysis &flow, const ExecutionOrder &order, Copies copies)
+    : flow(flow), graph(flow.getGraph()), copies(copies),
+      hiddenFromCaller(findHiddenFromCaller(flow, order)), sets(1),
       unknown(getWildcard(origin::Unknown)),
       reachableByUnseenCode(unite(unknown, getWildcard(origin::Global))) {
   std::deque<NodeId> pending;

@@ -21,6 +21,7 @@
 #ifndef CONSTMEMREF_LIB_ANALYSIS_ORIGINS_H
 #define CONSTMEMREF_LIB_ANALYSIS_ORIGINS_H
 
+#include "Analysis/ExecutionOrder.h"
 #include "Analysis/FlowAnalysis.h"
 
 namespace mlir::constmemref {
@@ -76,11 +77,14 @@ public:
   /// other name than the parameter itself.
   using IsExclusive = function_ref<bool(Value)>;
 
-  explicit Origins(FlowAnalysis &flow, Copies copies = Copies::MayAlias);
+  Origins(FlowAnalysis &flow, const ExecutionOrder &order,
+          Copies copies = Copies::MayAlias);
 
   /// A value that has no node is unknown.
   Set of(NodeId node) const { return node == kNone ? unknown : nodeSets[node]; }
   Set of(Value value) const { return of(graph.lookup(value)); }
+
+  Set getUnknown() const { return unknown; }
 
   /// Returns all that code out of sight may change: exposed memory, and by
   /// calling back any global that the program changes.
@@ -118,6 +122,9 @@ private:
   FlowAnalysis &flow;
   const FlowGraph &graph;
   Copies copies;
+  /// The nodes whose memory may be reached, after their function has returned,
+  /// by a name that the caller cannot tie to a returned memref.
+  Reachability hiddenFromCaller;
   std::deque<Origin> origins;
   /// Each is a sorted list of indices into `origins`.
   std::deque<SmallVector<uint32_t, 2>> sets;

@@ -14,21 +14,13 @@
 using namespace mlir;
 using namespace mlir::constmemref;
 
-static FlatSymbolRefAttr getGlobalName(Value value) {
-  if (auto get = value.getDefiningOp<memref::GetGlobalOp>())
-    return get.getNameAttr();
-  if (auto get = value.getDefiningOp<GetGlobalOp>())
-    return get.getNameAttr();
-  return {};
-}
-
 static bool isSame(Value lhs, Value rhs) {
-  return lhs == rhs ||
-         (getGlobalName(lhs) && getGlobalName(lhs) == getGlobalName(rhs));
+  FlatSymbolRefAttr global = getGlobalName(lhs.getDefiningOp());
+  return lhs == rhs || (global && global == getGlobalName(rhs.getDefiningOp()));
 }
 
 bool constmemref::isWholeGlobal(Value value) {
-  return !!getGlobalName(skipViews(value, showsWholeSource));
+  return !!getGlobalName(skipViews(value, showsWholeSource).getDefiningOp());
 }
 
 namespace {

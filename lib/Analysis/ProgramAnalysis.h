@@ -5,13 +5,13 @@
 //===----------------------------------------------------------------------===//
 //
 // Each question about a program has one class that answers it. Each class
-// builds on those above it, and is built only once it is asked for:
+// builds on those above it, and all but the first three are built on first use:
 //
 //   CallGraph        Who may call this function?
 //   FlowGraph        Which references derive from which?
 //   FlowAnalysis     What may happen to this reference, and is it read-only?
-//   Origins          Where may it come from, and who else can name that memory?
 //   ExecutionOrder   May B run after, or during, A?
+//   Origins          Where may it come from, and who else can name that memory?
 //   Changes          Which memory may each op change?
 //   Immutability     Who else may write this argument during the call?
 //   Validity         Is this memory valid, and aligned?
@@ -41,14 +41,16 @@ public:
   const FlowGraph &getGraph() const { return flow.getGraph(); }
   FlowAnalysis &getFlow() { return flow; }
 
-  Origins &getOrigins() { return origins ? *origins : origins.emplace(flow); }
+  Origins &getOrigins() {
+    return origins ? *origins : origins.emplace(flow, getOrder());
+  }
 
   const ExecutionOrder &getOrder() {
     return order ? *order : order.emplace(getCallGraph(), getModel());
   }
 
   const Changes &getChanges() {
-    return changes ? *changes : changes.emplace(flow, getOrigins());
+    return changes ? *changes : changes.emplace(flow, getOrigins(), getOrder());
   }
 
   Immutability &getImmutability() {
@@ -68,8 +70,8 @@ public:
 
 private:
   FlowAnalysis flow;
-  std::optional<Origins> origins;
   std::optional<ExecutionOrder> order;
+  std::optional<Origins> origins;
   std::optional<Changes> changes;
   std::optional<Immutability> immutability;
   std::optional<Validity> provedValidity, promisedValidity;

@@ -48,7 +48,7 @@ public:
 
 private:
   /// The last noteworthy edge of a path, and the step before it. Nodes that are
-  /// joined by plain aliases share one step.
+  /// joined by `Alias` edges share one step.
   struct Step {
     uint32_t edge, previous, tag, length;
   };

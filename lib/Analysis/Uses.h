@@ -29,7 +29,7 @@ enum : UseKinds {
   /// A free under a run-time condition that does not rule this reference out.
   ConditionalFree = 1 << 3,
 
-  // A plain reference goes out of sight, and anything may happen through it.
+  // A plain reference escapes: the checker can no longer rule out a write.
 
   /// An op takes it that says nothing about its operands.
   UnknownOp = 1 << 4,
@@ -80,8 +80,9 @@ enum : UseKinds {
            PrivateGlobal | UnsafeCast,
   /// The memory may be written or freed.
   Change = Write | AnyFree | Escape,
-  /// The uses that concern the function's own caller, and not a caller that
-  /// passes the reference in: that one has a summary edge.
+  /// The reference leaves through a result or a container parameter. These
+  /// kinds do
+  /// not propagate to the operands of calls; summary edges do that.
   Exit = Return | StoreForCaller | ReadOnlyReturn,
   /// A reference stays in some memory, and its holder may come to own it.
   Retained = Keep | UnseenMemory | PrivateGlobal | Store | ConstEscape,

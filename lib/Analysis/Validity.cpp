@@ -7,6 +7,7 @@
 #include "Analysis/Validity.h"
 
 #include "IR/Views.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/IR/TypeUtilities.h"
 
@@ -105,6 +106,44 @@ static bool isUnderaligned(Operation *op, Type type) {
   return alignment.getValue().ult(std::min(size, kLargestNeeded));
 }
 
+void Validity::findMisaligned() {
+  std::vector<Reachability::Seed> seeds;
+  for (NodeId id = 0; id < graph.size(); ++id) {
+    const Node &node = graph.getNode(id);
+    Operation *op =
+        node.value && !node.level ? node.value.getDefiningOp() : nullptr;
+    if (!op || node.firstIn != kNone)
+      continue;
+    Operation *global = callGraph.getGlobal(op);
+    if (isUnderaligned(global ? global : op, node.value.getType()))
+      seeds.push_back({id, id});
+  }
+  // A view that changes the type of the elements may start at any byte.
+  auto getElement = [&](NodeId id) {
+    return getElementTypeOrSelf(dropConst(graph.getNode(id).value.getType()));
+  };
+  for (const Edge &edge : graph.getEdges())
+    if (edge.kind == Edge::Alias && mayReinterpret(edge.op) &&
+        !graph.getNode(edge.from).level &&
+        isa<BaseMemRefType>(
+            dropConst(graph.getNode(edge.to).value.getType())) &&
+        getElement(edge.from) != getElement(edge.to) &&
+        !getElement(edge.to).isInteger(8))
+      seeds.push_back({edge.to, edge.to});
+  misaligned.emplace(graph, Reachability::Forward, seeds,
+                     [](const Edge &) { return true; });
+}
+
+/// Returns whether the type of `value` says exactly which bytes it covers.
+static bool hasStaticExtent(Value value) {
+  auto type = dyn_cast<MemRefType>(dropConst(value.getType()));
+  SmallVector<int64_t> strides;
+  int64_t offset = 0;
+  return type && type.hasStaticShape() &&
+         succeeded(type.getStridesAndOffset(strides, offset)) &&
+         ShapedType::isStatic(offset) && ShapedType::isStaticShape(strides);
+}
+
 bool Validity::isDoubtful(NodeId id) const {
   const Node &node = graph.getNode(id);
   // A container may be loaded from before anything was stored in it.
@@ -114,14 +153,17 @@ bool Validity::isDoubtful(NodeId id) const {
     return false;
   Operation *op = node.value.getDefiningOp();
   OriginKinds kind = graph.getOwnOrigin(id);
-  if (kind & (origin::Global | origin::Constant))
-    return isUnderaligned(callGraph.getGlobal(op), node.value.getType());
-  if (kind & origin::Fresh)
-    return op && isUnderaligned(op, node.value.getType());
+  if (misaligned->reaches(id))
+    return true;
   if (evidence == Evidence::Promise)
     return isa_and_nonnull<ub::PoisonOp>(op);
   if (kind == origin::Argument)
     return callGraph.getOwnerOfArgument(node.value)->hasUnknownCallers;
+  if (kind == origin::Tensor)
+    return freesTensors;
+  // Another allocator may give memory that only a device can read.
+  if (kind == origin::OtherAllocator)
+    return !isa<bufferization::CloneOp>(op);
   return kind & origin::Untraced;
 }
 
@@ -133,6 +175,11 @@ bool Validity::isDoubtful(const Edge &edge) const {
     return false;
   if (edge.kind == Edge::Pass)
     return mayBeFreedBefore(edge.from, edge.op);
+  // A cast or subview to a static extent claims a size that nothing has
+  // checked.
+  if (staysWithinSource(edge.op))
+    return evidence == Evidence::Proof && hasStaticExtent(to.value) &&
+           !hasStaticExtent(from.value);
   if (!edge.op->hasTrait<OpTrait::IsTerminator>())
     return mayReinterpret(edge.op) && !edge.mayCopy();
 
@@ -158,6 +205,9 @@ Validity::Validity(FlowAnalysis &flow, const Origins &origins,
   for (const Function &function : callGraph.getFunctions())
     collectFrees(&function, changes);
   collectFrees(nullptr, changes);
+  callGraph.getRoot()->walk(
+      [&](bufferization::DeallocTensorOp) { freesTensors = true; });
+  findMisaligned();
 
   // Inside a function, a promised parameter is as good as a proved one.
   auto isPromised = [&](NodeId node) {
@@ -178,11 +228,12 @@ Validity::Validity(FlowAnalysis &flow, const Origins &origins,
 
 bool Validity::holdsAtEveryCall(const Function &function,
                                 unsigned index) const {
-  return llvm::all_of(function.callSites, [&](const CallSite *site) {
-    if (index >= site->arguments.size())
-      return false;
-    NodeId node = graph.lookup(site->arguments[index].get());
-    return node != kNone && !doubtful->reaches(node) &&
-           !mayBeFreedBefore(node, site->op);
-  });
+  return llvm::all_of(
+      callGraph.findPossibleCalls(function), [&](const CallSite *site) {
+        if (index >= site->arguments.size())
+          return false;
+        NodeId node = graph.lookup(site->arguments[index].get());
+        return node != kNone && !doubtful->reaches(node) &&
+               !mayBeFreedBefore(node, site->op);
+      });
 }

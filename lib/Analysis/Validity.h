@@ -44,6 +44,12 @@ public:
   /// `index` of `function`.
   bool holdsAtEveryCall(const Function &function, unsigned index) const;
 
+  /// Returns whether the program shows that `value` may have less alignment
+  /// than its elements need. The evidence makes no difference to this.
+  bool mayBeMisaligned(Value value) const {
+    return misaligned->reaches(graph.lookup(value));
+  }
+
 private:
   /// The changes of one function that may free memory.
   struct Frees {
@@ -58,6 +64,7 @@ private:
 
   void collectFrees(const Function *function, const Changes &changes);
   bool mayBeFreedBefore(NodeId node, Operation *op) const;
+  void findMisaligned();
   bool isDoubtful(NodeId node) const;
   bool isDoubtful(const Edge &edge) const;
 
@@ -70,6 +77,8 @@ private:
   DenseMap<const Function *, Frees> frees;
   /// The nodes that may be invalid from the moment that they are defined.
   std::optional<Reachability> doubtful;
+  std::optional<Reachability> misaligned;
+  bool freesTensors = false;
 };
 
 } // namespace mlir::constmemref

@@ -3,6 +3,15 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// Hands the record that erasure left on a function to the back end that the
+// function has since been lowered to:
+//
+//   llvm.func     LLVM/LLVMFacts.cpp      parameter attributes
+//   spirv.func    SPIRV/SPIRVFacts.cpp    decorations
+//   emitc.func    EmitC/EmitCFacts.cpp    const parameters
+//
+//===----------------------------------------------------------------------===//
 
 #include "Backends/ApplyFacts.h"
 #include "ConstMemRef/Transforms/Passes.h"

@@ -3,6 +3,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// Stock conversions leave what they cannot convert, and say nothing. This
+// reports the first op of each function that is not of the wanted dialect.
+//
+//===----------------------------------------------------------------------===//
 
 #include "ConstMemRef/Transforms/Passes.h"
 #include "mlir/IR/BuiltinOps.h"

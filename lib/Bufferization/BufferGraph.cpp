@@ -100,22 +100,22 @@ OriginKinds BufferGraph::getOriginKinds(Value value) const {
   return it == nodes.end() ? origin::Unknown : it->second.origin;
 }
 
-ArrayRef<Value> BufferGraph::getSources(Value value) const {
+ArrayRef<Value> BufferGraph::getDirectSources(Value value) const {
   const auto *it = nodes.find(value);
   return it == nodes.end() ? ArrayRef<Value>() : it->second.sources;
 }
 
-SetVector<Value> BufferGraph::findSources(Value value) const {
+SetVector<Value> BufferGraph::findAllSources(Value value) const {
   SetVector<Value> sources;
   sources.insert(value);
   for (size_t i = 0; i < sources.size(); ++i)
-    sources.insert_range(getSources(sources[i]));
+    sources.insert_range(getDirectSources(sources[i]));
   return sources;
 }
 
 BufferOrigins BufferGraph::findOrigins(Value value) const {
   BufferOrigins origins;
-  for (Value source : findSources(value)) {
+  for (Value source : findAllSources(value)) {
     if (OriginKinds kinds = getOriginKinds(source)) {
       origins.roots.push_back(source);
       origins.kinds |= kinds;
@@ -125,7 +125,7 @@ BufferOrigins BufferGraph::findOrigins(Value value) const {
 }
 
 bool BufferGraph::isBorrowed(Value value) const {
-  return llvm::any_of(findSources(value), [&](Value source) {
+  return llvm::any_of(findAllSources(value), [&](Value source) {
     if (getOriginKinds(source) & origin::AnyArgument)
       return isDeclaredReadOnly(cast<FunctionOpInterface>(scope),
                                 cast<BlockArgument>(source).getArgNumber());

@@ -8,11 +8,12 @@
 // tensors as One-Shot has placed them, and the sharing that earlier removals
 // have brought about. So this is a graph of one function that can be changed:
 //
-//   %t = tensor.insert %x into %u[%i]       %u ─► %t, if One-Shot updates in
-//   place %own = const.clone %view                %view ─► %own, after `share`
+//   %t = tensor.insert %x into %u[%i]     %u ─► %t, if that is done in place
+//   %own = const.clone %view              %view ─► %own, after `share`
 //
-// What each op and call does, where memory comes from, and what may run after
-// what, are all the core's answers.
+// The kinds of use, the origins, the order of ops and the summaries of calls
+// are the core's. One convention is added: an external function may keep a
+// buffer, but never takes it over.
 //
 //===----------------------------------------------------------------------===//
 
@@ -40,8 +41,7 @@ constexpr OriginKinds kShared = origin::OtherAllocator | origin::Argument |
 ///   Keep            any way to stay in memory; it comes with `Write`
 ///   ExternalCall    an unknown callee too; it comes with `Write`
 ///   TrustedCall     an unknown callee too
-///   UnknownOp       also a use at an unknown time, and a tensor that is not
-///   followed
+///   UnknownOp       also a use at an unknown time, or by an unfollowed tensor
 struct BufferUse {
   OpOperand *operand;
   UseKinds kinds;
@@ -87,7 +87,7 @@ public:
   Aliases follow(OpOperand &operand) const;
 
   /// Returns the values that `value` is directly derived from.
-  ArrayRef<Value> getSources(Value value) const;
+  ArrayRef<Value> getDirectSources(Value value) const;
 
   BufferOrigins findOrigins(Value value) const;
 
@@ -127,7 +127,7 @@ private:
   };
   class Builder;
 
-  SetVector<Value> findSources(Value value) const;
+  SetVector<Value> findAllSources(Value value) const;
 
   Operation *scope;
   const CallSummaries &calls;

@@ -3,6 +3,15 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// One walk makes a node of each buffer, and with One-Shot's decisions of each
+// tensor. Each use is then described by whoever knows it:
+//
+//   a call             the callee's `CallSummary`
+//   a tensor operand   One-Shot's analysis
+//   any other          the core's `AccessModel`
+//
+//===----------------------------------------------------------------------===//
 
 #include "Bufferization/BufferGraph.h"
 
@@ -174,7 +183,7 @@ void BufferGraph::Builder::addEffectsBeyondOperands(Operation *op) {
     graph.tensorFrees.insert(op);
   const CallSite *site = callGraph.lookupCall(op);
   bool runsUnseenCode = site ? calls.getChanges().mayRunUnseenCode(*site)
-                             : model.mayChangeUnseenMemory(op);
+                             : model.mayMakeHiddenChange(op);
   if (runsUnseenCode)
     graph.unseenCode.push_back(op);
   if (runsUnseenCode || (!tensors && mayUpdateTensor(op)) ||

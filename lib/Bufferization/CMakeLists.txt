@@ -15,8 +15,8 @@ constmemref_library(ConstMemRefBufferization
   OneShot/TensorArguments.cpp
   Scaffold.cpp
   Validation/MissedCopies.cpp
-  Workarounds/DeallocationFaults.cpp
-  Workarounds/OneShotFaults.cpp
+  Workarounds/DeallocationBugs.cpp
+  Workarounds/OneShotBugs.cpp
   Workarounds/SinkEmpty.cpp
 
   LINK ConstMemRefCore

@@ -72,7 +72,7 @@ void CallSummaries::addEffectsOfUnknownCallees() {
     if (!site.mayCallUnknown || !site.target ||
         !seen.insert(site.target.getType()).second)
       continue;
-    for (const CallSummary *callee : openByType.lookup(site.target.getType())) {
+    for (const CallSummary *callee : lookup(site)) {
       for (const CallSummary::Parameter &parameter : callee->parameters)
         kinds |= parameter.kinds;
       for (OriginKinds result : callee->results)
@@ -189,15 +189,12 @@ CallSummaries::CallSummaries(Operation *root)
         isBuffer(boundary.function->op.getResultTypes()[boundary.index]))
       results[boundary.function->index][boundary.index] = boundary.node;
 
-  Origins owners(analysis.getFlow(), Copies::AreDistinct);
+  Origins owners(analysis.getFlow(), order, Copies::AreDistinct);
   for (const Function &function : getCallGraph().getFunctions()) {
     if (!function.isDefined)
       continue;
     summarizeParameters(function);
     summarizeResults(function, results[function.index], owners);
-    if (function.hasUnknownCallers)
-      openByType[function.op.getFunctionType()].push_back(
-          &summaries[function.index]);
   }
   addEffectsOfUnknownCallees();
   findTensorFrees();
@@ -208,9 +205,9 @@ CallSummaries::CallSummaries(Operation *root)
 SmallVector<const CallSummary *>
 CallSummaries::lookup(const CallSite &site) const {
   SmallVector<const CallSummary *> found;
-  if (site.mayCallUnknown && site.target)
-    found = openByType.lookup(site.target.getType());
-  for (const Function *callee : site.callees)
+  for (const Function *callee : llvm::concat<const Function *const>(
+           getCallGraph().getCandidates(site),
+           ArrayRef<const Function *>(site.callees)))
     if (callee->isDefined)
       found.push_back(&summaries[callee->index]);
   return found;

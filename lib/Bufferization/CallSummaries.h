@@ -4,15 +4,17 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Bufferization and deallocation change a module function by function, while
-// the core's analysis is invalid once the IR changes. So this class copies out
-// what the core knows of each signature, before the first change:
+// Bufferization and deallocation rewrite a module function by function, while
+// the core's flow graph is invalid once the IR changes. So this class reads
+// from it, before the first change, what each function does to its buffers:
 //
 //   func.func @grow(%old) -> memref      parameter #0: read, free
 //                                        result #0: new memory on the heap
 //
-// It judges nothing itself. The summaries stay true for as long as no caller
-// could tell that a function has changed.
+// The summaries stay true for as long as no caller could tell that a function
+// has changed. The call graph, the order and the hidden changes may still be
+// asked about a function whose calls and asynchronous ops are the original
+// ones, whatever else was added or erased.
 //
 //===----------------------------------------------------------------------===//
 
@@ -30,8 +32,9 @@ struct CallSummary {
     UseKinds kinds = 0;
     /// The results that may refer to the same memory.
     SmallVector<unsigned, 2> results;
-    /// All unseen code that the function runs is an external call which gets
-    /// this argument, or something computed from it.
+    /// Each external call that the function makes, directly or not, gets this
+    /// argument or something computed from it, and it runs no other unseen
+    /// code. See `CopyAnalysis::findUsesByExternalCode`.
     bool goesToAllUnseenCode = true;
   };
 
@@ -55,6 +58,10 @@ public:
 
   const CallGraph &getCallGraph() const { return analysis.getCallGraph(); }
   const ExecutionOrder &getOrder() const { return order; }
+  /// This one must be asked for before the IR changes.
+  const Validity &getValidity() {
+    return analysis.getValidity(Evidence::Promise);
+  }
   const Changes &getChanges() const { return changes; }
 
   /// Returns the summaries of the definitions that `site` may run. An unknown
@@ -83,8 +90,6 @@ private:
   const ExecutionOrder &order;
   const Changes &changes;
   std::vector<CallSummary> summaries;
-  /// The definitions that have unknown callers, by type.
-  DenseMap<Type, SmallVector<const CallSummary *>> openByType;
 };
 
 } // namespace mlir::constmemref

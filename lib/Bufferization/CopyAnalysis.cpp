@@ -30,7 +30,7 @@ Value constmemref::castBack(OpBuilder &builder, Location loc, Value view) {
 }
 
 std::optional<SmallVector<Operation *>>
-constmemref::findPlainFrees(Value buffer, const Aliases &aliases) {
+constmemref::findDirectFrees(Value buffer, const Aliases &aliases) {
   SmallVector<Operation *> frees;
   for (BufferUse use : aliases.uses) {
     if (!(use.kinds & use::Free))
@@ -47,8 +47,8 @@ constmemref::findPlainFrees(Value buffer, const Aliases &aliases) {
 // Liveness
 //===----------------------------------------------------------------------===//
 
-/// Only the values that exist at `op` matter. One that is defined later gets
-/// the memory from one of those, by a use that counts itself.
+/// Only the values that exist at `op` matter. One that is defined after `op`
+/// derives from an earlier one, and that deriving use is checked already.
 bool CopyAnalysis::isInUseAt(const Aliases &aliases, Operation *op) {
   return llvm::any_of(aliases.uses, [&](BufferUse use) {
     return use.getOwner() == op || order.mayUseAfter(op, *use.operand);

@@ -64,9 +64,12 @@ public:
   /// Returns the ops at which an external function may touch `memory`, because
   /// an earlier call gave it a reference that it may have kept.
   ///
-  /// Tensors are updated by handing their buffer to such a function again and
-  /// again. So `forTensor` trusts an external call that gets the memory, or a
-  /// copy of it, to go through its arguments.
+  /// With `forTensor`, a call that receives the memory or a copy of it is taken
+  /// to use that argument, and not a pointer that an earlier call saved:
+  ///
+  ///   call @update(%buffer)     may keep %buffer
+  ///   call @update(%buffer)     does not count, so a loop can update in place
+  ///   call @tick()              counts
   SmallVector<Operation *> findUsesByExternalCode(const Aliases &memory,
                                                   bool forTensor);
 
@@ -89,8 +92,8 @@ Value castBack(OpBuilder &builder, Location loc, Value view);
 
 /// Returns the `memref.dealloc` ops that free `buffer` itself, or nothing if
 /// one of `aliases` is freed in another way.
-std::optional<SmallVector<Operation *>> findPlainFrees(Value buffer,
-                                                       const Aliases &aliases);
+std::optional<SmallVector<Operation *>> findDirectFrees(Value buffer,
+                                                        const Aliases &aliases);
 
 } // namespace mlir::constmemref
 

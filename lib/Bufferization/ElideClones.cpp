@@ -24,6 +24,9 @@
 #include "Transforms/BufferCopies.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "llvm/Support/DebugLog.h"
+
+#define DEBUG_TYPE "const-elide-clones"
 
 namespace mlir::constmemref {
 #define GEN_PASS_DEF_CONSTELIDECLONESPASS
@@ -37,8 +40,9 @@ namespace {
 /// Decides on all clones of one function, and then rewrites them.
 class Elider {
 public:
-  Elider(Operation *scope, const CallSummaries &calls)
-      : graph(scope, calls), analysis(graph) {}
+  Elider(Operation *scope, const CallSummaries &calls,
+         const DenseSet<Operation *> &misaligned)
+      : graph(scope, calls), analysis(graph), misaligned(misaligned) {}
 
   /// Returns why `clone` stays, or nothing if `rewrite` is to remove it.
   std::optional<Obstacle> decide(CloneOp clone);
@@ -55,6 +59,8 @@ private:
 
   BufferGraph graph;
   CopyAnalysis analysis;
+  /// The clones whose source may have less alignment than they have.
+  const DenseSet<Operation *> &misaligned;
   SmallVector<CloneOp> elided;
   /// For a clone that takes over its source, the allocation that it is the
   /// whole of, if known.
@@ -69,7 +75,7 @@ Value Elider::findAllocation(Value value) {
   if (auto it = allocations.find(value); it != allocations.end())
     return it->second;
   return graph.getOriginKinds(value) == origin::Heap &&
-                 graph.getSources(value).empty()
+                 graph.getDirectSources(value).empty()
              ? value
              : Value();
 }
@@ -111,7 +117,8 @@ void Elider::elide(CloneOp clone, ArrayRef<Operation *> frees) {
 }
 
 static bool isManual(Operation *op) {
-  return op->hasAttr(bufferization::BufferizationDialect::kManualDeallocation);
+  return op &&
+         op->hasAttr(bufferization::BufferizationDialect::kManualDeallocation);
 }
 
 std::optional<Obstacle> Elider::tryToMove(CloneOp clone) {
@@ -134,8 +141,10 @@ std::optional<Obstacle> Elider::tryToMove(CloneOp clone) {
 
   // Or the source stays the owner, and must outlast the clone.
   Aliases source = graph.follow(roots);
-  std::optional<Frees> frees = findPlainFrees(clone, result);
-  bool leaves = result.kinds & (use::Return | kUntracked);
+  std::optional<Frees> frees = findDirectFrees(clone, result);
+  // An external function may keep the clone for as long as it is not freed.
+  bool leaves = result.kinds & (use::Return | kUntracked) ||
+                (result.kinds & use::ExternalCall && frees && frees->empty());
   // `--const-deallocate` never frees memory that is kept or returned as const.
   // The source would then leak on the paths that skip the clone.
   bool isNeverFreed = llvm::any_of(result.uses, [](BufferUse use) {
@@ -150,10 +159,18 @@ std::optional<Obstacle> Elider::tryToMove(CloneOp clone) {
         clone.getSource().getLoc()};
   llvm::erase_if(result.uses,
                  [](BufferUse use) { return use.kinds & use::Free; });
+  SmallVector<Operation *> externalUses =
+      analysis.findUsesByExternalCode(result, /*forTensor=*/false);
+  const ExecutionOrder &order = graph.getOrder();
+  auto isInUseAt = [&](Operation *free) {
+    return analysis.isInUseAt(result, free) ||
+           llvm::any_of(externalUses, [&](Operation *call) {
+             return order.mayRunAfter(free, call, clone);
+           });
+  };
   for (BufferUse use : source.uses)
-    if (use.kinds & use::Free &&
-        graph.getOrder().mayRunAfter(clone, use.getOwner()) &&
-        analysis.isInUseAt(result, use.getOwner()))
+    if (use.kinds & use::Free && order.mayRunAfter(clone, use.getOwner()) &&
+        isInUseAt(use.getOwner()))
       return Obstacle{"its source is freed while it is in use",
                       use.getOwner()->getLoc()};
   allocations[clone] = allocation;
@@ -163,7 +180,7 @@ std::optional<Obstacle> Elider::tryToMove(CloneOp clone) {
 
 std::optional<Obstacle> Elider::tryToShare(CloneOp clone) {
   std::optional<Frees> frees =
-      findPlainFrees(clone, graph.follow(clone.getResult()));
+      findDirectFrees(clone, graph.follow(clone.getResult()));
   if (auto obstacle =
           analysis.findObstacleToSharing(clone, frees ? use::Free : UseKinds()))
     return obstacle;
@@ -183,6 +200,11 @@ static bool hasSuitableType(CloneOp clone) {
 }
 
 std::optional<Obstacle> Elider::decide(CloneOp clone) {
+  if (graph.getOrder().isUnreachable(clone))
+    return Obstacle{"it is never reached", clone.getLoc()};
+  if (misaligned.contains(clone))
+    return Obstacle{"its source may not be aligned",
+                    clone.getSource().getLoc()};
   if (!hasSuitableType(clone))
     return Obstacle{"its source has another layout or memory space",
                     clone.getSource().getLoc()};
@@ -223,11 +245,20 @@ void constmemref::elideClones(
 
   // The summaries stay true, since no caller can tell that a clone is gone.
   CallSummaries calls(root);
-  for (auto &[scope, candidates] : clones) {
-    Elider elider(scope, calls);
+  DenseSet<Operation *> misaligned;
+  for (ArrayRef<CloneOp> candidates : llvm::make_second_range(clones))
     for (CloneOp clone : candidates)
-      if (auto obstacle = elider.decide(clone); obstacle && onKept)
+      if (calls.getValidity().mayBeMisaligned(clone.getSource()))
+        misaligned.insert(clone);
+  for (auto &[scope, candidates] : clones) {
+    Elider elider(scope, calls, misaligned);
+    for (CloneOp clone : candidates) {
+      std::optional<Obstacle> obstacle = elider.decide(clone);
+      LDBG() << clone.getLoc() << ": "
+             << (obstacle ? obstacle->reason : "elided");
+      if (obstacle && onKept)
         onKept(clone, *obstacle);
+    }
     elider.rewrite();
   }
 }

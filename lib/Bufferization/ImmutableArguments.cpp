@@ -16,7 +16,7 @@ using namespace mlir::constmemref;
 static bool holds(ProgramAnalysis &analysis, Argument argument,
                   Evidence evidence) {
   const Function &function = *analysis.getCallGraph().lookup(argument.function);
-  return function.callSites.empty() ||
+  return analysis.getCallGraph().findPossibleCalls(function).empty() ||
          (analysis.getImmutability().holdsAtEveryCall(function,
                                                       argument.index) &&
           analysis.getValidity(evidence).holdsAtEveryCall(function,

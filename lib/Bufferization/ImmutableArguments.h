@@ -3,6 +3,14 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// Bufferization first marks every tensor argument that is only read, and
+// deallocation adds frees. Both then take back the marks that a call refutes:
+//
+//   func.func private @f(%in {const.immutable}, %out)
+//   func.call @f(%buffer, %buffer)                  %in loses the attribute
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef CONSTMEMREF_LIB_BUFFERIZATION_IMMUTABLEARGUMENTS_H
 #define CONSTMEMREF_LIB_BUFFERIZATION_IMMUTABLEARGUMENTS_H

@@ -3,8 +3,16 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+//   a module with tensors      verify, bufferize, deallocate
+//   a module without           nothing: it manages its own memory
+//
+// Which of the two it is shows only when the pipeline runs, so this is a pass.
+//
+//===----------------------------------------------------------------------===//
 
 #include "ConstMemRef/Transforms/Passes.h"
+#include "IR/DataFlow.h"
 #include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Pass/PassManager.h"
@@ -16,12 +24,6 @@ namespace mlir::constmemref {
 
 using namespace mlir;
 using namespace mlir::constmemref;
-
-static bool isSparse(TensorType type) {
-  auto ranked = dyn_cast<RankedTensorType>(type);
-  return ranked && ranked.getEncoding() &&
-         ranked.getEncoding().getDialect().getNamespace() == "sparse_tensor";
-}
 
 /// Returns the types of the values that `op` defines or, as a function, takes.
 static SmallVector<Type> getDefinedTypes(Operation *op) {
@@ -43,7 +45,7 @@ static FailureOr<bool> hasDenseTensors(ModuleOp module) {
     for (Type type : getDefinedTypes(op)) {
       auto tensor = dyn_cast<TensorType>(type);
       found |= !!tensor;
-      if (!tensor || !isSparse(tensor))
+      if (!tensor || !isSparseTensor(tensor))
         continue;
       emitError(op->getLoc())
           << "cannot lower a tensor with a sparse encoding; "

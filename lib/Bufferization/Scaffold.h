@@ -3,8 +3,16 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
 // Upstream's bufferization and deallocation take instructions only through the
-// interfaces of ops. These ops carry ours, and are gone when their pass ends.
+// interfaces of ops. These ops carry ours, and are gone when their pass ends:
+//
+//   %new = const_scaffold.update %t          the buffer of %t is written
+//   %same = const_scaffold.define %t         %t has defined contents
+//   const_scaffold.own %m, %flag             this block owns %m if %flag
+//   %r = const_scaffold.hand_over %m         %m may be returned uncopied
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef CONSTMEMREF_LIB_BUFFERIZATION_SCAFFOLD_H
 #define CONSTMEMREF_LIB_BUFFERIZATION_SCAFFOLD_H

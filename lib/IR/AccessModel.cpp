@@ -189,7 +189,7 @@ OperandAccess AccessModel::getDeclared(OpOperand &operand) {
   if (isData(type)) {
     // Some ops, such as those of `xegpu`, take an integer as their address.
     bool indexesBuffer = llvm::any_of(op->getOperandTypes(), isBuffer);
-    if (declares && isPlainIndex(operand))
+    if (declares && isSubscript(operand))
       return {};
     if (pure || indexesBuffer || !effects)
       return getAccessThroughAddress(operand, pure, changesMemory || !declares);
@@ -316,9 +316,8 @@ bool AccessModel::knowsAllInputs(Value value) {
 
 /// Returns what the attributes of a declaration say about a mutable parameter.
 static Effects getPromisedEffects(FunctionOpInterface callee, unsigned index) {
-  if (auto access =
-          callee.getArgAttrOfType<StringAttr>(index, "bufferization.access"))
-    return access.getValue().contains("write") ? effect::Update : effect::Read;
+  if (std::optional<bool> writable = isAccessWritable(callee, index))
+    return *writable ? effect::Update : effect::Read;
   if (callee.getArgAttr(index, "llvm.readonly") ||
       callee.getArgAttr(index, "llvm.readnone") ||
       isRunnerUtilsReader(callee.getName()))

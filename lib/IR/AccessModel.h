@@ -61,7 +61,7 @@ public:
   /// Returns whether memory that is none of its operands may change while `op`
   /// runs: the op runs code that we cannot see, writes through a handle, or
   /// synchronizes with another thread. Callees and nested ops do not count.
-  bool mayChangeUnseenMemory(Operation *op);
+  bool mayMakeHiddenChange(Operation *op);
 
   bool hasRole(Operation *op, Roles role) { return getEntry(op).roles & role; }
 

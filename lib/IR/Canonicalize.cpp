@@ -54,7 +54,7 @@ OpFoldResult ToTensorOp::fold(FoldAdaptor) {
 
 /// Returns the plain memref that `view` is one cast of, or null. The folder
 /// shortens a longer chain first.
-static Value findPlainSource(Value view) {
+static Value findDirectSource(Value view) {
   auto cast = view.getDefiningOp<CastOp>();
   if (!cast || !isa<BaseMemRefType>(cast.getSource().getType()))
     return {};
@@ -122,7 +122,7 @@ static bool onlyReads(OpOperand &use, ArrayRef<Operation *> frees,
 }
 
 bool constmemref::redirectReads(BorrowOp borrow, RewriterBase &rewriter) {
-  Value source = findPlainSource(borrow.getSource());
+  Value source = findDirectSource(borrow.getSource());
   auto global = borrow.getSource().getDefiningOp<GetGlobalOp>();
   // Only the affine passes gain from seeing a global as `memref.get_global`.
   if (!source &&
@@ -162,7 +162,7 @@ LogicalResult BorrowOp::canonicalize(BorrowOp op, PatternRewriter &rewriter) {
 
 /// Replaces each `const.load` from `cast` with a load from its plain source.
 static bool redirectLoads(CastOp cast, RewriterBase &rewriter) {
-  Value source = findPlainSource(cast);
+  Value source = findDirectSource(cast);
   SmallVector<Operation *> loads(
       llvm::make_filter_range(cast->getUsers(), llvm::IsaPred<LoadOp>));
   if (loads.empty() || !source || !isa<MemRefType>(source.getType()))

@@ -16,11 +16,11 @@ using namespace mlir;
 using namespace mlir::constmemref;
 
 /// The most literals kept, and the most blocks and operators looked through.
-constexpr unsigned kMaxFacts = 16;
+constexpr unsigned kMaxLiterals = 16;
 
 void Conditions::assume(Value condition, bool truth) {
   SmallVector<Literal> pending = {{condition, truth}};
-  for (unsigned step = 0; step < kMaxFacts && !pending.empty(); ++step) {
+  for (unsigned step = 0; step < kMaxLiterals && !pending.empty(); ++step) {
     auto [value, holds] = pending.pop_back_val();
     Operation *op = value.getDefiningOp();
     if (APInt constant; matchPattern(value, m_ConstantInt(&constant))) {
@@ -34,7 +34,7 @@ void Conditions::assume(Value condition, bool truth) {
         pending.emplace_back(operand, holds);
     } else if (llvm::is_contained(literals, Literal(value, !holds))) {
       impossible = true;
-    } else if (literals.size() < kMaxFacts &&
+    } else if (literals.size() < kMaxLiterals &&
                !llvm::is_contained(literals, Literal(value, holds))) {
       literals.emplace_back(value, holds);
     }
@@ -64,7 +64,7 @@ Conditions Conditions::ofFree(OpOperand &operand) {
       conditions.assume(dealloc.getConditions()[operand.getOperandNumber()],
                         true);
   Block *block = op->getBlock();
-  for (unsigned step = 0; block && step < kMaxFacts; ++step) {
+  for (unsigned step = 0; block && step < kMaxLiterals; ++step) {
     conditions.assumeEntryOf(block);
     Operation *parent = block->getParentOp();
     if (Block *predecessor = block->getSinglePredecessor())

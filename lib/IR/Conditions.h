@@ -31,8 +31,8 @@ public:
   /// Returns what holds whenever the owner of `operand` frees it.
   static Conditions ofFree(OpOperand &operand);
 
-  /// Adds that `condition` is `truth`, looking through logical operators. Facts
-  /// beyond a small number are dropped, which only loses precision.
+  /// Adds that `condition` is `truth`, looking through logical operators.
+  /// Literals beyond a small number are dropped, which only loses precision.
   void assume(Value condition, bool truth);
 
   /// Adds what holds whenever `block` runs, by the branch that leads to it.
@@ -41,7 +41,7 @@ public:
   /// Adds what holds when the branch `op` takes its successor `index`.
   void assumeSuccessor(Operation *op, unsigned index);
 
-  /// Returns whether the facts contradict each other.
+  /// Returns whether the literals contradict each other.
   bool isImpossible() const { return impossible; }
 
   ArrayRef<Literal> getLiterals() const { return literals; }

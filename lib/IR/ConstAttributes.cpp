@@ -23,6 +23,15 @@ bool constmemref::isDeclaredImmutable(FunctionOpInterface function,
   return !!function.getArgAttr(index, ConstDialect::kImmutableAttrName);
 }
 
+std::optional<bool> constmemref::isAccessWritable(FunctionOpInterface function,
+                                                  unsigned index) {
+  auto access =
+      function.getArgAttrOfType<StringAttr>(index, "bufferization.access");
+  if (!access)
+    return std::nullopt;
+  return access.getValue().contains("write");
+}
+
 LogicalResult
 constmemref::verifyEffects(Attribute effects,
                            function_ref<InFlightDiagnostic()> emitError) {
@@ -97,9 +106,7 @@ static StringRef findWriteClaim(FunctionOpInterface function, unsigned index) {
       function.getArgAttrOfType<BoolAttr>(index, "bufferization.writable");
   if (writable && writable.getValue())
     return "bufferization.writable";
-  auto access =
-      function.getArgAttrOfType<StringAttr>(index, "bufferization.access");
-  if (access && access.getValue().contains("write"))
+  if (isAccessWritable(function, index) == true)
     return "bufferization.access";
   return {};
 }

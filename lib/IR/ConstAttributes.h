@@ -18,6 +18,11 @@ bool isDeclaredReadOnly(FunctionOpInterface function, unsigned index);
 /// Returns whether an argument is marked `const.immutable`.
 bool isDeclaredImmutable(FunctionOpInterface function, unsigned index);
 
+/// Returns whether `bufferization.access` on an argument lets the function
+/// write it, or nothing if the argument has no such attribute.
+std::optional<bool> isAccessWritable(FunctionOpInterface function,
+                                     unsigned index);
+
 /// Checks the value of a `const.effects` attribute.
 LogicalResult verifyEffects(Attribute effects,
                             function_ref<InFlightDiagnostic()> emitError);

@@ -38,19 +38,19 @@ static BaseMemRefType withElementOf(BaseMemRefType type, BaseMemRefType other) {
 // which stops upstream's walk at the result.
 
 /// Returns the plain memref behind the casts before `drop`, or null.
-static Value findPlainSource(Operation *drop) {
+static Value findMemRefBehindCasts(Operation *drop) {
   Value source = skipViews(drop->getOperand(0), llvm::IsaPred<CastOp>);
   bool isPlain = isa<BaseMemRefType>(source.getType());
   return isPlain && source != drop->getResult(0) ? source : Value();
 }
 
 static Value getDroppedViewSource(Operation *drop) {
-  Value plain = findPlainSource(drop);
+  Value plain = findMemRefBehindCasts(drop);
   return plain ? plain : drop->getOperand(0);
 }
 
 static Value getDroppedViewDest(Operation *drop) {
-  return findPlainSource(drop) ? drop->getResult(0) : drop->getOperand(0);
+  return findMemRefBehindCasts(drop) ? drop->getResult(0) : drop->getOperand(0);
 }
 
 Value CastOp::getViewSource() { return getSource(); }

@@ -16,11 +16,12 @@
 using namespace mlir;
 using namespace mlir::constmemref;
 
-bool constmemref::isPlainIndex(OpOperand &operand) {
+bool constmemref::isSubscript(OpOperand &operand) {
   Operation *op = operand.getOwner();
   auto memrefs = llvm::make_filter_range(op->getOperandTypes(),
                                          llvm::IsaPred<BaseMemRefType>);
   return operand.get().getType().isIndex() && !memrefs.empty() &&
+         !op->getNumRegions() &&
          !isa<memref::ReinterpretCastOp, memref::ViewOp>(op) &&
          llvm::none_of(memrefs, [](Type type) {
            return getElementTypeOrSelf(type).isIndex();

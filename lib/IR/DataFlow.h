@@ -22,8 +22,8 @@
 namespace mlir::constmemref {
 
 /// Returns whether `operand` can only be a position in a memref: the op has no
-/// memref that could store it, and makes none from a raw offset.
-bool isPlainIndex(OpOperand &operand);
+/// region or memref that could take it, and makes none from a raw offset.
+bool isSubscript(OpOperand &operand);
 
 /// Returns the access through a number that holds an address. Arithmetic passes
 /// the address on. An op that `mayWrite` memory may store it, and so loses it.

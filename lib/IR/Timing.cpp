@@ -73,8 +73,17 @@ static bool isUnseenChange(const MemoryEffects::EffectInstance &instance) {
          !(value && isBuffer(value.getType()));
 }
 
-bool AccessModel::mayChangeUnseenMemory(Operation *op) {
-  if (getTiming(op).synchronizes)
+bool AccessModel::mayMakeHiddenChange(Operation *op) {
+  // Behind a token from elsewhere may be any work. That of this function's own
+  // ops is counted where they stand.
+  auto isFromElsewhere = [&](Value token) {
+    Operation *maker = token.getDefiningOp();
+    return !maker || isa<CallOpInterface>(maker) ||
+           !(getTiming(maker).isAsynchronous ||
+             hasEffect<MemoryEffects::Allocate>(maker, token));
+  };
+  OpTiming timing = getTiming(op);
+  if (timing.synchronizes || llvm::any_of(timing.waitsFor, isFromElsewhere))
     return true;
   if (op->hasTrait<OpTrait::IsTerminator>() ||
       op->hasTrait<OpTrait::SymbolTable>() || isa<SymbolOpInterface>(op) ||

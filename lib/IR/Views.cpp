@@ -35,7 +35,7 @@ Value constmemref::skipViews(Value value,
   });
 }
 
-Value constmemref::skipPlainViews(Value memref) {
+Value constmemref::skipViewLikeOps(Value memref) {
   return followChain(memref, [](Value view) {
     auto op = view.getDefiningOp<ViewLikeOpInterface>();
     return op && op.getViewDest() == view ? op.getViewSource() : Value();
@@ -65,6 +65,14 @@ bool constmemref::mayReinterpret(Operation *op) {
          !isa<RegionBranchOpInterface, SelectLikeOpInterface, CallOpInterface>(
              op) &&
          !isa<LoadOp, memref::LoadOp, memref::StoreOp>(op);
+}
+
+FlatSymbolRefAttr constmemref::getGlobalName(Operation *op) {
+  if (auto get = dyn_cast_if_present<memref::GetGlobalOp>(op))
+    return get.getNameAttr();
+  if (auto get = dyn_cast_if_present<GetGlobalOp>(op))
+    return get.getNameAttr();
+  return {};
 }
 
 Value constmemref::findMutableSource(Value view) {

@@ -36,10 +36,12 @@ bool staysWithinSource(Operation *op);
 /// it is control flow, a call, a load of the reference, or one of the above.
 bool mayReinterpret(Operation *op);
 
-/// Returns the memref that `memref` is a view of, through any number of ops
-/// with `ViewLikeOpInterface`. Unlike upstream's `skipViewLikeOps`, it ends on
-/// a cycle.
-Value skipPlainViews(Value memref);
+/// Like `skipViews`, through the ops with `ViewLikeOpInterface`. It differs
+/// from upstream's function of this name only in that it ends on a cycle.
+Value skipViewLikeOps(Value memref);
+
+/// Returns the name of the global that `op` gets, const or not, or null.
+FlatSymbolRefAttr getGlobalName(Operation *op);
 
 /// Returns the plain memref that `view` is a chain of `const.cast` ops of, if
 /// the two have one element type. Returns null otherwise.

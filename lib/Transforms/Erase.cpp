@@ -6,12 +6,11 @@
 //
 // Once the rules hold, const has done its work, and stock passes can take over:
 //
-//   func.func @f(%c: !const.memref<4xf32>)        func.func @f(%c:
-//   memref<4xf32>)
-//     %m = const.borrow %c                   =>
-//     %x = const.load %c[%i]                        %x = memref.load %c[%i]
-//     %own = const.clone %c                         %own = memref.alloc()
-//                                                   memref.copy %c, %own
+//   @f(%c: !const.memref<4xf32>)          @f(%c: memref<4xf32>)
+//     %m = const.borrow %c
+//     %x = const.load %c[%i]        =>      %x = memref.load %c[%i]
+//     %own = const.clone %c                 %own = memref.alloc()
+//                                           memref.copy %c, %own
 //
 // Casts and borrows leave nothing behind, so const costs nothing at run time.
 //

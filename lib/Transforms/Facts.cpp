@@ -82,8 +82,7 @@ static Fact findFact(ProgramAnalysis &analysis, const Function &function,
   // Inference leaves `const.immutable` off where it cannot prove the memory
   // valid. That it is unchanged may be provable all the same.
   if (!isDeclaredImmutable(function.op, index))
-    return function.isDefined && !function.hasUnknownCallers &&
-                   !function.callSites.empty() &&
+    return function.isDefined && function.areAllCallsKnown() &&
                    analysis.getImmutability().isExclusive(
                        function.op.getArgument(index))
                ? Fact::Unchanged

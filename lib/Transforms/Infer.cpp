@@ -47,7 +47,7 @@ static void explainMutable(FlowAnalysis &flow, const Function &function,
 static bool isProvedImmutable(ProgramAnalysis &analysis,
                               const Function &function,
                               BlockArgument argument) {
-  return !function.hasUnknownCallers && !function.callSites.empty() &&
+  return function.areAllCallsKnown() &&
          analysis.getImmutability().isExclusive(argument) &&
          analysis.getValidity(Evidence::Proof)
              .holdsAtEveryCall(function, argument.getArgNumber());

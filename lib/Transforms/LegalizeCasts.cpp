@@ -7,10 +7,9 @@
 // Turns a program that speaks of const in attributes and loose casts into one
 // that has it in its types:
 //
-//   unrealized_conversion_cast to or from const    const.cast, const.borrow
-//   bufferization.to_buffer %t                     a borrow of
-//   const.from_tensor an argument with const.readonly                a const
-//   type, and a borrow
+//   an unrealized cast to or from const   =>   const.cast, const.borrow
+//   bufferization.to_buffer               =>   const.from_tensor, const.borrow
+//   an argument with const.readonly       =>   a const type, const.borrow
 //
 // It then checks what happens to each borrow, and removes the spare casts.
 // Legalize.h lists the steps.

@@ -9,8 +9,8 @@
 //
 //   %m = const.borrow %c
 //   %n = const.borrow %d
-//   %either = arith.select %p, %m, %n       =>    %either = arith.select %p,
-//   %c, %d func.call @f(const.cast %either)              func.call @f(%either)
+//   %e = arith.select %p, %m, %n     =>     %e = arith.select %p, %c, %d
+//   func.call @f(const.cast %e)             func.call @f(%e)
 //
 //===----------------------------------------------------------------------===//
 

@@ -3,6 +3,14 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+//   effects.txt:  {"acme.blur" = ["read", "write"]}
+//
+//   module { ... }   =>   module attributes {const.effects = {...}} { ... }
+//
+// An error in the file is reported at its line there.
+//
+//===----------------------------------------------------------------------===//
 
 #include "ConstMemRef/Transforms/Passes.h"
 #include "IR/ConstAttributes.h"

@@ -70,7 +70,7 @@ static FailureOr<Operation *> refuse(Operation *op, OpOperand &use,
 
 /// Returns whether no block of the function can own `memref`.
 static bool isNeverOwned(Value memref) {
-  memref = skipPlainViews(memref);
+  memref = skipViewLikeOps(memref);
   if (auto argument = dyn_cast<BlockArgument>(memref))
     return argument.getOwner()->isEntryBlock() &&
            isa<FunctionOpInterface>(argument.getOwner()->getParentOp());

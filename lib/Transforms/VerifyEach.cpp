@@ -5,11 +5,16 @@
 //===----------------------------------------------------------------------===//
 //
 // The rules concern the whole program, but a nested pass runs while other
-// threads change the other functions. So each nested pass's result is copied
-// into a shadow of the program, which only this instrumentation touches. The
-// changed op is checked at once, to stop the pipeline early. When the nested
-// pipeline ends, the copies are replayed pass by pass, which finds the first
-// guilty pass however the threads were scheduled.
+// threads change the other functions. So this keeps a *shadow*, a private copy
+// of the program, and records each function after each nested pass:
+//
+//                     pass A       pass B
+//   @f in the shadow  version 1    version 2
+//   @g in the shadow  version 1    version 2
+//
+// Each new version is checked at once, to stop the pipeline early. When the
+// nested pipeline ends, the versions are *replayed* column by column. That
+// finds the first guilty pass, however the threads were scheduled.
 //
 //===----------------------------------------------------------------------===//
 

@@ -29,8 +29,9 @@ namespace mlir::constmemref {
 /// it counts as unknown, so the outermost module gives the best answers. The
 /// analysis is invalid once the IR changes, and is for one thread at a time.
 ///
-/// The queries are about memrefs, pointers, and values derived from them. No
-/// write is seen through a number that holds the address of none of those.
+/// The queries are about memrefs and pointers. An integer or a tensor is
+/// tracked only if it derives from one of those; for any other, `mayBeWritten`
+/// is false.
 class ConstAnalysis {
 public:
   explicit ConstAnalysis(Operation *root);
@@ -43,8 +44,8 @@ public:
   bool mayBeReadOnly(Value value) const;
 
   /// May anything write through `value` or a value derived from it, callees
-  /// included? True if it is lost from sight. Being returned or freed is not
-  /// being written.
+  /// included? True if it is lost from sight, or is stored where the caller can
+  /// get it. Being returned or freed is not being written.
   bool mayBeWritten(Value value) const;
 
   /// May `op`, an op in its regions, or its callee write through `value` or a
@@ -52,7 +53,8 @@ public:
   bool mayWrite(Operation *op, Value value) const;
 
   /// Is it proved or promised that nobody writes the memory of `value` while
-  /// its function runs?
+  /// its function runs? This does not say that the memory is valid, so it does
+  /// not allow a speculative load.
   bool isImmutable(Value value) const;
 
   /// Returns what `--const-verify` would report, in the order of the IR.

@@ -64,7 +64,7 @@ bool FreeChecker::isAlwaysReadOnly(NodeId node) {
 /// Returns whether a conditional free in a callee is of nothing but the
 /// read-only argument, under a condition that the call does not rule out.
 bool FreeChecker::isSureInCallee(const Edge &call, OpOperand &freed) {
-  if (!callGraph.getOwnerOfArgument(skipPlainViews(freed.get())) ||
+  if (!callGraph.getOwnerOfArgument(skipViewLikeOps(freed.get())) ||
       !isAlwaysReadOnly(call.from))
     return false;
 

@@ -41,8 +41,10 @@ static std::string getRemedy(const Sink &sink, const CallGraph &callGraph) {
 }
 
 static void checkEscape(ReadOnlyUses &uses, const Violation &escape) {
-  // The graph follows what is in a private global, so that is no escape. But it
-  // forgets the call, and a parameter is read-only only during its own.
+  // A store into a private global is allowed, since the graph follows its
+  // loads. A
+  // read-only parameter is the exception: the reference would outlive the call
+  // that made it read-only.
   if (escape.reason.kind == ReadOnlyKind::TensorBuffer ||
       (escape.sink.kind == use::PrivateGlobal &&
        escape.reason.kind != ReadOnlyKind::Argument))

@@ -75,16 +75,17 @@ static void report(Findings &findings, FlowAnalysis &flow, const CallSite &site,
 void constmemref::checkC7Immutability(ProgramAnalysis &analysis,
                                       Findings &findings) {
   for (const Function &callee : analysis.getCallGraph().getFunctions()) {
-    if (callee.callSites.empty() || !callee.op.getArgAttrsAttr())
+    if (!callee.op.getArgAttrsAttr())
       continue;
     for (unsigned index = 0; index < callee.op.getNumArguments(); ++index) {
       if (!isDeclaredImmutable(callee.op, index) ||
           isa<TensorType>(callee.op.getArgumentTypes()[index]))
         continue;
-      for (const CallSite *site : callee.callSites)
+      for (const CallSite *site :
+           analysis.getCallGraph().findPossibleCalls(callee))
         if (index < site->arguments.size())
           if (auto conflict =
-                  analysis.getImmutability().findConflict(*site, index))
+                  analysis.getImmutability().findConflict(*site, callee, index))
             report(findings, analysis.getFlow(), *site, callee, index,
                    *conflict);
     }

@@ -182,7 +182,7 @@ bool LifetimeChecker::isUsedAfter(Operation *scope, NodeId contents) {
   bool isUsed = false;
   graph.findDerived(contents, [&](const Edge &edge) {
     bool takesOut = edge.kind == Edge::Pass || !graph.getNode(edge.to).level;
-    if (takesOut && edge.staysInCall() && !scope->isAncestor(edge.op))
+    if (takesOut && edge.isLocalOrIntoCallee() && !scope->isAncestor(edge.op))
       isUsed |= analysis.getOrder().mayRunAfter(scope, edge.op);
     return edge.staysInFunction();
   });
@@ -215,7 +215,9 @@ void LifetimeChecker::checkScope(Operation *scope, NodeId memory) {
 }
 
 /// Returns the op at whose end the stack memory of `value` is released, or null
-/// if that is its function. No lowering releases it at the end of a loop body.
+/// if that is its function. A loop body has the trait too, but no lowering
+/// releases memory there. So that is not made an error, though `Validity` and
+/// clone elision do not rely on it.
 static Operation *findScope(Value value) {
   Operation *op = value.getParentBlock()->getParentOp();
   for (; op && !isa<FunctionOpInterface>(op); op = op->getParentOp())

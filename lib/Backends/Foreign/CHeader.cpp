@@ -3,6 +3,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// Prints a `ForeignInterface` as a C header: a struct for each descriptor,
+// and a prototype for each function. A const memref has pointers to const.
+//
+//===----------------------------------------------------------------------===//
 
 #include "Backends/Foreign/ForeignInterface.h"
 #include "llvm/ADT/StringExtras.h"

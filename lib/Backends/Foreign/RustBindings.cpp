@@ -3,6 +3,11 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// Prints a `ForeignInterface` as Rust: a `repr(C)` struct for each descriptor,
+// and an `extern "C"` block. A const memref has `*const` pointers.
+//
+//===----------------------------------------------------------------------===//
 
 #include "Backends/Foreign/ForeignInterface.h"
 #include "llvm/ADT/StringExtras.h"

@@ -3,9 +3,16 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-// Each use of an external function with a const argument is sent through a
-// function of its own. That frees the descriptors on its stack after each call,
-// and works for a function whose address is taken too.
+//
+// Checks at run time that an external function leaves its const arguments as
+// they were. Each call goes through a wrapper of its own:
+//
+//   call @external(%c)    =>    save the bytes of %c
+//                               call @external(%c)
+//                               compare them, and abort if they differ
+//
+// A wrapper frees the descriptors on its stack after each call, and works for a
+// function whose address is taken too.
 //
 //===----------------------------------------------------------------------===//
 

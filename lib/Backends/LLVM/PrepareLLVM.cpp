@@ -3,6 +3,16 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// Rewrites the ops that the stock conversion gets wrong or leaves behind:
+//
+//   memref.dealloc in another memory space    =>   a cast, then the free
+//   vector.load of several rows               =>   one load for each row
+//   an atomic that LLVM lacks                 =>   a compare-and-swap loop
+//
+// test/Backends/LLVM/workarounds.test shows each bug on stock MLIR.
+//
+//===----------------------------------------------------------------------===//
 
 #include "ConstMemRef/Transforms/Passes.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"

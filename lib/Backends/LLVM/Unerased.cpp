@@ -3,6 +3,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// `--convert-to-llvm` skips any op whose types it cannot convert, and succeeds.
+// This makes each op that still has a const type illegal, with an error that
+// names `--const-erase`.
+//
+//===----------------------------------------------------------------------===//
 
 #include "Backends/LLVM/Unerased.h"
 

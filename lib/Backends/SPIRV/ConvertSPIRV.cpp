@@ -3,6 +3,15 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+//   gpu.module { gpu.func @k(%m: memref<...>) kernel }
+//     =>
+//   spirv.module { spirv.func @k(%m: !spirv.ptr<...>) }
+//
+// It first expands what a shader cannot have, with ExpandSPIRV.h, and then runs
+// upstream's patterns for all the dialects that device code may use.
+//
+//===----------------------------------------------------------------------===//
 
 #include "Backends/SPIRV/ExpandSPIRV.h"
 #include "ConstMemRef/Transforms/Passes.h"

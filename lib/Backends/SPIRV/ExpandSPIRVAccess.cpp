@@ -3,6 +3,14 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// A shader loads one element at a time, from a buffer that is known statically:
+//
+//   %v = vector.load %m[%i]         =>   one memref.load for each element
+//   memref.load (select %a, %b)     =>   scf.if { load %a } else { load %b }
+//   memref.get_global @table        =>   a local copy of the constant
+//
+//===----------------------------------------------------------------------===//
 
 #include "Backends/SPIRV/ExpandSPIRV.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"

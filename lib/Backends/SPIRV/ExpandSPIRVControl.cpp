@@ -3,6 +3,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// A shader has only structured control flow, and calls that take no buffers. So
+// calls are inlined, branches become `scf` ops, and the loops that upstream
+// cannot convert become ones that it can.
+//
+//===----------------------------------------------------------------------===//
 
 #include "Backends/SPIRV/ExpandSPIRV.h"
 #include "mlir/Analysis/CallGraph.h"

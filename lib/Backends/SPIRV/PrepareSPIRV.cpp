@@ -3,6 +3,14 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// Upstream converts only a `gpu.module` that names its target:
+//
+//   module { func.func @k }
+//     =>
+//   module { gpu.module attributes {spirv.target_env = ...} { ... @k } }
+//
+//===----------------------------------------------------------------------===//
 
 #include "ConstMemRef/Transforms/Passes.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"

@@ -3,6 +3,12 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// Each buffer of a kernel has become a global variable, which gets the facts:
+//
+//   args = ["immutable"]   =>   spirv.GlobalVariable {non_writable, restrict}
+//
+//===----------------------------------------------------------------------===//
 
 #include "Backends/ApplyFacts.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"

@@ -147,6 +147,21 @@ private:
 };
 } // namespace
 
+/// Upstream frees a buffer at the end of the last block in which a memref of it
+/// is live. Returns whether `use` may need the memory for longer than that.
+static bool outlivesMemRefs(BufferUse use, const ExecutionOrder &order) {
+  Value value = use.operand->get();
+  if (use.kinds & use::Return && !isPlain(value))
+    return true;
+  // An address, a pointer or a tensor keeps nothing alive.
+  if (!isPlain(value) && !isConst(value) &&
+      (isForwarded(*use.operand) || isInLaterBlock(*use.operand)))
+    return true;
+  Block *block = value.getParentRegion()->findAncestorBlockInRegion(
+      *use.getOwner()->getBlock());
+  return order.mayBeRunningAt(use.getOwner(), &block->back());
+}
+
 void Plan::planRoot(Value root, const BufferGraph &graph) {
   OriginKinds kinds = graph.getOriginKinds(root);
   bool managed = kinds & origin::Owned && !(kinds & kNotOwned);
@@ -154,8 +169,8 @@ void Plan::planRoot(Value root, const BufferGraph &graph) {
     Aliases aliases = graph.follow(root, /*intoClones=*/false);
     managed = !(aliases.kinds & (use::Free | use::Keep)) &&
               !root.getDefiningOp()->hasAttr(kManual) &&
-              llvm::none_of(aliases.uses, [](BufferUse use) {
-                return use.kinds & use::Return && isConst(use.operand->get());
+              llvm::none_of(aliases.uses, [&](BufferUse use) {
+                return outlivesMemRefs(use, graph.getOrder());
               });
     for (BufferUse use : aliases.uses)
       viewsCrossBlocks |=
@@ -171,7 +186,7 @@ void Plan::planRoot(Value root, const BufferGraph &graph) {
     return;
   }
   CallResult result{root, managed, {}};
-  for (Value source : graph.getSources(root)) {
+  for (Value source : graph.getDirectSources(root)) {
     if (source.getDefiningOp() == op)
       continue;
     result.mayBeOwned &= isPlain(source) || isConst(source);
@@ -189,7 +204,9 @@ void Plan::planReturns(const CallSummary &summary, const BufferGraph &graph) {
       emitWarning(function.getLoc())
           << "result " << index << " is never freed, because callers cannot "
           << "tell when it is a new buffer";
-    // For a constant or a new buffer, upstream copies the constant.
+    // If a result is sometimes a constant and sometimes new, upstream may copy
+    // the
+    // constant, so that callers can always free it.
     if (kinds & origin::Owned && kinds & origin::Constant &&
         !(kinds & kNotOwned)) {
       needed = copiesConstant = true;
@@ -416,7 +433,8 @@ LogicalResult DeallocatePass::deallocate(ModuleOp module) {
         failed(runPipeline(cleanUp, plan.function)))
       return failure();
   }
-  // The checker takes a free of "the argument or a copy" to free the argument.
+  // The new conditional frees can look like frees of an immutable argument. So
+  // `const.immutable` goes where it no longer checks.
   dropUnprovenImmutable(module, immutable, Evidence::Promise);
   return success();
 }

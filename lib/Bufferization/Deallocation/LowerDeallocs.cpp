@@ -3,6 +3,14 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+//   bufferization.dealloc (%a) if (%owned) retain (%b)
+//     =>
+//   scf.if (%owned and address(%a) != address(%b)) { memref.dealloc %a }
+//
+// The addresses are compared only if the two may come from one allocation.
+//
+//===----------------------------------------------------------------------===//
 
 #include "Bufferization/Deallocation/LowerDeallocs.h"
 
@@ -25,7 +33,7 @@ Value constmemref::buildIsSameAllocation(OpBuilder &builder, Location loc,
                                          Value first, Value second) {
   auto getAddress = [&](Value memref) -> Value {
     // Some views move the address.
-    memref = skipPlainViews(memref);
+    memref = skipViewLikeOps(memref);
     auto address =
         memref::ExtractAlignedPointerAsIndexOp::create(builder, loc, memref);
     address->setAttr(kAddressAttrName, builder.getUnitAttr());
@@ -106,7 +114,7 @@ namespace {
 /// One operand of a `bufferization.dealloc`.
 struct Buffer {
   Buffer(Value value, const BufferGraph &graph)
-      : value(value), base(skipPlainViews(value)) {
+      : value(value), base(skipViewLikeOps(value)) {
     BufferOrigins origins = graph.findOrigins(value);
     kinds = origins.kinds;
     // The results of one call may be one allocation.

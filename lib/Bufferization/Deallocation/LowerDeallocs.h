@@ -18,8 +18,9 @@ namespace mlir::constmemref {
 Value buildIsSameAllocation(OpBuilder &builder, Location loc, Value first,
                             Value second);
 
-/// Returns whether the result of a `memref.view`, whose aligned pointer is not
-/// its source's, goes on under a name that does not show the source.
+/// Returns whether the result of a `memref.view` passes through a branch, a
+/// call or a return. Its aligned pointer is not its source's, so the checks of
+/// ownership must then compare allocated pointers.
 bool hidesMovedAddress(ModuleOp module);
 
 /// Settles which pointers the comparisons in `function` read: the aligned ones,

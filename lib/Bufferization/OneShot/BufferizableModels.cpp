@@ -4,8 +4,11 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// One-Shot follows tensors only, so to it both ops make a new buffer. Once it
-// has placed a function's tensors, each op learns whether it can do without.
+// One-Shot treats `const.from_tensor` and `const.to_tensor` as copies. After
+// its analysis, `CopyAnalysis` decides which of those copies can be skipped:
+//
+//   %view = const.from_tensor %t    =>    %view = const.cast %buffer_of_t
+//   %t = const.to_tensor %view      =>    the buffer of %t is that of %view
 //
 //===----------------------------------------------------------------------===//
 
@@ -52,11 +55,11 @@ static Operation *findFreeToTakeOver(Operation *copy, const BufferGraph &graph,
                                      CopyAnalysis &analysis) {
   Value source = skipViews(copy->getOperand(0), isCast);
   if (graph.getOriginKinds(source) != origin::Heap ||
-      !graph.getSources(source).empty() ||
+      !graph.getDirectSources(source).empty() ||
       source.getDefiningOp()->hasAttr(
           bufferization::BufferizationDialect::kManualDeallocation))
     return nullptr;
-  auto frees = findPlainFrees(source, graph.follow(source));
+  auto frees = findDirectFrees(source, graph.follow(source));
   if (!frees || frees->size() != 1 ||
       frees->front()->getBlock() != copy->getBlock() ||
       analysis.findObstacleToMoving(copy, use::Free))

@@ -6,13 +6,16 @@
 //
 // One-Shot does the bufferization. Around it, in order:
 //
-//   1. exposeUpdates      shows it the writes to a clone of a tensor
-//   2. its analysis       decides which tensors share a buffer
-//   3. findMissedCopies   adds the copies that it forgets
-//   4. its rewrite        turns tensors into memrefs
-//   5. TensorArguments    marks the arguments that are only read
-//   6. elideClones        removes the clones that are not needed
-//   7. TensorArguments    gives the marked arguments a const type
+//   1. Workarounds.h      reshapes the input that One-Shot mishandles
+//   2. exposeUpdates      shows it the writes to a clone of a tensor
+//   3. its analysis       decides which tensors share a buffer
+//   4. findMissedCopies   adds the copies that it forgets
+//   5. its rewrite        turns tensors into memrefs
+//   6. Workarounds.h      repairs calls, and erases needless copies
+//   7. TensorArguments    copies a read-only argument that is returned, and
+//                         marks the arguments that are only read
+//   8. elideClones        removes the clones that are not needed
+//   9. TensorArguments    gives the marked arguments a const type
 //
 //===----------------------------------------------------------------------===//
 
@@ -30,6 +33,7 @@
 #include "mlir/Dialect/Bufferization/Transforms/Transforms.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Transforms/RegionUtils.h"
 #include "llvm/ADT/StringSwitch.h"
 
 namespace mlir::constmemref {
@@ -318,6 +322,10 @@ BufferizePass::runOnModule(ModuleOp module,
       if (bufferization::hasTensorSemantics(function))
         return emitError(function.getLoc(),
                          "cannot infer the memory spaces of a signature");
+
+  // One-Shot recurses without end on a cycle, which unreachable code may have.
+  IRRewriter rewriter(module);
+  (void)eraseUnreachableBlocks(rewriter, module->getRegions());
 
   CopyRemarks remarks;
   auto onCopy = [&](Operation *copy, Obstacle obstacle) {

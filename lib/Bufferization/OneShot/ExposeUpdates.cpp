@@ -83,7 +83,7 @@ static std::optional<Update> planUpdate(CloneOp clone, BufferGraph &graph,
   // A clone that is only read needs no write to the tensor: it is elided later.
   Aliases buffer = graph.follow(clone.getResult());
   Region *region = clone->getParentRegion();
-  auto frees = findPlainFrees(clone, buffer);
+  auto frees = findDirectFrees(clone, buffer);
   if (!(buffer.kinds & use::Write) ||
       buffer.kinds & (kUntracked | use::Address) || !frees ||
       buffer.findExit(*region))

@@ -97,9 +97,7 @@ static bool isOnlyRead(FunctionOpInterface function, unsigned index,
     return true;
   if (!function.isExternal())
     return flow.isProvenReadOnly(function, index);
-  auto access = function.getArgAttrOfType<StringAttr>(
-      index, BufferizationDialect::kBufferAccessAttrName);
-  return access && access.getValue() == "read" &&
+  return isAccessWritable(function, index) == false &&
          llvm::none_of(function.getResultTypes(),
                        llvm::IsaPred<BaseMemRefType>);
 }

@@ -6,7 +6,16 @@
 //
 // One-Shot takes each result of a call, and each tensor that a loop carries, to
 // be a writable buffer of its own. It takes a region that is no loop it knows
-// to run once. This finds the writes that go wrong for it, and leaves all else.
+// to run once. This finds the in-place writes that those assumptions make
+// wrong. In each case, the `tensor.insert` needs a copy:
+//
+//   %t = call @returns_constant()         %a, %b = call @returns_one_twice()
+//   tensor.insert into %t                 tensor.insert into %a; read %b
+//
+//   scf.for iter_args(%t) {               affine.for {
+//     tensor.insert into %t                 tensor.insert into %from_outside
+//     scf.yield %constant                 }
+//   }
 //
 //===----------------------------------------------------------------------===//
 
@@ -52,7 +61,7 @@ static SmallVector<Value> findRootsInside(scf::ForOp loop, Value value,
   };
   add(value);
   for (size_t i = 0; i < roots.size(); ++i)
-    llvm::for_each(graph.getSources(roots[i]), add);
+    llvm::for_each(graph.getDirectSources(roots[i]), add);
   return roots.takeVector();
 }
 
@@ -104,7 +113,9 @@ bool Finder::isReadOnly(Value root, const BufferGraph &graph) {
     return false;
   if (!state.isWritable(root))
     return true;
-  // One that is written gets its copy here.
+  // If this function writes the result, `visitCall` copies it, and the copy is
+  // not
+  // read-only.
   const Results *callee = lookupCallee(root);
   return callee &&
          callee->readOnly.contains(cast<OpResult>(root).getResultNumber()) &&
@@ -256,7 +267,9 @@ void Finder::visitCapture(OpOperand &use, const BufferGraph &graph) {
 }
 
 SmallVector<MissedCopy> Finder::run() {
-  // The copies that the two ops need have been made, so they share.
+  // The copies that `const.from_tensor` and `const.to_tensor` need have been
+  // made,
+  // so each now shares its operand's buffer.
   for (const auto &entry : graphs)
     walkScope(entry.first, [&](Operation *op) {
       if (isa<FromTensorOp, ToTensorOp>(op))

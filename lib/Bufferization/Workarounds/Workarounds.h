@@ -1,11 +1,11 @@
-//===- Workarounds.h - Faults of upstream ---------------------------------===//
+//===- Workarounds.h - Bugs of upstream -----------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-// Each of these makes up for a fault in MLIR 22. test/Bufferization/Workarounds
-// shows each fault on stock MLIR, so a test fails once its workaround can go.
+// Each of these makes up for a bug in MLIR 22. test/Bufferization/Workarounds
+// shows each bug on stock MLIR, so a test fails once its workaround can go.
 //
 //===----------------------------------------------------------------------===//
 

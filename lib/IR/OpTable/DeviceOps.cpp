@@ -33,7 +33,7 @@ static OpTiming continuesWork(Operation *op) {
 
 /// The op blocks until the work behind its first operand is done.
 static OpTiming waits(Operation *op) {
-  OpTiming timing = synchronizing(op);
+  OpTiming timing;
   timing.waitsFor.push_back(op->getOperand(0));
   return timing;
 }
@@ -76,7 +76,7 @@ void OpTable::addAsyncOps() {
           {None});
   custom("async", "runtime.store", decideAsyncStore);
   roles("async", "call func", role::AllowsConstTypes);
-  roles("async", "add_to_group", role::TouchesOnlyOperands);
+  roles("async", "add_to_group await await_all", role::TouchesOnlyOperands);
   timing("async", "*", unknownTiming);
   timing("async", "add_to_group", timeAddToGroup);
   timing("async", "await await_all runtime.await", waits);
@@ -173,7 +173,8 @@ void OpTable::addDeviceOps() {
   roles("gpu", "func launch", role::DeviceCode);
   roles("gpu", "func launch_func", role::AllowsConstTypes);
   roles("gpu", "launch_func", role::Launch);
-  roles("gpu", "printf subgroup_mma_store_matrix", role::TouchesOnlyOperands);
+  roles("gpu", "printf subgroup_mma_store_matrix wait",
+        role::TouchesOnlyOperands);
   timing("gpu", "*", timeGpuOp);
   timing("gpu", "launch_func", timeLaunch);
   timing("gpu", "module warp_execute_on_lane_0", inOrder);
@@ -188,6 +189,8 @@ void OpTable::addDeviceOps() {
 
   buffers("nvgpu", "warpgroup.generate.descriptor", {Read});
   buffers("nvgpu", "tma.async.store", {Read, Write});
+  roles("nvgpu", "device_async_create_group device_async_wait",
+        role::TouchesOnlyOperands);
   timing("nvgpu", "device_async_copy", startsWork);
   timing("nvgpu", "device_async_create_group", continuesWork);
   timing("nvgpu", "device_async_wait", timeAsyncCopyWait);

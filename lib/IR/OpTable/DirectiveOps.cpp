@@ -38,6 +38,21 @@ static OperandAccess decideAccPrivate(OpOperand &operand, Effects own) {
   return expandEffects(operand, own | (hasRecipe ? kPrivate : None));
 }
 
+/// Host and device may share memory, so the result of an entry op is an alias,
+/// and zeroing the device's copy is a write. The other operands are the address
+/// of an enclosing pointer, bounds and queues.
+static OperandAccess decideAccEntry(OpOperand &operand) {
+  if (operand.getOperandNumber() != 0)
+    return expandEffects(operand, Escape);
+  bool zeroes = llvm::any_of(
+      operand.getOwner()->getAttrDictionary(), [](NamedAttribute attr) {
+        return (attr.getName() == "dataClause" ||
+                attr.getName() == "modifiers") &&
+               StringRef(getEnumKeyword(attr.getValue())).contains("zero");
+      });
+  return expandEffects(operand, Read | View | (zeroes ? Write : None));
+}
+
 /// `acc.enter_data` and `acc.exit_data` name a queue only by an operand.
 static bool hasQueueOperand(Operation *op) {
   constexpr unsigned kQueueSegment = 1;
@@ -86,13 +101,11 @@ void OpTable::addOpenACC() {
   timing("acc", "copyout update_host", timeAccCopyBack);
   timing("acc", "kernel_environment kernels loop parallel", timeAccLoops);
 
-  // Host and device may share memory, so an entry op's result is an alias. Its
-  // second buffer is the address of an enclosing pointer.
-  buffers("acc",
-          "attach cache copyin create declare_device_resident declare_link "
-          "deviceptr firstprivate_map getdeviceptr nocreate present "
-          "update_device use_device",
-          {Read | View, Escape});
+  custom("acc",
+         "attach cache copyin create declare_device_resident declare_link "
+         "deviceptr firstprivate_map getdeviceptr nocreate present "
+         "update_device use_device",
+         decideAccEntry);
   custom("acc", "firstprivate",
          [](OpOperand &operand) { return decideAccPrivate(operand, Read); });
   custom("acc", "private",
@@ -218,8 +231,8 @@ static OpTiming timeTarget(Operation *op) {
 void OpTable::addOpenMP() {
   roles("omp", "*", role::UsesAddresses);
   roles("omp",
-        "canonical_loop loop master masked new_cli section task tile "
-        "unroll_heuristic",
+        "barrier canonical_loop loop master masked new_cli section sections "
+        "single task tile unroll_heuristic workdistribute",
         role::TouchesOnlyOperands);
   timing("omp", "*", unknownTiming);
   timing("omp",
@@ -232,7 +245,8 @@ void OpTable::addOpenMP() {
          "cancellation_point critical flush ordered ordered.region taskgroup "
          "taskwait taskyield",
          synchronizing);
-  timing("omp", "distribute sections single workdistribute workshare wsloop",
+  timing("omp",
+         "barrier distribute sections single workdistribute workshare wsloop",
          timeWorksharing);
   timing("omp", "loop parallel simd teams", parallel);
   timing("omp",

@@ -10,8 +10,13 @@
 // is the only place where the core names an op of such a dialect.
 //
 // An entry may replace three defaults: what the op does to its operands, when
-// it does so, and the roles that it plays. `AccessModel` reads the table for
-// everyone else.
+// it does so, and the roles that it plays.
+//
+//   buffers("memref", "dma_start", {Read, Write, Write});
+//   timing("memref", "dma_start", timeDmaStart);
+//   roles("gpu", "launch_func", role::Launch);
+//
+// `AccessModel` reads the table for everyone else.
 //
 //===----------------------------------------------------------------------===//
 

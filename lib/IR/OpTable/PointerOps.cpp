@@ -7,6 +7,8 @@
 #include "IR/OpTable/OpTable.h"
 
 #include "IR/References.h"
+#include "IR/Views.h"
+#include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
@@ -43,6 +45,22 @@ static OperandAccess decideExtractValue(OpOperand &operand) {
   if (isDescriptor(operand.get().getType()) && !isPointer(field.getType()))
     return {};
   return aliasOf(field);
+}
+
+/// An unranked memref lowers to a pointer to its descriptor. So what is loaded
+/// through that pointer may be the address of the memory itself.
+static OperandAccess decideLoad(OpOperand &operand) {
+  Value base = skipViews(operand.get(), [](Operation *op) {
+    StringRef name = op->getName().getStringRef();
+    return name == "llvm.getelementptr" || name == "llvm.extractvalue";
+  });
+  auto cast = base.getDefiningOp<UnrealizedConversionCastOp>();
+  bool isUnranked =
+      cast && llvm::any_of(cast->getOperandTypes(), [](Type type) {
+        return isa<UnrankedMemRefType>(dropConst(type));
+      });
+  bool givesData = isData(operand.getOwner()->getResult(0).getType());
+  return expandEffects(operand, isUnranked && !givesData ? Read | View : Read);
 }
 
 /// Since the sizes in a descriptor are not followed, an address that goes into
@@ -86,8 +104,12 @@ void OpTable::addPointerOps() {
   custom("llvm",
          "icmp intr.assume intr.lifetime.end intr.lifetime.start intr.prefetch",
          noAccess);
+  // It may declare no effects, whatever its text does.
+  custom("llvm", "inline_asm",
+         [](OpOperand &operand) { return expandEffects(operand, Unknown); });
+  timing("llvm", "inline_asm", synchronizing);
   custom("llvm", "insertvalue", decideInsertValue);
-  buffers("llvm", "load", {Read});
+  custom("llvm", "load", decideLoad);
   timing("llvm", "load store", timeLoadOrStore);
   buffers("llvm", "intr.memcpy intr.memcpy.inline intr.memmove", {Write, Read});
   buffers("llvm", "intr.memset intr.memset.inline", {Write});

@@ -1,4 +1,4 @@
-//===- OneShotFaults.cpp - Around One-Shot Bufferize ----------------------===//
+//===- OneShotBugs.cpp - Around One-Shot Bufferize ------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //

@@ -1,4 +1,4 @@
-//===- DeallocationFaults.cpp - Around deallocation -----------------------===//
+//===- DeallocationBugs.cpp - Around deallocation -------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
