@@ -121,20 +121,24 @@ static std::optional<Obstacle> findEndOfStack(const BufferGraph &graph,
   return std::nullopt;
 }
 
-/// Returns whether another thread may run `write` on the source of `copy`,
-/// which is from `origins`. It may then do so at any time.
-bool CopyAnalysis::mayRunBeside(Operation *copy, Operation *write,
+/// Returns whether another thread may run `op` on the very memory that `copy`
+/// copies, which is from `origins`. It may then do so at any time.
+bool CopyAnalysis::mayRunBeside(Operation *copy, Operation *op,
                                 const BufferOrigins &origins) const {
-  return llvm::any_of(
-      order.getParallelAncestors(copy), [&](Operation *parallel) {
-        return parallel->isAncestor(write) &&
-               llvm::any_of(origins.roots, [&](Value root) {
-                 Origin origin{graph.getOriginKinds(root), root.getDefiningOp(),
-                               root};
-                 return origin.kind != origin::Tensor && origin.kind &&
-                        !(origin.op && origin.isPrivateToThreadOf(parallel));
-               });
-      });
+  for (Operation *parallel : order.getParallelAncestors(copy)) {
+    if (!parallel->isAncestor(op))
+      continue;
+    for (Value root : origins.roots) {
+      // One-Shot keeps the threads apart on the buffers of tensors.
+      OriginKinds kinds = graph.getOriginKinds(root);
+      Origin allocation{kinds, root.getDefiningOp(), root};
+      bool isPrivate = allocation.op && !(kinds & ~origin::Fresh) &&
+                       allocation.isPrivateToThreadOf(parallel);
+      if (!isPrivate && kinds != origin::Tensor)
+        return true;
+    }
+  }
+  return false;
 }
 
 std::optional<Obstacle> CopyAnalysis::findUseOfAddress(CloneOp clone) {
@@ -202,6 +206,8 @@ std::optional<Obstacle> CopyAnalysis::findObstacleToMoving(Operation *copy,
   for (Value root : origins.roots)
     if (graph.getOriginKinds(root) & ~(origin::Heap | origin::Stack))
       return Obstacle{"its source is not this function's own", root.getLoc()};
+  if (mayRunBeside(copy, copy, origins))
+    return Obstacle{"other threads share its source", copy->getLoc()};
   Value buffer = findMutableSource(copy->getOperand(0));
   if (!buffer || graph.isBorrowed(buffer))
     return Obstacle{"its source is read-only", copy->getOperand(0).getLoc()};

@@ -78,7 +78,7 @@ public:
 
 private:
   ArrayRef<Operation *> getSharedWrites();
-  bool mayRunBeside(Operation *copy, Operation *write,
+  bool mayRunBeside(Operation *copy, Operation *op,
                     const BufferOrigins &origins) const;
 
   BufferGraph &graph;

@@ -66,3 +66,19 @@ func.func @unknown_terminator(%r: !plain {const.readonly}, %other: !function, %p
   call_indirect %g(%r) : !function
   return
 }
+
+// An unknown callee may be one of our functions whose address went out of sight.
+func.func private @step(%from: !const.memref<4xi32> {const.immutable}, %to: !plain) { return }
+func.func @publish() -> ((!const.memref<4xi32>, !plain) -> ()) {
+  %f = constant @step : (!const.memref<4xi32>, !plain) -> ()
+  return %f : (!const.memref<4xi32>, !plain) -> ()
+}
+func.func @may_call_step(%f: (!const.memref<4xi32>, !plain) -> ()) {
+  %a = memref.alloc() : !plain
+  %b = memref.alloc() : !plain
+  %c = const.cast %a : !plain to !const.memref<4xi32>
+  call_indirect %f(%c, %b) : (!const.memref<4xi32>, !plain) -> ()
+  // CHECK: :[[@LINE+1]]:{{.*}} error: 'func.call_indirect' passes argument #0 of @step as immutable, but it overlaps argument #1, which the callee may change (rule C7)
+  call_indirect %f(%c, %a) : (!const.memref<4xi32>, !plain) -> ()
+  return
+}

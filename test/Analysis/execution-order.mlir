@@ -227,4 +227,53 @@ func.func @atomics(%pointer: !llvm.ptr, %x: i32) {
   return
 }
 
+// Nor does a wait for the callee's own work let another thread in.
+func.func private @own_work(%m: !plain {const.readonly, const.immutable}) {
+  %t = async.execute {
+    async.yield
+  }
+  async.await %t : !async.token
+  omp.parallel {
+    omp.barrier
+    omp.terminator
+  }
+  return
+}
+func.func private @other_work(%m: !plain {const.readonly, const.immutable}, %t: !async.token) {
+  async.await %t : !async.token
+  return
+}
+func.func @waits(%m: !plain, %t: !async.token) {
+  call @own_work(%m) : (!plain) -> ()
+  // CHECK: :[[@LINE+1]]:{{.*}} error: 'func.call' passes argument #0 of @other_work as immutable, but the callee may change it through a global or an escaped reference (rule C7)
+  call @other_work(%m, %t) : (!plain, !async.token) -> ()
+  return
+}
+
+func.func private @returns_while_filling(%x: i32) -> !plain {
+  %m = memref.alloc() : !plain
+  %t = async.execute {
+    linalg.fill ins(%x : i32) outs(%m : !plain)
+    async.yield
+  }
+  return %m : !plain
+}
+func.func private @returns_while_reading() -> !plain {
+  %returned = memref.alloc() : !plain
+  %kept = memref.alloc() : !plain
+  %t = async.execute {
+    // CHECK: :[[@LINE+1]]:{{.*}} error: 'func.call' passes argument #0 of @read as immutable, but code that is still running may change it (rule C7)
+    func.call @read(%returned) : (!plain) -> ()
+    func.call @read(%kept) : (!plain) -> ()
+    async.yield
+  }
+  return %returned : !plain
+}
+func.func @result_of_running_work(%x: i32) {
+  %m = call @returns_while_filling(%x) : (i32) -> !plain
+  // CHECK: :[[@LINE+1]]:{{.*}} error: 'func.call' passes argument #0 of @read as immutable, but code that is still running may change it (rule C7)
+  call @read(%m) : (!plain) -> ()
+  return
+}
+
 }

@@ -92,3 +92,17 @@ func.func @never_written(%out: !plain) {
   call @copy(%m, %out) : (!plain, !plain) -> ()
   return
 }
+
+// Arithmetic on one address and constants stays with that address.
+func.func private @store_by_address(%m: !plain {const.readonly, const.immutable}, %out: !plain, %x: i32) {
+  %index = memref.extract_aligned_pointer_as_index %out : !plain -> index
+  %address = arith.index_cast %index : index to i64
+  %p = llvm.inttoptr %address : i64 to !llvm.ptr
+  llvm.store %x, %p : i32, !llvm.ptr
+  return
+}
+func.func @own_address(%m: !plain, %x: i32) {
+  %out = memref.alloc() : !plain
+  call @store_by_address(%m, %out, %x) : (!plain, !plain, i32) -> ()
+  return
+}

@@ -130,3 +130,21 @@ func.func @linkage() {
   call @weak(%m) : (!plain) -> ()
   return
 }
+
+// CHECK: @library({{.*}}["readonly"]
+func.func private @library(%m: !plain) { return }
+// CHECK: @on_a_device({{.*}}["unchanged"]
+func.func private @on_a_device(%m: !plain) { return }
+// CHECK: @made_static({{.*}}["unchanged"]
+func.func private @made_static(%m: !plain) { return }
+func.func @more_doubts(%n: index, %x: i32) {
+  %m = memref.alloc() : !plain
+  call @library(%m) : (!plain) -> ()
+  linalg.fill {library_call = "library"} ins(%x : i32) outs(%m : !plain)
+  %device = gpu.alloc() : !plain
+  call @on_a_device(%device) : (!plain) -> ()
+  %any = memref.alloc(%n) : memref<?xi32>
+  %four = memref.cast %any : memref<?xi32> to !plain
+  call @made_static(%four) : (!plain) -> ()
+  return
+}

@@ -151,3 +151,102 @@ func.func @written_by_another_thread(%x: i32) {
   }
   return
 }
+
+func.func private @make() -> !plain {
+  %m = memref.alloc() : !plain
+  return %m : !plain
+}
+func.func private @make_with_address() -> (!plain, index) {
+  %m = memref.alloc() : !plain
+  %address = memref.extract_aligned_pointer_as_index %m : !plain -> index
+  return %m, %address : !plain, index
+}
+func.func private @make_with_reader() -> !plain {
+  %m = memref.alloc() : !plain
+  %t = async.execute {
+    %x = affine.load %m[0] : !plain
+    async.yield
+  }
+  return %m : !plain
+}
+// CHECK-LABEL: @result_with_another_name
+// CHECK-COUNT-2: const.clone {{.*}}kept
+func.func @result_with_another_name(%x: i32) {
+  %m = call @make() : () -> !plain
+  %c = const.cast %m : !plain to !view
+  %twin = const.clone %c : !view to !plain
+  affine.store %x, %twin[0] : !plain
+  %n, %address = call @make_with_address() : () -> (!plain, index)
+  %d = const.cast %n : !plain to !view
+  %a = const.clone %d {kept} : !view to !plain
+  affine.store %x, %a[0] : !plain
+  %o = call @make_with_reader() : () -> !plain
+  %e = const.cast %o : !plain to !view
+  %b = const.clone %e {kept} : !view to !plain
+  affine.store %x, %b[0] : !plain
+  return
+}
+
+func.func @starts_a_reader(%c: !view, %i: index) {
+  %t = async.execute {
+    %x = const.load %c[%i] : !view
+    async.yield
+  }
+  return
+}
+// CHECK-LABEL: @unknown_callee_may_leave_a_reader
+// CHECK: const.clone {{.*}}kept
+func.func @unknown_callee_may_leave_a_reader(%f: (!view, index) -> (), %g: (!view) -> (), %i: index, %x: i32) {
+  %m = memref.alloc() : !plain
+  %c = const.cast %m : !plain to !view
+  %twin = const.clone %c : !view to !plain
+  %e = const.cast %twin : !plain to !view
+  call_indirect %g(%e) : (!view) -> ()
+  %n = memref.alloc() : !plain
+  %d = const.cast %n : !plain to !view
+  %kept = const.clone %d {kept} : !view to !plain
+  %h = const.cast %kept : !plain to !view
+  call_indirect %f(%h, %i) : (!view, index) -> ()
+  affine.store %x, %n[0] : !plain
+  return
+}
+
+// CHECK-LABEL: @clone_aligns_its_data
+// CHECK: const.clone {{.*}}kept
+func.func @clone_aligns_its_data(%bytes: memref<32xi8> {const.readonly, const.immutable}, %at: index) {
+  %field = memref.view %bytes[%at][] : memref<32xi8> to !plain
+  %c = const.cast %field : !plain to !view
+  %kept = const.clone %c {kept} : !view to !plain
+  call @reads(%kept) : (!plain) -> ()
+  %part = memref.view %bytes[%at][] : memref<32xi8> to memref<4xi8>
+  %d = const.cast %part : memref<4xi8> to !const.memref<4xi8>
+  %twin = const.clone %d : !const.memref<4xi8> to memref<4xi8>
+  %x = affine.load %twin[0] : memref<4xi8>
+  return
+}
+
+// CHECK-LABEL: @external_code_keeps_the_clone
+// CHECK: const.clone {{.*}}kept
+func.func @external_code_keeps_the_clone() {
+  %m = memref.alloca() : !plain
+  %c = const.cast %m : !plain to !view
+  %kept = const.clone %c {kept} : !view to !plain
+  call @register(%kept) : (!plain) -> ()
+  %n = memref.alloca() : !plain
+  %d = const.cast %n : !plain to !view
+  %twin = const.clone %d : !view to !plain
+  call @register(%twin) : (!plain) -> ()
+  memref.dealloc %twin : !plain
+  return
+}
+
+// CHECK-LABEL: @attributions
+// CHECK: const.clone {{.*}}kept
+gpu.module @kernels {
+  gpu.func @attributions(%x: i32) workgroup(%shared: !plain) kernel {
+    %c = const.cast %shared : !plain to !view
+    %kept = const.clone %c {kept} : !view to !plain
+    affine.store %x, %kept[0] : !plain
+    gpu.return
+  }
+}

@@ -87,3 +87,33 @@ func.func @pure_atomic(%r: memref<4xf32> {const.readonly}, %own: memref<4xf32>, 
   %1 = xegpu.atomic_rmw addf %b, %mask, %v : !scattered, vector<4xi1>, vector<4xf32> -> vector<4xf32>
   return
 }
+
+#scalar = affine_map<() -> ()>
+func.func @other_carriers(%r: memref<4xi32> {const.readonly}, %out: memref<i32>, %x: i32) {
+  %index = memref.extract_aligned_pointer_as_index %r : memref<4xi32> -> index
+  // CHECK: :[[@LINE+1]]:{{.*}} error: 'linalg.generic' takes read-only memory and does not say what it does to it (rule C5)
+  linalg.generic {indexing_maps = [#scalar, #scalar], iterator_types = []} ins(%index : index) outs(%out : memref<i32>) {
+  ^bb0(%in: index, %old: i32):
+    linalg.yield %old : i32
+  }
+  %address = arith.index_cast %index : index to i64
+  %bits = llvm.bitcast %address : i64 to vector<64xi1>
+  %back = llvm.bitcast %bits : vector<64xi1> to i64
+  %p = llvm.inttoptr %back : i64 to !llvm.ptr
+  // CHECK: :[[@LINE+1]]:{{.*}} error: 'llvm.store' writes to read-only memory (rule C3)
+  llvm.store %x, %p : i32, !llvm.ptr
+  // CHECK: :[[@LINE+1]]:{{.*}} error: 'llvm.inline_asm' takes read-only memory and does not say what it does to it (rule C5)
+  %old = llvm.inline_asm "xchgl $0, ($1)", "=r,r,0" %p, %x : (!llvm.ptr, i32) -> i32
+  return
+}
+
+func.func @unranked_descriptor(%r: memref<*xi32> {const.readonly}) {
+  %unranked = builtin.unrealized_conversion_cast %r : memref<*xi32> to !llvm.struct<(i64, ptr)>
+  %descriptor = llvm.extractvalue %unranked[1] : !llvm.struct<(i64, ptr)>
+  %field = llvm.getelementptr %descriptor[1] : (!llvm.ptr) -> !llvm.ptr, !llvm.ptr
+  %p = llvm.load %field : !llvm.ptr -> !llvm.ptr
+  %x = llvm.load %p : !llvm.ptr -> i32
+  // CHECK: :[[@LINE+1]]:{{.*}} error: 'llvm.store' writes to read-only memory (rule C3)
+  llvm.store %x, %p : i32, !llvm.ptr
+  return
+}

@@ -91,3 +91,10 @@ func.func @reductions(%r: !variable {const.readonly}, %n: index) {
   } attributes {seq = [#acc.device_type<none>]}
   return
 }
+
+func.func @zeroed(%r: !variable {const.readonly}) {
+  %0 = acc.create varPtr(%r : !variable) -> !variable
+  // CHECK: :[[@LINE+1]]:{{.*}} error: 'acc.create' writes to read-only memory (rule C3)
+  %1 = acc.create varPtr(%r : !variable) -> !variable {dataClause = #acc<data_clause acc_create_zero>}
+  return
+}
