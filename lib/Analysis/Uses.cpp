@@ -7,6 +7,7 @@
 #include "Analysis/Uses.h"
 
 #include "IR/References.h"
+#include "mlir/IR/BuiltinTypes.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;

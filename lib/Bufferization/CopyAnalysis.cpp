@@ -121,10 +121,12 @@ static std::optional<Obstacle> findEndOfStack(const BufferGraph &graph,
   return std::nullopt;
 }
 
-/// Returns whether another thread may run `op` on the very memory that `copy`
-/// copies, which is from `origins`. It may then do so at any time.
+/// Returns whether another thread or a task may run `op` on the very memory
+/// that `copy` copies, which is from `origins`. It may then do so at any time.
 bool CopyAnalysis::mayRunBeside(Operation *copy, Operation *op,
                                 const BufferOrigins &origins) const {
+  if (order.mayBeRunningAt(op, copy))
+    return true;
   for (Operation *parallel : order.getParallelAncestors(copy)) {
     if (!parallel->isAncestor(op))
       continue;

@@ -130,6 +130,23 @@ func.func @read_later(%m: !plain, %n: index, %x: i32) {
   return
 }
 
+// CHECK-LABEL: @written_by_an_earlier_task
+// CHECK: const.clone {{.*}}kept
+func.func @written_by_an_earlier_task(%x: i32) {
+  %m = memref.alloc() : !plain
+  %t = async.execute {
+    affine.store %x, %m[0] : !plain
+    async.yield
+  }
+  %c = const.cast %m : !plain to !view
+  %kept = const.clone %c {kept} : !view to !plain
+  call @reads(%kept) : (!plain) -> ()
+  async.await %t : !async.token
+  %twin = const.clone %c : !view to !plain
+  call @reads(%twin) : (!plain) -> ()
+  return
+}
+
 // CHECK-LABEL: @written_by_another_thread
 // CHECK: const.clone {{.*}}kept
 func.func @written_by_another_thread(%x: i32) {

@@ -7,6 +7,7 @@
 #include "IR/OpTable/OpTable.h"
 
 #include "IR/References.h"
+#include "mlir/IR/SymbolTable.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"

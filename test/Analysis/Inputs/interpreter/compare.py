@@ -47,7 +47,7 @@ def find_rejected(tool, texts, option):
 def transform(tool, texts, *passes):
     done = run_tool(tool, texts, *passes)
     assert done.returncode == 0, done.stderr[-2000:]
-    parts = re.split(r"^  module @p(\d+) ", done.stdout, flags=re.MULTILINE)
+    parts = re.split(r"^ *module @p(\d+) ", done.stdout, flags=re.MULTILINE)
     return dict(zip(map(int, parts[1::2]), parts[2::2]))
 
 
