@@ -47,7 +47,22 @@ void Validity::collectFrees(const Function *function, const Changes &changes) {
   }
 }
 
+/// Returns whether `op` may still run when some stack memory of `node` has
+/// ended.
+bool Validity::mayOutliveStack(NodeId node, Operation *op) const {
+  return order.isAsynchronous(op) &&
+         llvm::any_of(
+             origins.members(origins.of(node)), [&](const Origin *origin) {
+               return origin->kind == origin::Stack &&
+                      (!origin->value ||
+                       order.mayBeRunningAt(
+                           op, &Value(origin->value).getParentBlock()->back()));
+             });
+}
+
 bool Validity::mayBeFreedBefore(NodeId node, Operation *op) const {
+  if (mayOutliveStack(node, op))
+    return true;
   auto own = frees.find(callGraph.getEnclosing(op));
   if (own == frees.end())
     return false;

@@ -63,6 +63,7 @@ private:
   };
 
   void collectFrees(const Function *function, const Changes &changes);
+  bool mayOutliveStack(NodeId node, Operation *op) const;
   bool mayBeFreedBefore(NodeId node, Operation *op) const;
   void findMisaligned();
   bool isDoubtful(NodeId node) const;

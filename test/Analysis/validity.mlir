@@ -148,3 +148,21 @@ func.func @more_doubts(%n: index, %x: i32) {
   call @made_static(%four) : (!plain) -> ()
   return
 }
+
+// CHECK: @awaited({{.*}}["immutable"]
+func.func private @awaited(%m: !plain) { return }
+// CHECK: @outlives_the_stack({{.*}}["unchanged"]
+func.func private @outlives_the_stack(%m: !plain) { return }
+func.func @tasks() {
+  %m = memref.alloca() : !plain
+  %t = async.execute {
+    func.call @awaited(%m) : (!plain) -> ()
+    async.yield
+  }
+  %u = async.execute {
+    func.call @outlives_the_stack(%m) : (!plain) -> ()
+    async.yield
+  }
+  async.await %t : !async.token
+  return
+}

@@ -74,6 +74,12 @@ def find_names(text):
     return set(re.findall(r'name = "(%v\d+)"', text))
 
 
+def may_print(program, flags, output, trace):
+    """Tasks that race may print it under another schedule."""
+    others = (interpret(program, flags, schedule) for schedule in range(500))
+    return any(run and run.output == output for run in itertools.chain([trace], others))
+
+
 def judge(program, is_rejected, facts, removed):
     """Returns the kind and description of a wrong answer, or None."""
     for flags, schedule in RUNS:
@@ -85,7 +91,7 @@ def judge(program, is_rejected, facts, removed):
         if problem := find_false_fact(facts, trace):
             return "fact", f"{problem} with flags {flags}"
         elided = interpret(program, flags, schedule, removed) if removed else trace
-        if not elided or elided.output != trace.output:
+        if not elided or not may_print(program, flags, elided.output, trace):
             return "clone", f"removing {sorted(removed)} shows with flags {flags}"
     return None
 
