@@ -13,15 +13,25 @@
 using namespace mlir;
 using namespace mlir::constmemref;
 
-void constmemref::walkScope(Operation *scope,
-                            function_ref<void(Operation *)> visit) {
-  scope->walk<WalkOrder::PreOrder>([&](Operation *op) {
-    if (op == scope)
+/// Visits the ops in `root`, and stops at each that has the trait `Border`.
+template <template <typename> class Border>
+static void walkUpTo(Operation *root, function_ref<void(Operation *)> visit) {
+  root->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (op == root)
       return WalkResult::advance();
     visit(op);
-    return op->hasTrait<OpTrait::IsIsolatedFromAbove>() ? WalkResult::skip()
-                                                        : WalkResult::advance();
+    return op->hasTrait<Border>() ? WalkResult::skip() : WalkResult::advance();
   });
+}
+
+void constmemref::walkScope(Operation *scope,
+                            function_ref<void(Operation *)> visit) {
+  walkUpTo<OpTrait::IsIsolatedFromAbove>(scope, visit);
+}
+
+void constmemref::walkModule(Operation *module,
+                             function_ref<void(Operation *)> visit) {
+  walkUpTo<OpTrait::SymbolTable>(module, visit);
 }
 
 void BufferGraph::share(Value source, Value copy) {
@@ -105,9 +115,15 @@ ArrayRef<Value> BufferGraph::getDirectSources(Value value) const {
   return it == nodes.end() ? ArrayRef<Value>() : it->second.sources;
 }
 
-SetVector<Value> BufferGraph::findAllSources(Value value) const {
-  SetVector<Value> sources;
-  sources.insert(value);
+SmallVector<Value> BufferGraph::getDirectlyDerived(Value value) const {
+  const auto *it = nodes.find(value);
+  if (it == nodes.end())
+    return {};
+  return llvm::to_vector(llvm::make_first_range(it->second.derived));
+}
+
+SetVector<Value> BufferGraph::findAllSources(ArrayRef<Value> values) const {
+  SetVector<Value> sources(llvm::from_range, values);
   for (size_t i = 0; i < sources.size(); ++i)
     sources.insert_range(getDirectSources(sources[i]));
   return sources;

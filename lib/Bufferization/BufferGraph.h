@@ -22,10 +22,6 @@
 
 #include "Bufferization/CallSummaries.h"
 
-namespace mlir::bufferization {
-class AnalysisState;
-} // namespace mlir::bufferization
-
 namespace mlir::constmemref {
 
 /// The uses after which the graph cannot say when the memory is accessed.
@@ -68,12 +64,22 @@ struct BufferOrigins {
   OriginKinds kinds = 0;
 };
 
+/// What an op does to the buffer of a tensor operand.
+struct TensorAccess {
+  UseKinds kinds = 0;
+  /// If not, the op gets a copy.
+  bool isInPlace = true;
+  /// The tensors that may then have the buffer.
+  SmallVector<Value, 1> derived;
+};
+using DescribeTensor = function_ref<TensorAccess(OpOperand &)>;
+
 /// Links each buffer in `scope`, an isolated op, to the values derived from it.
-/// With `tensors` it also links tensors, by One-Shot's in-place decisions.
+/// With `tensors` it also links tensors, as they have been placed.
 class BufferGraph {
 public:
   BufferGraph(Operation *scope, const CallSummaries &calls,
-              const bufferization::AnalysisState *tensors = nullptr);
+              DescribeTensor tensors = nullptr);
 
   Operation *getScope() const { return scope; }
   const CallSummaries &getCalls() const { return calls; }
@@ -88,6 +94,12 @@ public:
 
   /// Returns the values that `value` is directly derived from.
   ArrayRef<Value> getDirectSources(Value value) const;
+
+  /// Returns the values that are directly derived from `value`.
+  SmallVector<Value> getDirectlyDerived(Value value) const;
+
+  /// Returns `values`, and all that they may be derived from.
+  SetVector<Value> findAllSources(ArrayRef<Value> values) const;
 
   BufferOrigins findOrigins(Value value) const;
 
@@ -127,8 +139,6 @@ private:
   };
   class Builder;
 
-  SetVector<Value> findAllSources(Value value) const;
-
   Operation *scope;
   const CallSummaries &calls;
   llvm::MapVector<Value, Node> nodes;
@@ -138,6 +148,10 @@ private:
 
 /// Calls `visit` on the ops in `scope`, but not on those in isolated ops there.
 void walkScope(Operation *scope, function_ref<void(Operation *)> visit);
+
+/// Calls `visit` on the ops in `module`, but not on those in modules there. Any
+/// op with a symbol table counts as a module.
+void walkModule(Operation *module, function_ref<void(Operation *)> visit);
 
 } // namespace mlir::constmemref
 

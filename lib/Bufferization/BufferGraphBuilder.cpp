@@ -8,7 +8,7 @@
 // tensor. Each use is then described by whoever knows it:
 //
 //   a call             the callee's `CallSummary`
-//   a tensor operand   One-Shot's analysis
+//   a tensor operand   whoever has placed the tensors
 //   any other          the core's `AccessModel`
 //
 //===----------------------------------------------------------------------===//
@@ -25,7 +25,7 @@ using namespace mlir::constmemref;
 class BufferGraph::Builder {
 public:
   Builder(BufferGraph &graph, const CallSummaries &calls,
-          const bufferization::AnalysisState *tensors)
+          DescribeTensor tensors)
       : graph(graph), calls(calls), callGraph(calls.getCallGraph()),
         tensors(tensors) {}
 
@@ -47,7 +47,7 @@ private:
   BufferGraph &graph;
   const CallSummaries &calls;
   const CallGraph &callGraph;
-  const bufferization::AnalysisState *tensors;
+  DescribeTensor tensors;
   AccessModel model;
 };
 
@@ -112,11 +112,10 @@ UseKinds BufferGraph::Builder::describeArgument(const CallSite &site,
 
 UseKinds BufferGraph::Builder::describeTensor(OpOperand &operand,
                                               Derived &derived) {
-  // What is not in place is copied first.
-  if (!tensors->isInPlace(operand))
-    return use::Read;
-  for (bufferization::AliasingValue alias : tensors->getAliasingValues(operand))
-    derived.push_back(alias.value);
+  TensorAccess access = tensors(operand);
+  if (!access.isInPlace)
+    return access.kinds;
+  llvm::append_range(derived, access.derived);
   // One-Shot knows better than the core's default which results of a
   // computation share a buffer. It leaves out memrefs, and parts of control
   // flow.
@@ -126,14 +125,8 @@ UseKinds BufferGraph::Builder::describeTensor(OpOperand &operand,
       op->hasTrait<OpTrait::IsTerminator>())
     llvm::append_range(derived, model.get(operand).aliases);
 
-  UseKinds kinds = 0;
-  if (tensors->bufferizesToMemoryRead(operand))
-    kinds |= use::Read;
-  if (tensors->bufferizesToMemoryWrite(operand))
-    kinds |= use::Write;
-  if (graph.tensorFrees.contains(op))
-    kinds |= use::Free;
-  return kinds;
+  return graph.tensorFrees.contains(op) ? access.kinds | use::Free
+                                        : access.kinds;
 }
 
 /// Returns what the op of `operand` does with it, and adds to `derived` the
@@ -160,6 +153,8 @@ OriginKinds BufferGraph::Builder::findOrigin(Value value, bool hasSources) {
   if (isa<TensorType>(value.getType()))
     return origin::Tensor;
   OriginKinds kinds = findOwnOrigin(value, hasSources, callGraph, model);
+  if (kinds == origin::Argument && calls.isExclusive(value))
+    return origin::ImmutableArgument;
   auto result = dyn_cast<OpResult>(value);
   if (const CallSite *site =
           result ? callGraph.lookupCall(result.getOwner()) : nullptr)
@@ -242,7 +237,7 @@ void BufferGraph::Builder::build() {
 }
 
 BufferGraph::BufferGraph(Operation *scope, const CallSummaries &calls,
-                         const bufferization::AnalysisState *tensors)
+                         DescribeTensor tensors)
     : scope(scope), calls(calls) {
   Builder(*this, calls, tensors).build();
 }

@@ -4,20 +4,34 @@ constmemref_library(ConstMemRefBufferization
   CallSummaries.cpp
   CopyAnalysis.cpp
   Deallocation/Deallocate.cpp
+  Deallocation/FreeEarly.cpp
   Deallocation/LowerDeallocs.cpp
+  Deallocation/Manageable.cpp
+  Deallocation/OwnedBuffer.cpp
   ElideClones.cpp
   ImmutableArguments.cpp
   LowerTensors.cpp
+  OneShot/BoundaryCopies.cpp
   OneShot/BufferizableModels.cpp
   OneShot/Bufferize.cpp
+  OneShot/CheckInput.cpp
   OneShot/CopyRemarks.cpp
   OneShot/ExposeUpdates.cpp
+  OneShot/InsertCopies.cpp
+  OneShot/MemorySpaces.cpp
+  OneShot/ModelState.cpp
   OneShot/TensorArguments.cpp
   Scaffold.cpp
-  Validation/MissedCopies.cpp
+  Validation/LayoutCasts.cpp
+  Validation/Placement.cpp
+  Validation/Sharing.cpp
+  Validation/TensorGraph.cpp
+  Validation/TensorSummaries.cpp
+  Validation/TensorUse.cpp
+  Validation/WriteCheck.cpp
+  Workarounds/BlockArguments.cpp
   Workarounds/DeallocationBugs.cpp
   Workarounds/OneShotBugs.cpp
-  Workarounds/SinkEmpty.cpp
 
   LINK ConstMemRefCore
 
@@ -29,8 +43,10 @@ constmemref_library(ConstMemRefBufferization
   MLIRLinalgTransforms
   MLIRLLVMCommonConversion
   MLIRLLVMDialect
+  MLIRMLProgramDialect
   MLIRMemRefTransforms
   MLIRPass
   MLIRSCFDialect
   MLIRTransforms
+  MLIRVectorDialect
 )

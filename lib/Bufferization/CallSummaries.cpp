@@ -6,6 +6,7 @@
 
 #include "Bufferization/CallSummaries.h"
 
+#include "ConstMemRef/IR/ConstDialect.h"
 #include "IR/References.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 
@@ -113,6 +114,15 @@ void CallSummaries::findTensorFrees() {
   });
 }
 
+void CallSummaries::findExclusiveParameters() {
+  for (const Function &function : getCallGraph().getFunctions())
+    if (function.isDefined && function.areAllCallsKnown())
+      for (BlockArgument parameter : function.op.getArguments())
+        if (isa<ConstMemRefType>(parameter.getType()) &&
+            analysis.getImmutability().isExclusive(parameter))
+          exclusive.insert(parameter);
+}
+
 SetVector<Value> constmemref::findComputedFrom(SetVector<Value> values) {
   auto add = [&](ValueRange candidates) {
     for (Value value : candidates)
@@ -198,6 +208,7 @@ CallSummaries::CallSummaries(Operation *root)
   }
   addEffectsOfUnknownCallees();
   findTensorFrees();
+  findExclusiveParameters();
   getCallGraph().updateCalleesFirst(
       [&](const Function &function) { return updateUnseenCode(function); });
 }

@@ -62,6 +62,8 @@ public:
   const Validity &getValidity() {
     return analysis.getValidity(Evidence::Promise);
   }
+  /// So must this.
+  FlowAnalysis &getFlow() { return analysis.getFlow(); }
   const Changes &getChanges() const { return changes; }
 
   /// Returns the summaries of the definitions that `site` may run. An unknown
@@ -71,6 +73,12 @@ public:
   /// Returns the summary of `function`, which must be defined in the root.
   const CallSummary &get(Operation *function) const {
     return summaries[getCallGraph().lookup(function)->index];
+  }
+
+  /// Returns whether every call keeps the memory of `parameter`, which is
+  /// read-only, apart from all that may change while it runs.
+  bool isExclusive(Value parameter) const {
+    return exclusive.contains(parameter);
   }
 
   /// Returns whether `op` is a call, and all unseen code that it runs gets one
@@ -84,12 +92,14 @@ private:
                         const Origins &origins);
   void addEffectsOfUnknownCallees();
   void findTensorFrees();
+  void findExclusiveParameters();
   bool updateUnseenCode(const Function &function);
 
   ProgramAnalysis analysis;
   const ExecutionOrder &order;
   const Changes &changes;
   std::vector<CallSummary> summaries;
+  DenseSet<Value> exclusive;
 };
 
 } // namespace mlir::constmemref

@@ -23,9 +23,9 @@ static bool holds(ProgramAnalysis &analysis, Argument argument,
                                                           argument.index));
 }
 
-SmallVector<Argument> constmemref::findKeptPromises(ModuleOp module) {
+SmallVector<Argument> constmemref::findKeptPromises(Operation *module) {
   SmallVector<Argument> arguments;
-  module.walk([&](FunctionOpInterface function) {
+  module->walk([&](FunctionOpInterface function) {
     for (unsigned index : llvm::seq(function.getNumArguments()))
       if (isDeclaredImmutable(function, index))
         arguments.push_back({function, index});
@@ -38,7 +38,7 @@ SmallVector<Argument> constmemref::findKeptPromises(ModuleOp module) {
   });
 }
 
-void constmemref::dropUnprovenImmutable(ModuleOp module,
+void constmemref::dropUnprovenImmutable(Operation *module,
                                         SmallVector<Argument> arguments,
                                         Evidence evidence) {
   // A call may hold only because its caller's own argument is immutable.

@@ -16,7 +16,6 @@
 #define CONSTMEMREF_LIB_BUFFERIZATION_IMMUTABLEARGUMENTS_H
 
 #include "Analysis/Validity.h"
-#include "mlir/IR/BuiltinOps.h"
 
 namespace mlir::constmemref {
 
@@ -26,11 +25,11 @@ struct Argument {
 };
 
 /// Returns the `const.immutable` arguments that no call speaks against.
-SmallVector<Argument> findKeptPromises(ModuleOp module);
+SmallVector<Argument> findKeptPromises(Operation *module);
 
 /// Removes `const.immutable` from those of `arguments` for which a call has a
 /// conflict, or passes memory whose validity lacks `evidence`.
-void dropUnprovenImmutable(ModuleOp module, SmallVector<Argument> arguments,
+void dropUnprovenImmutable(Operation *module, SmallVector<Argument> arguments,
                            Evidence evidence);
 
 } // namespace mlir::constmemref

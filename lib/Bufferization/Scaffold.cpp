@@ -17,9 +17,9 @@ using namespace mlir::constmemref::scaffold;
 
 MLIR_DEFINE_EXPLICIT_TYPE_ID(mlir::constmemref::scaffold::ScaffoldDialect)
 MLIR_DEFINE_EXPLICIT_TYPE_ID(mlir::constmemref::scaffold::UpdateOp)
-MLIR_DEFINE_EXPLICIT_TYPE_ID(mlir::constmemref::scaffold::DefineOp)
 MLIR_DEFINE_EXPLICIT_TYPE_ID(mlir::constmemref::scaffold::OwnOp)
 MLIR_DEFINE_EXPLICIT_TYPE_ID(mlir::constmemref::scaffold::HandOverOp)
+MLIR_DEFINE_EXPLICIT_TYPE_ID(mlir::constmemref::scaffold::RepeatOp)
 
 static constexpr StringLiteral kBufferTypeAttrName = "buffer_type";
 
@@ -77,41 +77,6 @@ struct UpdateModel
   }
 };
 
-struct DefineModel
-    : BufferizableOpInterface::ExternalModel<DefineModel, DefineOp> {
-  bool bufferizesToMemoryRead(Operation *, OpOperand &,
-                              const AnalysisState &) const {
-    return false;
-  }
-
-  bool bufferizesToMemoryWrite(Operation *, OpOperand &,
-                               const AnalysisState &) const {
-    return false;
-  }
-
-  bool resultBufferizesToMemoryWrite(Operation *, OpResult,
-                                     const AnalysisState &) const {
-    return true;
-  }
-
-  bool mustBufferizeInPlace(Operation *, OpOperand &,
-                            const AnalysisState &) const {
-    return true;
-  }
-
-  AliasingValueList getAliasingValues(Operation *op, OpOperand &,
-                                      const AnalysisState &) const {
-    return {{op->getResult(0), BufferRelation::Equivalent}};
-  }
-
-  LogicalResult bufferize(Operation *op, RewriterBase &rewriter,
-                          const BufferizationOptions &,
-                          BufferizationState &) const {
-    rewriter.replaceOp(op, op->getOperand(0));
-    return success();
-  }
-};
-
 struct OwnModel
     : BufferDeallocationOpInterface::ExternalModel<OwnModel, OwnOp> {
   FailureOr<Operation *> process(Operation *op, DeallocationState &state,
@@ -133,13 +98,22 @@ struct HandOverModel
     return op;
   }
 };
+
+/// Its block is erased afterwards, so it needs no frees.
+struct RepeatModel
+    : BufferDeallocationOpInterface::ExternalModel<RepeatModel, RepeatOp> {
+  FailureOr<Operation *> process(Operation *op, DeallocationState &,
+                                 const DeallocationOptions &) const {
+    return op;
+  }
+};
 } // namespace
 
 ScaffoldDialect::ScaffoldDialect(MLIRContext *context)
     : Dialect(getDialectNamespace(), context, TypeID::get<ScaffoldDialect>()) {
-  addOperations<UpdateOp, DefineOp, OwnOp, HandOverOp>();
+  addOperations<UpdateOp, OwnOp, HandOverOp, RepeatOp>();
   UpdateOp::attachInterface<UpdateModel>(*context);
-  DefineOp::attachInterface<DefineModel>(*context);
   OwnOp::attachInterface<OwnModel>(*context);
   HandOverOp::attachInterface<HandOverModel>(*context);
+  RepeatOp::attachInterface<RepeatModel>(*context);
 }

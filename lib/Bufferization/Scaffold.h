@@ -8,9 +8,9 @@
 // interfaces of ops. These ops carry ours, and are gone when their pass ends:
 //
 //   %new = const_scaffold.update %t          the buffer of %t is written
-//   %same = const_scaffold.define %t         %t has defined contents
 //   const_scaffold.own %m, %flag             this block owns %m if %flag
 //   %r = const_scaffold.hand_over %m         %m may be returned uncopied
+//   const_scaffold.repeat %m                 a loop goes on, and needs %m
 //
 //===----------------------------------------------------------------------===//
 
@@ -63,16 +63,6 @@ public:
   MemRefType getBufferType();
 };
 
-/// Gives a tensor a second name, which One-Shot takes to define its contents.
-class DefineOp
-    : public ScaffoldOp<DefineOp, OpTrait::OneOperand, OpTrait::OneResult> {
-public:
-  using ScaffoldOp::ScaffoldOp;
-  static constexpr StringLiteral getOperationName() {
-    return "const_scaffold.define";
-  }
-};
-
 /// Says under which condition, the second operand, its block owns the first.
 class OwnOp : public ScaffoldOp<OwnOp, OpTrait::ZeroResults> {
 public:
@@ -93,12 +83,23 @@ public:
   }
 };
 
+/// Ends a block that stands in for the head of a loop, and uses the memrefs
+/// that are alive there.
+class RepeatOp
+    : public ScaffoldOp<RepeatOp, OpTrait::ZeroResults, OpTrait::IsTerminator> {
+public:
+  using ScaffoldOp::ScaffoldOp;
+  static constexpr StringLiteral getOperationName() {
+    return "const_scaffold.repeat";
+  }
+};
+
 } // namespace mlir::constmemref::scaffold
 
 MLIR_DECLARE_EXPLICIT_TYPE_ID(mlir::constmemref::scaffold::ScaffoldDialect)
 MLIR_DECLARE_EXPLICIT_TYPE_ID(mlir::constmemref::scaffold::UpdateOp)
-MLIR_DECLARE_EXPLICIT_TYPE_ID(mlir::constmemref::scaffold::DefineOp)
 MLIR_DECLARE_EXPLICIT_TYPE_ID(mlir::constmemref::scaffold::OwnOp)
 MLIR_DECLARE_EXPLICIT_TYPE_ID(mlir::constmemref::scaffold::HandOverOp)
+MLIR_DECLARE_EXPLICIT_TYPE_ID(mlir::constmemref::scaffold::RepeatOp)
 
 #endif // CONSTMEMREF_LIB_BUFFERIZATION_SCAFFOLD_H

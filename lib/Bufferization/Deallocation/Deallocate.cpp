@@ -18,6 +18,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Bufferization/Deallocation/LowerDeallocs.h"
+#include "Bufferization/Deallocation/Manageable.h"
 #include "Bufferization/ImmutableArguments.h"
 #include "Bufferization/Scaffold.h"
 #include "Bufferization/Workarounds/Workarounds.h"
@@ -35,6 +36,7 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/Passes.h"
+#include "mlir/Transforms/RegionUtils.h"
 
 namespace mlir::constmemref {
 #define GEN_PASS_DEF_CONSTDEALLOCATEPASS
@@ -60,14 +62,6 @@ static bool isConst(Value value) {
 //===----------------------------------------------------------------------===//
 // Const values that keep a buffer alive
 //===----------------------------------------------------------------------===//
-
-/// Returns whether control flow passes `use` on to another block.
-static bool isForwarded(OpOperand &use) {
-  Operation *op = use.getOwner();
-  return isa<RegionBranchOpInterface, BranchOpInterface>(op) ||
-         (isa<RegionBranchTerminatorOpInterface>(op) &&
-          !isa<FunctionOpInterface>(op->getParentOp()));
-}
 
 /// Makes each const value cross from block to block as a plain memref.
 static void borrowAcrossBlocks(ArrayRef<Value> values) {
@@ -117,7 +111,7 @@ namespace {
 /// them before the first is changed.
 class Plan {
 public:
-  Plan(func::FuncOp function, const CallSummaries &calls);
+  Plan(func::FuncOp function, CallSummaries &calls);
 
   /// Returns whether the function owns a buffer, or must come to own one.
   bool isNeeded() const { return needed; }
@@ -127,7 +121,7 @@ public:
   func::FuncOp function;
 
 private:
-  void planRoot(Value root, const BufferGraph &graph);
+  void planRoot(Value root, const BufferGraph &graph, FlowAnalysis &flow);
   void planReturns(const CallSummary &summary, const BufferGraph &graph);
   void markCallResults();
 
@@ -147,31 +141,12 @@ private:
 };
 } // namespace
 
-/// Upstream frees a buffer at the end of the last block in which a memref of it
-/// is live. Returns whether `use` may need the memory for longer than that.
-static bool outlivesMemRefs(BufferUse use, const ExecutionOrder &order) {
-  Value value = use.operand->get();
-  if (use.kinds & use::Return && !isPlain(value))
-    return true;
-  // An address, a pointer or a tensor keeps nothing alive.
-  if (!isPlain(value) && !isConst(value) &&
-      (isForwarded(*use.operand) || isInLaterBlock(*use.operand)))
-    return true;
-  Block *block = value.getParentRegion()->findAncestorBlockInRegion(
-      *use.getOwner()->getBlock());
-  return order.mayBeRunningAt(use.getOwner(), &block->back());
-}
-
-void Plan::planRoot(Value root, const BufferGraph &graph) {
+void Plan::planRoot(Value root, const BufferGraph &graph, FlowAnalysis &flow) {
   OriginKinds kinds = graph.getOriginKinds(root);
   bool managed = kinds & origin::Owned && !(kinds & kNotOwned);
   if (managed) {
     Aliases aliases = graph.follow(root, /*intoClones=*/false);
-    managed = !(aliases.kinds & (use::Free | use::Keep)) &&
-              !root.getDefiningOp()->hasAttr(kManual) &&
-              llvm::none_of(aliases.uses, [&](BufferUse use) {
-                return outlivesMemRefs(use, graph.getOrder());
-              });
+    managed = canManage(root, aliases, graph, flow);
     for (BufferUse use : aliases.uses)
       viewsCrossBlocks |=
           managed && isConst(use.operand->get()) &&
@@ -225,14 +200,13 @@ void Plan::planReturns(const CallSummary &summary, const BufferGraph &graph) {
       waived.push_back(op);
 }
 
-Plan::Plan(func::FuncOp function, const CallSummaries &calls)
-    : function(function) {
+Plan::Plan(func::FuncOp function, CallSummaries &calls) : function(function) {
   BufferGraph graph(function, calls);
   for (Value value : graph.getValues()) {
     if (isConst(value))
       constValues.push_back(value);
     else if (isPlain(value))
-      planRoot(value, graph);
+      planRoot(value, graph, calls.getFlow());
   }
   planReturns(calls.get(function), graph);
   walkScope(function, [&](Operation *op) {
@@ -263,6 +237,18 @@ void Plan::markCallResults() {
   }
 }
 
+/// Gives each branch with two ways out a block of its own, so that what is dead
+/// on both is freed before it, and once. Canonicalization merges them again.
+static void splitOffBranches(func::FuncOp function) {
+  SmallVector<cf::CondBranchOp> branches;
+  function.walk([&](cf::CondBranchOp op) { branches.push_back(op); });
+  for (cf::CondBranchOp branch : branches) {
+    Block *block = branch->getBlock(), *tail = block->splitBlock(branch);
+    auto builder = OpBuilder::atBlockEnd(block);
+    cf::BranchOp::create(builder, branch.getLoc(), tail);
+  }
+}
+
 LogicalResult Plan::apply(SymbolTableCollection &symbolTables) {
   // Upstream rebuilds ops, so those to restore are marked rather than listed.
   constexpr StringLiteral kAdded = "const_scaffold.added";
@@ -286,13 +272,16 @@ LogicalResult Plan::apply(SymbolTableCollection &symbolTables) {
   }
   if (viewsCrossBlocks)
     borrowAcrossBlocks(constValues);
+  splitOffBranches(function);
   renameResultsAcrossBlocks(function);
+  auto standIns = cutBranchLoops(function);
 
   function->setAttr(kViewsHandledAttrName, unit);
   LogicalResult result = bufferization::deallocateBuffersOwnershipBased(
       function, {}, symbolTables);
   function->removeAttr(kViewsHandledAttrName);
 
+  restoreBranchLoops(standIns);
   repairAffineLoops(function);
   function.walk([&](Operation *op) {
     if (op->removeAttr(kAdded))
@@ -407,6 +396,9 @@ LogicalResult DeallocatePass::deallocate(ModuleOp module) {
     if (failed(runPipeline(expand, module)))
       return failure();
   }
+  // Upstream does not visit a block that no path leads to.
+  IRRewriter rewriter(module);
+  (void)eraseUnreachableBlocks(rewriter, module->getRegions());
   copyConstantsForUnseenCallers(module);
 
   CallSummaries calls(module);

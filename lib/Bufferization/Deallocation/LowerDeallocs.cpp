@@ -14,6 +14,7 @@
 
 #include "Bufferization/Deallocation/LowerDeallocs.h"
 
+#include "Bufferization/Deallocation/OwnedBuffer.h"
 #include "IR/Views.h"
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
@@ -21,7 +22,6 @@
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
@@ -110,48 +110,6 @@ LogicalResult constmemref::resolveAddresses(Operation *function,
   return failure(result.wasInterrupted());
 }
 
-namespace {
-/// One operand of a `bufferization.dealloc`.
-struct Buffer {
-  Buffer(Value value, const BufferGraph &graph)
-      : value(value), base(skipViewLikeOps(value)) {
-    BufferOrigins origins = graph.findOrigins(value);
-    kinds = origins.kinds;
-    // The results of one call may be one allocation.
-    for (Value root : origins.roots)
-      if (graph.getOriginKinds(root) & origin::Owned)
-        allocators.insert(root.getDefiningOp());
-    mayBeReadOnly = kinds & ~origin::Owned || graph.isBorrowed(value);
-  }
-
-  bool mayAlias(const Buffer &other) const {
-    return (kinds | other.kinds) & origin::Unknown ||
-           llvm::any_of(allocators, [&](Operation *op) {
-             return other.allocators.contains(op);
-           });
-  }
-
-  Value value, base;
-  OriginKinds kinds;
-  SmallPtrSet<Operation *, 2> allocators;
-  bool mayBeReadOnly;
-};
-} // namespace
-
-static void buildFree(OpBuilder &builder, Location loc, const Buffer &buffer,
-                      Value condition) {
-  OpBuilder::InsertionGuard guard(builder);
-  auto ifOp = scf::IfOp::create(builder, loc, condition);
-  builder.setInsertionPointToStart(ifOp.thenBlock());
-  bool isWhole =
-      isa_and_nonnull<memref::AllocOp, CloneOp>(buffer.base.getDefiningOp());
-  auto free = memref::DeallocOp::create(builder, loc,
-                                        isWhole ? buffer.base : buffer.value);
-  if (buffer.mayBeReadOnly)
-    free->setAttr(ConstDialect::kAllowAttrName,
-                  builder.getStringAttr("freed only where it is owned"));
-}
-
 static void lowerDealloc(bufferization::DeallocOp op,
                          const BufferGraph &graph) {
   OpBuilder builder(op);
@@ -164,41 +122,39 @@ static void lowerDealloc(bufferization::DeallocOp op,
   auto either = [&](Value lhs, Value rhs) {
     return builder.createOrFold<arith::OrIOp>(loc, lhs, rhs);
   };
-  auto isSame = [&](const Buffer &first, const Buffer &second) {
-    return first.base == second.base
-               ? yes
-               : buildIsSameAllocation(builder, loc, first.value, second.value);
-  };
 
-  SmallVector<Buffer, 0> retained;
+  SmallVector<OwnedBuffer, 0> retained;
   for (Value value : op.getRetained())
     retained.emplace_back(value, graph);
   SmallVector<Value> stillOwned(retained.size(), no);
 
   // A buffer is freed unless it is retained, or was freed under another name.
-  SmallVector<std::pair<Buffer, Value>, 0> earlier;
+  SmallVector<std::pair<OwnedBuffer, Value>, 0> earlier;
   SmallVector<Value> frees;
   for (auto [value, owned] : llvm::zip(op.getMemrefs(), op.getConditions())) {
-    Buffer buffer(value, graph);
-    if (matchPattern(owned, m_Zero()) || buffer.allocators.empty())
+    if (matchPattern(owned, m_Zero()))
+      continue;
+    OwnedBuffer buffer(value, graph);
+    if (buffer.allocators.empty())
       continue;
     Value spared = no;
     for (auto [other, result] : llvm::zip_equal(retained, stillOwned)) {
       if (!buffer.mayAlias(other))
         continue;
-      Value same = isSame(buffer, other);
+      Value same = buffer.buildIsSame(builder, loc, other);
       result = either(result, both(same, owned));
       spared = either(spared, same);
     }
     for (auto &[other, otherOwned] : earlier)
       if (buffer.mayAlias(other))
-        spared = either(spared, both(isSame(buffer, other), otherOwned));
+        spared = either(
+            spared, both(buffer.buildIsSame(builder, loc, other), otherOwned));
     frees.push_back(
         both(owned, builder.createOrFold<arith::XOrIOp>(loc, spared, yes)));
     earlier.emplace_back(std::move(buffer), owned);
   }
   for (auto [entry, condition] : llvm::zip_equal(earlier, frees))
-    buildFree(builder, loc, entry.first, condition);
+    entry.first.buildFree(builder, loc, condition);
   op->replaceAllUsesWith(stillOwned);
 }
 
@@ -208,6 +164,7 @@ void constmemref::lowerDeallocs(const BufferGraph &graph) {
     if (auto dealloc = dyn_cast<bufferization::DeallocOp>(op))
       ops.push_back(dealloc);
   });
+  freeEarly(ops, graph);
   for (bufferization::DeallocOp op : ops)
     lowerDealloc(op, graph);
   for (bufferization::DeallocOp op : ops)

@@ -8,6 +8,7 @@
 #define CONSTMEMREF_LIB_BUFFERIZATION_DEALLOCATION_LOWERDEALLOCS_H
 
 #include "Bufferization/BufferGraph.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/BuiltinOps.h"
 
@@ -26,6 +27,11 @@ bool hidesMovedAddress(ModuleOp module);
 /// Settles which pointers the comparisons in `function` read: the aligned ones,
 /// or if `allocated` the ones that only the `llvm` dialect can name.
 LogicalResult resolveAddresses(Operation *function, bool allocated);
+
+/// Frees each buffer of `deallocs` that is done with before its block ends, and
+/// takes it out of the op.
+void freeEarly(ArrayRef<bufferization::DeallocOp> deallocs,
+               const BufferGraph &graph);
 
 /// Replaces each `bufferization.dealloc` in the scope of `graph` with frees.
 /// Upstream does not see through const values or calls. With the graph, fewer

@@ -4,14 +4,18 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// One-Shot treats `const.from_tensor` and `const.to_tensor` as copies. After
-// its analysis, `CopyAnalysis` decides which of those copies can be skipped:
+// Under stock One-Shot, the two ops decide on their copies through its hooks:
 //
-//   %view = const.from_tensor %t    =>    %view = const.cast %buffer_of_t
-//   %t = const.to_tensor %view      =>    the buffer of %t is that of %view
+//   verifyAnalysis      `BoundaryCopies` decides, by One-Shot's own placement
+//   resolveConflicts    the copy is made if needed, and the op is marked
+//   bufferize           the op shares the buffer of its operand
+//
+// One-Shot skips the first two in a nested module. So an op without the mark
+// copies.
 //
 //===----------------------------------------------------------------------===//
 
+#include "Bufferization/OneShot/BoundaryCopies.h"
 #include "Bufferization/OneShot/Models.h"
 #include "ConstMemRef/IR/ConstOps.h"
 #include "Transforms/BufferCopies.h"
@@ -28,6 +32,8 @@ using bufferization::BufferizationOptions;
 using bufferization::BufferizationState;
 using bufferization::OneShotAnalysisState;
 
+static constexpr StringLiteral kResolvedAttrName = "const_scaffold.resolved";
+
 namespace {
 /// Which ops need a copy. It is decided before the first one is inserted,
 /// because One-Shot's analysis does not follow changes to the IR.
@@ -40,36 +46,32 @@ public:
   /// Decides for `op` and all others in its function.
   void decide(Operation *op);
 
-  DenseMap<Operation *, std::optional<Obstacle>> obstacles;
-  /// Where to list the frees that must go, or null if all have to stay.
-  SmallVectorImpl<Operation *> *takenFrees = nullptr;
+  BoundaryCopies copies;
+  bool areDeferred = false;
 
 private:
   DenseMap<Operation *, std::unique_ptr<CallSummaries>> summaries;
 };
 } // namespace
 
-/// Returns the free that alone keeps `copy` from taking over its source, and
-/// runs just as often, or null.
-static Operation *findFreeToTakeOver(Operation *copy, const BufferGraph &graph,
-                                     CopyAnalysis &analysis) {
-  Value source = skipViews(copy->getOperand(0), isCast);
-  if (graph.getOriginKinds(source) != origin::Heap ||
-      !graph.getDirectSources(source).empty() ||
-      source.getDefiningOp()->hasAttr(
-          bufferization::BufferizationDialect::kManualDeallocation))
-    return nullptr;
-  auto frees = findDirectFrees(source, graph.follow(source));
-  if (!frees || frees->size() != 1 ||
-      frees->front()->getBlock() != copy->getBlock() ||
-      analysis.findObstacleToMoving(copy, use::Free))
-    return nullptr;
-  return frees->front();
+static TensorAccess describeAsDecided(OpOperand &operand,
+                                      const AnalysisState &state) {
+  TensorAccess access;
+  access.isInPlace = state.isInPlace(operand);
+  if (!access.isInPlace || state.bufferizesToMemoryRead(operand))
+    access.kinds |= use::Read;
+  if (!access.isInPlace)
+    return access;
+  if (state.bufferizesToMemoryWrite(operand))
+    access.kinds |= use::Write;
+  for (bufferization::AliasingValue alias : state.getAliasingValues(operand))
+    access.derived.push_back(alias.value);
+  return access;
 }
 
 void Decisions::decide(Operation *op) {
   Operation *scope = op->getParentWithTrait<OpTrait::IsIsolatedFromAbove>();
-  if (!scope || obstacles.contains(op))
+  if (areDeferred || !scope || copies.obstacles.contains(op))
     return;
   // Otherwise another thread may be rewriting the functions beside this one.
   Operation *root = scope;
@@ -80,44 +82,25 @@ void Decisions::decide(Operation *op) {
   if (!calls)
     calls = std::make_unique<CallSummaries>(root);
 
-  BufferGraph graph(scope, *calls, &getAnalysisState());
-  CopyAnalysis analysis(graph);
-  walkScope(scope, [&](Operation *copy) {
-    if (!isa<FromTensorOp, ToTensorOp>(copy))
-      return;
-    std::optional<Obstacle> obstacle = analysis.findObstacleToSharing(copy);
-    if (obstacle && isa<ToTensorOp>(copy))
-      obstacle =
-          analysis.choose(copy, *obstacle, analysis.findObstacleToMoving(copy));
-    if (obstacle && takenFrees && isa<ToTensorOp>(copy)) {
-      if (Operation *free = findFreeToTakeOver(copy, graph, analysis)) {
-        graph.dropFree(free);
-        takenFrees->push_back(free);
-        obstacle.reset();
-      }
-    }
-    obstacles.try_emplace(copy, obstacle);
-    if (obstacle)
-      return;
-    Value source = copy->getOperand(0);
-    Value buffer = isa<ToTensorOp>(copy) ? findMutableSource(source) : Value();
-    graph.share(buffer ? buffer : source, copy->getResult(0));
+  BufferGraph graph(scope, *calls, [&](OpOperand &operand) {
+    return describeAsDecided(operand, getAnalysisState());
   });
+  copies.decide(graph, /*mayTakeOverFrees=*/false);
 }
 
-void constmemref::allowTakingOverFrees(OneShotAnalysisState &state,
-                                       SmallVectorImpl<Operation *> &frees) {
-  state.addExtension<Decisions>().takenFrees = &frees;
+void constmemref::deferBoundaryDecisions(OneShotAnalysisState &state) {
+  state.addExtension<Decisions>().areDeferred = true;
 }
 
-std::optional<Obstacle>
-constmemref::findReasonToCopy(Operation *op, const AnalysisState &state) {
-  if (const auto *oneShot = dyn_cast<OneShotAnalysisState>(&state))
-    if (const auto *decisions = oneShot->getExtension<Decisions>())
-      if (auto it = decisions->obstacles.find(op);
-          it != decisions->obstacles.end())
-        return it->second;
-  return Obstacle{"its function was not analyzed", op->getLoc()};
+static bool needsCopy(Operation *op, const AnalysisState &state) {
+  const auto *oneShot = dyn_cast<OneShotAnalysisState>(&state);
+  const Decisions *decisions =
+      oneShot ? oneShot->getExtension<Decisions>() : nullptr;
+  if (!decisions ||
+      (isa<FromTensorOp>(op) && !state.isInPlace(op->getOpOperand(0))))
+    return true;
+  const auto *it = decisions->copies.obstacles.find(op);
+  return it == decisions->copies.obstacles.end() || it->second;
 }
 
 /// Returns the memory behind `view` as a plain memref, writable if it can be.
@@ -125,6 +108,33 @@ static Value getBuffer(OpBuilder &builder, Value view) {
   if (Value buffer = castBack(builder, view.getLoc(), view))
     return buffer;
   return BorrowOp::create(builder, view.getLoc(), view);
+}
+
+LogicalResult
+constmemref::resolveBoundaryOp(Operation *op, bool copies,
+                               const BufferizationOptions &options) {
+  OpBuilder builder(op);
+  op->setAttr(kResolvedAttrName, builder.getUnitAttr());
+  if (!copies)
+    return success();
+  Location loc = op->getLoc();
+  Value source = op->getOperand(0);
+  if (isa<FromTensorOp>(op)) {
+    auto type = dyn_cast<RankedTensorType>(source.getType());
+    if (!type)
+      return emitError(loc) << "cannot copy the unranked " << source.getType();
+    op->setOperand(0, bufferization::AllocTensorOp::create(
+                          builder, loc, type, ValueRange(), source));
+    return success();
+  }
+  // This copies the source and not the result. A new tensor would be missing
+  // from the alias sets, by which loops go on to resolve their own conflicts.
+  FailureOr<Value> copy = copyBuffer(builder, loc, getBuffer(builder, source),
+                                     options, /*dense=*/true);
+  if (failed(copy))
+    return failure();
+  op->setOperand(0, CastOp::create(builder, loc, *copy));
+  return success();
 }
 
 namespace {
@@ -142,6 +152,13 @@ struct BoundaryModel : BufferizableOpInterface::ExternalModel<Model, Op> {
       decisions = &oneShot->addExtension<Decisions>();
     decisions->decide(op);
     return success();
+  }
+
+  LogicalResult resolveConflicts(Operation *op, RewriterBase &,
+                                 const AnalysisState &analysis,
+                                 const BufferizationState &) const {
+    return resolveBoundaryOp(op, needsCopy(op, analysis),
+                             analysis.getOptions());
   }
 };
 
@@ -161,21 +178,6 @@ struct FromTensorModel : BoundaryModel<FromTensorModel, FromTensorOp> {
     return {};
   }
 
-  LogicalResult resolveConflicts(Operation *op, RewriterBase &rewriter,
-                                 const AnalysisState &analysis,
-                                 const BufferizationState &state) const {
-    if (analysis.isInPlace(op->getOpOperand(0)) &&
-        !findReasonToCopy(op, analysis))
-      return success();
-    FailureOr<Value> copy = bufferization::allocateTensorForShapedValue(
-        rewriter, op->getLoc(), op->getOperand(0), analysis.getOptions(),
-        state);
-    if (failed(copy))
-      return failure();
-    rewriter.modifyOpInPlace(op, [&] { op->setOperand(0, *copy); });
-    return success();
-  }
-
   LogicalResult bufferize(Operation *op, RewriterBase &rewriter,
                           const BufferizationOptions &options,
                           BufferizationState &state) const {
@@ -183,6 +185,9 @@ struct FromTensorModel : BoundaryModel<FromTensorModel, FromTensorOp> {
     BaseMemRefType type = view.getType().getMemRefType();
     FailureOr<Value> buffer =
         bufferization::getBuffer(rewriter, view.getTensor(), options, state);
+    if (succeeded(buffer) && !op->hasAttr(kResolvedAttrName))
+      buffer =
+          copyBuffer(rewriter, op->getLoc(), *buffer, options, /*dense=*/true);
     if (failed(buffer))
       return failure();
     if (!alwaysFits(cast<BaseMemRefType>(buffer->getType()), type))
@@ -197,24 +202,6 @@ struct FromTensorModel : BoundaryModel<FromTensorModel, FromTensorOp> {
 struct ToTensorModel : BoundaryModel<ToTensorModel, ToTensorOp> {
   bool bufferizesToAllocation(Operation *, Value) const { return true; }
 
-  /// Copies the source and not the result. A new tensor would be missing from
-  /// the alias sets, by which loops go on to resolve their own conflicts.
-  LogicalResult resolveConflicts(Operation *op, RewriterBase &rewriter,
-                                 const AnalysisState &analysis,
-                                 const BufferizationState &) const {
-    if (!findReasonToCopy(op, analysis))
-      return success();
-    Value view = op->getOperand(0);
-    FailureOr<Value> copy =
-        copyBuffer(rewriter, op->getLoc(), getBuffer(rewriter, view),
-                   analysis.getOptions(), /*dense=*/true);
-    if (failed(copy))
-      return failure();
-    Value copied = CastOp::create(rewriter, op->getLoc(), *copy);
-    rewriter.modifyOpInPlace(op, [&] { op->setOperand(0, copied); });
-    return success();
-  }
-
   FailureOr<bufferization::BufferLikeType>
   getBufferType(Operation *op, Value, const BufferizationOptions &,
                 const BufferizationState &, SmallVector<Value> &) const {
@@ -223,8 +210,11 @@ struct ToTensorModel : BoundaryModel<ToTensorModel, ToTensorOp> {
   }
 
   LogicalResult bufferize(Operation *op, RewriterBase &rewriter,
-                          const BufferizationOptions &,
+                          const BufferizationOptions &options,
                           BufferizationState &) const {
+    if (!op->hasAttr(kResolvedAttrName) &&
+        failed(resolveBoundaryOp(op, /*copies=*/true, options)))
+      return failure();
     Value view = op->getOperand(0);
     bufferization::replaceOpWithBufferizedValues(rewriter, op,
                                                  getBuffer(rewriter, view));

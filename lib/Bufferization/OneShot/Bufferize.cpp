@@ -4,18 +4,22 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// One-Shot does the bufferization. Around it, in order:
+// One-Shot makes the first decisions, and does the rewrite. For each module,
+// from the innermost outwards:
 //
-//   1. Workarounds.h      reshapes the input that One-Shot mishandles
-//   2. exposeUpdates      shows it the writes to a clone of a tensor
-//   3. its analysis       decides which tensors share a buffer
-//   4. findMissedCopies   adds the copies that it forgets
+//   1. prepare            turns a model's state, snapshots from other spaces
+//   and
+//                         clones of tensors into what One-Shot understands
+//   2. its analysis       decides which tensors share a buffer
+//   3. Placement          proves that, and adds or drops copies until it can
+//   4. insertCopies       makes each copy an op
 //   5. its rewrite        turns tensors into memrefs
 //   6. Workarounds.h      repairs calls, and erases needless copies
-//   7. TensorArguments    copies a read-only argument that is returned, and
+//   7. LayoutCasts.cpp    guards the casts to a denser layout
+//   8. TensorArguments    copies a read-only argument that is returned, and
 //                         marks the arguments that are only read
-//   8. elideClones        removes the clones that are not needed
-//   9. TensorArguments    gives the marked arguments a const type
+//   9. elideClones        removes the clones that are not needed
+//  10. TensorArguments    gives the marked arguments a const type
 //
 //===----------------------------------------------------------------------===//
 
@@ -23,16 +27,18 @@
 #include "Bufferization/ElideClones.h"
 #include "Bufferization/OneShot/CopyRemarks.h"
 #include "Bufferization/OneShot/Models.h"
+#include "Bufferization/OneShot/Steps.h"
+#include "Bufferization/OneShot/Testing.h"
 #include "Bufferization/Scaffold.h"
 #include "Bufferization/Workarounds/Workarounds.h"
-#include "ConstMemRef/IR/ConstOps.h"
+#include "ConstMemRef/IR/ConstDialect.h"
 #include "ConstMemRef/Transforms/Bufferize.h"
 #include "ConstMemRef/Transforms/Passes.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Bufferization/Transforms/OneShotModuleBufferize.h"
-#include "mlir/Dialect/Bufferization/Transforms/Transforms.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Transforms/RegionUtils.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -66,28 +72,27 @@ struct BufferizePass
 
   void getDependentDialects(DialectRegistry &registry) const override {
     Base::getDependentDialects(registry);
-    registry.insert<scaffold::ScaffoldDialect>();
+    registry.insert<scaffold::ScaffoldDialect, tensor::TensorDialect>();
   }
 
   void runOnOperation() override;
 
-private:
-  bool isUnanalyzed(func::FuncOp function) {
-    return function && llvm::is_contained(noAnalysisFuncFilter,
-                                          function.getSymName().str());
-  }
+  /// Set by tests, to spoil One-Shot's decisions.
+  AfterAnalysis afterAnalysis;
 
+private:
+  bool isAnalyzed(Operation *op);
   LogicalResult checkOptions();
   FailureOr<OneShotBufferizationOptions> getOptions();
-  LogicalResult resolveConflicts(ModuleOp module,
-                                 OneShotBufferizationOptions options,
-                                 BufferizationState &state,
-                                 CopyRemarks &remarks);
-  LogicalResult bufferize(ModuleOp module,
-                          const OneShotBufferizationOptions &options,
-                          CopyRemarks &remarks);
-  LogicalResult runOnModule(ModuleOp module,
-                            const OneShotBufferizationOptions &options);
+  LogicalResult prepare(Operation *module,
+                        const OneShotBufferizationOptions &options,
+                        OnCopy onCopy);
+  LogicalResult resolveConflicts(Operation *module,
+                                 const OneShotBufferizationOptions &options,
+                                 const BufferizationState &state,
+                                 OnCopy onCopy);
+  LogicalResult runOnModule(Operation *module,
+                            OneShotBufferizationOptions options);
 
   std::optional<OneShotBufferizationOptions> hostOptions;
 };
@@ -188,107 +193,77 @@ FailureOr<OneShotBufferizationOptions> BufferizePass::getOptions() {
   return options;
 }
 
-static LogicalResult insertCopy(const MissedCopy &missed,
-                                const OneShotBufferizationOptions &options,
-                                const BufferizationState &state,
-                                CopyRemarks *remarks) {
-  Operation *op =
-      missed.use ? missed.use->getOwner() : missed.result.getOwner();
-  Value tensor = missed.use ? missed.use->get() : Value(missed.result);
-  SmallVector<OpOperand *> uses = {missed.use};
-  OpBuilder builder(op);
-  if (!missed.use) {
-    uses = llvm::to_vector(llvm::make_pointer_range(tensor.getUses()));
-    builder.setInsertionPointAfter(op);
-  }
-  FailureOr<Value> copy = bufferization::allocateTensorForShapedValue(
-      builder, op->getLoc(), tensor, options, state, missed.keepsContents);
-  if (failed(copy))
+bool BufferizePass::isAnalyzed(Operation *op) {
+  auto function = dyn_cast<func::FuncOp>(op);
+  if (!function)
+    function = op->getParentOfType<func::FuncOp>();
+  return !copyBeforeWrite &&
+         !(function && llvm::is_contained(noAnalysisFuncFilter,
+                                          function.getSymName().str()));
+}
+
+LogicalResult BufferizePass::prepare(Operation *module,
+                                     const OneShotBufferizationOptions &options,
+                                     OnCopy onCopy) {
+  if (testAnalysisOnly)
+    return success();
+  if (failed(checkBufferizable(module, options)))
     return failure();
-  for (OpOperand *use : uses)
-    use->set(*copy);
-  if (remarks)
-    remarks->add(copy->getDefiningOp(), missed.obstacle);
+  // The other steps add ops that a filter may leave in place.
+  bool removesOwnOps =
+      hostOptions ? hostOptions->opFilter.isOpAllowed(getOperation())
+                  : dialectFilter.empty() ||
+                        (llvm::is_contained(dialectFilter, "bufferization") &&
+                         llvm::is_contained(dialectFilter, "const"));
+  if (failed(lowerModelState(module, options)))
+    return failure();
+  if (!removesOwnOps)
+    return success();
+  returnConstantsInPlace(module, options);
+  if (!copyBeforeWrite)
+    exposeUpdates(module, options);
+  moveSnapshotsIntoDefaultSpace(module, options, onCopy);
   return success();
 }
 
 /// Runs One-Shot's analysis, and makes each copy that is needed an op.
 LogicalResult BufferizePass::resolveConflicts(
-    ModuleOp module, OneShotBufferizationOptions options,
-    BufferizationState &state, CopyRemarks &remarks) {
-  if (!noAnalysisFuncFilter.empty())
-    options.opFilter.denyOperation([&](Operation *op) {
-      return isUnanalyzed(dyn_cast<func::FuncOp>(op)) ||
-             isUnanalyzed(op->getParentOfType<func::FuncOp>());
-    });
-
-  SmallVector<Operation *> takenFrees;
-  bufferization::OneShotAnalysisState analysis(module, options);
-  allowTakingOverFrees(analysis, takenFrees);
-  if (failed(bufferizeFunctionBoundaries
+    Operation *module, const OneShotBufferizationOptions &options,
+    const BufferizationState &state, OnCopy onCopy) {
+  OneShotBufferizationOptions analyzed = options;
+  DenseSet<Operation *> withBranches = findScopesWithTensorBranches(module);
+  analyzed.opFilter.denyOperation([&](Operation *op) {
+    return !isAnalyzed(op) || withBranches.contains(op) ||
+           withBranches.contains(
+               op->getParentWithTrait<OpTrait::IsIsolatedFromAbove>());
+  });
+  bufferization::OneShotAnalysisState analysis(module, analyzed);
+  deferBoundaryDecisions(analysis);
+  if (!copyBeforeWrite &&
+      failed(bufferizeFunctionBoundaries
                  ? bufferization::analyzeModuleOp(module, analysis)
                  : bufferization::analyzeOp(module, analysis)))
     return failure();
   if (testAnalysisOnly)
     return success();
-  for (Operation *free : takenFrees)
-    free->erase();
+  if (afterAnalysis)
+    afterAnalysis(module, analysis);
 
+  // The analysis refers to its options. From here on it speaks of all ops.
+  analyzed.opFilter = options.opFilter;
   CallSummaries calls(module);
-  auto buildGraphs = [&] {
-    TensorGraphs graphs;
-    for (auto function : module.getOps<func::FuncOp>())
-      if (!function.isExternal())
-        graphs[function] =
-            std::make_unique<BufferGraph>(function, calls, &analysis);
-    return graphs;
-  };
-  if (explain)
-    remarks.addConflicts(buildGraphs(), analysis);
-  if (failed(bufferization::insertTensorCopies(module, analysis, state)))
+  Placement placement(module, calls, analysis,
+                      [&](Operation *scope) { return isAnalyzed(scope); });
+  if (failed(placement.validate()))
     return failure();
-
-  // The analysis has no decision for the operand of a new copy. That reads as
-  // "not in place", which is just what a copy is.
-  for (const MissedCopy &copy :
-       findMissedCopies(buildGraphs(), calls, analysis))
-    if (failed(insertCopy(copy, options, state, explain ? &remarks : nullptr)))
-      return failure();
-  return success();
+  return insertCopies(module, placement, options, state, onCopy);
 }
 
-LogicalResult
-BufferizePass::bufferize(ModuleOp module,
-                         const OneShotBufferizationOptions &options,
-                         CopyRemarks &remarks) {
-  bool analyzes = !copyBeforeWrite && !testAnalysisOnly;
-  if (analyzes && allowReturnAllocsFromLoops)
-    sinkEmptyTensors(module, options);
-  // This step adds `to_buffer` ops, which a filter may leave in place.
-  bool removesToBuffer =
-      hostOptions ? hostOptions->opFilter.isOpAllowed(module)
-                  : dialectFilter.empty() ||
-                        llvm::is_contained(dialectFilter, "bufferization");
-  if (analyzes && removesToBuffer)
-    exposeUpdates(module, options);
-
-  if (analyzes && bufferizeFunctionBoundaries)
-    defineBlockArguments(module);
-
-  BufferizationState state;
-  if (failed(copyBeforeWrite
-                 ? copyBeforeEachWrite(module, options, state)
-                 : resolveConflicts(module, options, state, remarks)))
-    return failure();
-  if (testAnalysisOnly)
-    return success();
-  for (auto function : module.getOps<func::FuncOp>())
-    if (!copyBeforeWrite && isUnanalyzed(function) &&
-        failed(copyBeforeEachWrite(function, options, state)))
-      return failure();
-  if (explain)
-    remarks.addOthers(module);
-
+/// Turns the tensors of `module`, which all work in place, into memrefs.
+static LogicalResult rewrite(Operation *module,
+                             const OneShotBufferizationOptions &options,
+                             BufferizationState &state, OnCopy onCopy) {
+  DenseSet<Operation *> originalCasts = findLayoutCasts(module);
   // Conflicts are ops of their own by now, so a call copies only for a layout.
   SmallVector<memref::CopyOp> layoutCopies;
   OneShotBufferizationOptions recording = options;
@@ -303,22 +278,27 @@ BufferizePass::bufferize(ModuleOp module,
       layoutCopies.push_back(copy);
     return success();
   };
-  if (failed(bufferizeFunctionBoundaries
+  if (failed(options.bufferizeFunctionBoundaries
                  ? bufferization::bufferizeModuleOp(module, recording, state)
                  : bufferization::bufferizeOp(module, recording, state)))
     return failure();
   eraseNeedlessLayoutCopies(layoutCopies);
   adaptRecursiveCalls(module);
   eraseSelfCopies(module);
-  return success();
+  return validateLayoutCasts(module, originalCasts, options, onCopy);
 }
 
-LogicalResult
-BufferizePass::runOnModule(ModuleOp module,
-                           const OneShotBufferizationOptions &options) {
+LogicalResult BufferizePass::runOnModule(Operation *module,
+                                         OneShotBufferizationOptions options) {
+  // The modules inside are done.
+  options.opFilter.denyOperation([module](Operation *op) {
+    return op != module &&
+           op->getParentWithTrait<OpTrait::SymbolTable>() != module;
+  });
+
   // Upstream dereferences the missing default when it converts a signature.
   if (mustInferMemorySpace && bufferizeFunctionBoundaries)
-    for (auto function : module.getOps<func::FuncOp>())
+    for (auto function : module->getRegion(0).getOps<func::FuncOp>())
       if (bufferization::hasTensorSemantics(function))
         return emitError(function.getLoc(),
                          "cannot infer the memory spaces of a signature");
@@ -332,8 +312,17 @@ BufferizePass::runOnModule(ModuleOp module,
     if (explain)
       remarks.add(copy, obstacle);
   };
+  if (explain)
+    remarks.addOriginals(module);
   TensorArguments arguments(module);
-  LogicalResult result = bufferize(module, options, remarks);
+  BufferizationState state;
+  LogicalResult result = prepare(module, options, onCopy);
+  if (succeeded(result))
+    result = resolveConflicts(module, options, state, onCopy);
+  if (succeeded(result) && explain)
+    remarks.addOthers(module);
+  if (succeeded(result) && !testAnalysisOnly)
+    result = rewrite(module, options, state, onCopy);
   arguments.restoreAttributes();
   if (succeeded(result))
     result = arguments.copyReturned(options, onCopy);
@@ -353,13 +342,12 @@ void BufferizePass::runOnOperation() {
   if (failed(options))
     return signalPassFailure();
 
-  // Across function boundaries, One-Shot does not enter a nested module.
-  SmallVector<ModuleOp> modules;
-  getOperation()->walk([&](ModuleOp module) {
-    if (bufferizeFunctionBoundaries || module == getOperation())
-      modules.push_back(module);
+  SmallVector<Operation *> modules;
+  getOperation()->walk([&](Operation *op) {
+    if (op->hasTrait<OpTrait::SymbolTable>())
+      modules.push_back(op);
   });
-  for (ModuleOp module : modules)
+  for (Operation *module : modules)
     if (failed(runOnModule(module, *options)))
       return signalPassFailure();
 }
@@ -367,4 +355,11 @@ void BufferizePass::runOnOperation() {
 std::unique_ptr<Pass> constmemref::createConstBufferizePassWith(
     const OneShotBufferizationOptions &options, bool explain) {
   return std::make_unique<BufferizePass>(options, explain);
+}
+
+std::unique_ptr<Pass>
+constmemref::createConstBufferizePassForTesting(AfterAnalysis afterAnalysis) {
+  auto pass = std::make_unique<BufferizePass>();
+  pass->afterAnalysis = std::move(afterAnalysis);
+  return pass;
 }

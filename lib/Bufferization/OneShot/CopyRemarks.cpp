@@ -6,17 +6,14 @@
 
 #include "Bufferization/OneShot/CopyRemarks.h"
 
-#include "Bufferization/OneShot/Models.h"
 #include "Bufferization/Scaffold.h"
 #include "ConstMemRef/IR/ConstOps.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
-using bufferization::OneShotAnalysisState;
 
 template <typename Tag>
 static Location withoutTag(Location loc) {
@@ -34,66 +31,22 @@ void CopyRemarks::attach(Operation *op, Reason reason) {
 }
 
 void CopyRemarks::add(Operation *copy, Obstacle obstacle) {
+  // No op is the cause of that.
+  if (obstacle.reason == kNotAnalyzed)
+    return attach(copy, {obstacle.reason, {}});
   attach(copy, {obstacle.reason, obstacle.location});
 }
 
-/// Returns what kept One-Shot from using the buffer of `operand` in place.
-static Obstacle explainConflict(OpOperand &operand, const BufferGraph &graph,
-                                const OneShotAnalysisState &state) {
-  Operation *op = operand.getOwner();
-  SmallVector<Value> roots = graph.findOrigins(operand.get()).roots;
-  for (Value root : roots)
-    if (isa<TensorType>(root.getType()) && !state.isWritable(root))
-      return {"the tensor is not writable", root.getLoc()};
-
-  SmallVector<BufferUse> uses = graph.follow(roots).uses;
-  llvm::erase_if(uses, [&](BufferUse use) {
-    return use.getOwner() == op
-               ? use.operand == &operand
-               : !graph.getOrder().mayRunAfter(op, use.getOwner());
+void CopyRemarks::addOriginals(Operation *module) {
+  walkModule(module, [&](Operation *op) {
+    if (isa<bufferization::AllocTensorOp, bufferization::CloneOp,
+            memref::CopyOp>(op))
+      attach(op, {"the program asks for it", {}});
   });
-  for (BufferUse use : uses)
-    if (use.kinds & use::Write && !state.bufferizesToMemoryWrite(operand))
-      return {"the buffer is overwritten while this value is needed",
-              use.getOwner()->getLoc()};
-  for (BufferUse use : uses)
-    if (use.kinds & use::Read)
-      return {"the old value is read again", use.getOwner()->getLoc()};
-  for (BufferUse use : uses)
-    if (use.kinds & use::Write)
-      return {"the old value is used as a destination",
-              use.getOwner()->getLoc()};
-  if (graph.getOrder().mayRunAfter(op, op, operand.get()))
-    return {"each iteration needs the old value", operand.get().getLoc()};
-  return {"the tensor conflicts with another that would share its buffer",
-          operand.get().getLoc()};
 }
 
-void CopyRemarks::addConflicts(const TensorGraphs &graphs,
-                               const OneShotAnalysisState &state) {
-  for (const auto &entry : graphs) {
-    walkScope(entry.first, [&](Operation *op) {
-      if (isa<FromTensorOp, ToTensorOp>(op))
-        if (auto obstacle = findReasonToCopy(op, state))
-          return add(op, *obstacle);
-      for (OpOperand &operand : op->getOpOperands())
-        if (isa<TensorType>(operand.get().getType()) &&
-            !state.isInPlace(operand) && !state.canOmitTensorCopy(operand))
-          return add(op, explainConflict(operand, *entry.second, state));
-      if (isa<scf::YieldOp, scf::ConditionOp>(op) && op->getNumOperands())
-        attach(op, {"the loop yields a buffer that is not its own", {}});
-      else if (isa<bufferization::AllocTensorOp, bufferization::CloneOp,
-                   memref::CopyOp>(op))
-        attach(op, {"the program asks for it", {}});
-    });
-  }
-}
-
-void CopyRemarks::addOthers(ModuleOp module) {
-  module.walk([&](Operation *op) {
-    if (isa<bufferization::AllocTensorOp, memref::CopyOp>(op) &&
-        op->getLoc() == withoutTag<Reason>(op->getLoc()))
-      return attach(op, {"its function was not analyzed", {}});
+void CopyRemarks::addOthers(Operation *module) {
+  walkModule(module, [&](Operation *op) {
     if (isa<bufferization::AllocTensorOp, CloneOp>(op) ||
         !bufferization::hasTensorSemantics(op))
       return;
@@ -122,13 +75,13 @@ static Operation *findUserOfLayout(memref::CopyOp copy, bool hasReason) {
   return nullptr;
 }
 
-void CopyRemarks::finish(ModuleOp module, bool quiet) {
+void CopyRemarks::finish(Operation *module, bool quiet) {
   DenseMap<Operation *, Operation *> usersOfLayouts;
-  module.walk([&](memref::CopyOp copy) {
+  module->walk([&](memref::CopyOp copy) {
     usersOfLayouts[copy] = findUserOfLayout(
         copy, copy.getLoc() != withoutTag<Reason>(copy.getLoc()));
   });
-  module.walk([&](Operation *op) {
+  walkModule(module, [&](Operation *op) {
     const auto *reason =
         OpaqueLoc::getUnderlyingLocationOrNull<const Reason *>(op->getLoc());
     op->setLoc(withoutTag<Reason>(op->getLoc()));

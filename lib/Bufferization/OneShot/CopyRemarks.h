@@ -7,7 +7,7 @@
 #ifndef CONSTMEMREF_LIB_BUFFERIZATION_ONESHOT_COPYREMARKS_H
 #define CONSTMEMREF_LIB_BUFFERIZATION_ONESHOT_COPYREMARKS_H
 
-#include "Bufferization/OneShot/Steps.h"
+#include "Bufferization/Validation/Placement.h"
 
 #include <deque>
 
@@ -18,18 +18,17 @@ namespace mlir::constmemref {
 /// the location of the op that causes the copy.
 class CopyRemarks {
 public:
-  /// Notes why One-Shot will copy, after its analysis.
-  void addConflicts(const TensorGraphs &graphs,
-                    const bufferization::OneShotAnalysisState &state);
+  /// Notes the copies that the program itself asks for, before any is added.
+  void addOriginals(Operation *module);
 
   /// Notes why the other ops may copy, once conflicts are resolved.
-  void addOthers(ModuleOp module);
+  void addOthers(Operation *module);
 
   /// Notes why `copy`, and whatever it turns into, is needed.
   void add(Operation *copy, Obstacle obstacle);
 
   /// Emits a remark for each copy, unless `quiet`, and restores the locations.
-  void finish(ModuleOp module, bool quiet);
+  void finish(Operation *module, bool quiet);
 
 private:
   struct Reason {

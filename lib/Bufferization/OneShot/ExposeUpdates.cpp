@@ -40,6 +40,17 @@ struct Update {
 };
 } // namespace
 
+/// Returns whether One-Shot knows how often `region` runs.
+static bool isKnownToOneShot(Region &region,
+                             const BufferizationOptions &options) {
+  // The body of `linalg.generic` and its like runs once for each element, which
+  // its arguments stand for. No interface says so.
+  Operation *op = region.getParentOp();
+  return options.dynCastBufferizableOp(op) &&
+         (isa<RegionBranchOpInterface, LoopLikeOpInterface>(op) ||
+          region.getNumArguments() == 0);
+}
+
 /// Returns whether One-Shot knows how often, and in what order, `op` runs.
 static bool isInKnownControlFlow(Operation *op, Operation *scope,
                                  const BufferizationOptions &options) {
@@ -165,10 +176,62 @@ static void finishUpdate(Update &update, Value updated) {
   erase(update.clone);
 }
 
-void constmemref::exposeUpdates(ModuleOp module,
+/// Returns the stock `to_tensor` ops that show `clone` once it is final. Each
+/// of those is as good as a snapshot.
+static SmallVector<bufferization::ToTensorOp>
+findFinalStockViews(CloneOp clone, const BufferGraph &graph) {
+  SmallVector<bufferization::ToTensorOp> views;
+  SmallVector<BufferUse> others;
+  for (BufferUse use : graph.follow(clone.getResult()).uses) {
+    auto view = dyn_cast<bufferization::ToTensorOp>(use.getOwner());
+    if (view && skipViews(view.getBuffer(), isCast) == clone.getResult())
+      views.push_back(view);
+    else if (!isTensor(use.operand->get()))
+      others.push_back(use);
+  }
+  bool areFinal = llvm::all_of(views, [&](bufferization::ToTensorOp view) {
+    return view.getRestrict() && llvm::none_of(others, [&](BufferUse use) {
+             // A later read must see what is written to a writable tensor.
+             return use.kinds &
+                        (kUntracked | use::ExternalCall | use::Return) ||
+                    ((use.kinds & use::Write || view.getWritable()) &&
+                     graph.getOrder().mayRunAfter(view, use.getOwner(), clone));
+           });
+  });
+  if (!areFinal)
+    views.clear();
+  return views;
+}
+
+static void turnStockViewsIntoSnapshots(
+    Operation *module,
+    const llvm::MapVector<Operation *, SmallVector<CloneOp>> &clones) {
+  if (!module
+           ->walk([](bufferization::ToTensorOp) {
+             return WalkResult::interrupt();
+           })
+           .wasInterrupted())
+    return;
+  SmallVector<bufferization::ToTensorOp> views;
+  CallSummaries calls(module);
+  for (const auto &[scope, candidates] : clones) {
+    BufferGraph graph(scope, calls);
+    for (CloneOp clone : candidates)
+      llvm::append_range(views, findFinalStockViews(clone, graph));
+  }
+  for (bufferization::ToTensorOp view : views) {
+    OpBuilder builder(view);
+    Value source = CastOp::create(builder, view.getLoc(), view.getBuffer());
+    view->replaceAllUsesWith(
+        ToTensorOp::create(builder, view.getLoc(), view.getType(), source));
+    view.erase();
+  }
+}
+
+void constmemref::exposeUpdates(Operation *module,
                                 const BufferizationOptions &options) {
   llvm::MapVector<Operation *, SmallVector<CloneOp>> clones;
-  module.walk([&](CloneOp clone) {
+  module->walk([&](CloneOp clone) {
     Operation *scope =
         clone->getParentWithTrait<OpTrait::IsIsolatedFromAbove>();
     if (options.isOpAllowed(clone) &&
@@ -177,6 +240,7 @@ void constmemref::exposeUpdates(ModuleOp module,
   });
   if (clones.empty())
     return;
+  turnStockViewsIntoSnapshots(module, clones);
 
   CallSummaries calls(module);
   for (auto &[scope, candidates] : clones) {

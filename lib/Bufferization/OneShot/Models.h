@@ -7,26 +7,22 @@
 #ifndef CONSTMEMREF_LIB_BUFFERIZATION_ONESHOT_MODELS_H
 #define CONSTMEMREF_LIB_BUFFERIZATION_ONESHOT_MODELS_H
 
-#include "Bufferization/CopyAnalysis.h"
-
-namespace mlir::bufferization {
-class OneShotAnalysisState;
-} // namespace mlir::bufferization
+#include "mlir/Dialect/Bufferization/Transforms/OneShotAnalysis.h"
 
 namespace mlir::constmemref {
 
 /// Lets One-Shot Bufferize, ours or stock, handle the two tensor ops.
 void registerBufferizableModels(DialectRegistry &registry);
 
-/// Lets a `to_tensor` take over a buffer that the program frees after it. Once
-/// the analysis in `state` has run, the caller erases the ops left in `frees`.
-void allowTakingOverFrees(bufferization::OneShotAnalysisState &state,
-                          SmallVectorImpl<Operation *> &frees);
+/// Tells the two ops not to decide on their copies during the analysis in
+/// `state`. The caller then calls `resolveBoundaryOp` on each.
+void deferBoundaryDecisions(bufferization::OneShotAnalysisState &state);
 
-/// Returns why `op`, a `from_tensor` or `to_tensor`, needs a copy after the
-/// analysis in `state`, or nothing if it needs none.
-std::optional<Obstacle>
-findReasonToCopy(Operation *op, const bufferization::AnalysisState &state);
+/// Gives `op`, a `from_tensor` or `to_tensor`, a copy of its operand if
+/// `copies`. Either way, its rewrite will then share that operand's buffer.
+LogicalResult
+resolveBoundaryOp(Operation *op, bool copies,
+                  const bufferization::BufferizationOptions &options);
 
 } // namespace mlir::constmemref
 

@@ -3,52 +3,72 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// Bufferize.cpp shows their order. A `module` is any op with a symbol table.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef CONSTMEMREF_LIB_BUFFERIZATION_ONESHOT_STEPS_H
 #define CONSTMEMREF_LIB_BUFFERIZATION_ONESHOT_STEPS_H
 
-#include "Bufferization/CopyAnalysis.h"
 #include "Bufferization/ImmutableArguments.h"
-#include "mlir/Dialect/Bufferization/Transforms/OneShotAnalysis.h"
-#include "mlir/IR/BuiltinOps.h"
+#include "Bufferization/Validation/Placement.h"
 
 namespace mlir::constmemref {
 
-/// Returns whether One-Shot knows how often `region` runs.
-bool isKnownToOneShot(Region &region,
-                      const bufferization::BufferizationOptions &options);
+/// Is told why an op is, or will turn into, a copy.
+using OnCopy = function_ref<void(Operation *, Obstacle)>;
+
+/// Reports an op that One-Shot cannot take, and the pass that would help.
+LogicalResult
+checkBufferizable(Operation *module,
+                  const bufferization::BufferizationOptions &options);
+
+/// Turns each `ml_program.global` of a tensor into a `memref.global`.
+LogicalResult
+lowerModelState(Operation *module,
+                const bufferization::BufferizationOptions &options);
+
+/// Lets a private function return a snapshot of a constant global uncopied.
+void returnConstantsInPlace(Operation *module,
+                            const bufferization::BufferizationOptions &options);
+
+/// Copies each snapshot that cannot stay in the memory space of its source.
+void moveSnapshotsIntoDefaultSpace(
+    Operation *module, const bufferization::BufferizationOptions &options,
+    OnCopy onCopy);
 
 /// Turns each `const.clone` of a tensor's view into a write to that tensor, so
-/// that One-Shot decides whether it takes a copy.
-void exposeUpdates(ModuleOp module,
+/// that it takes a copy only where any other write would.
+void exposeUpdates(Operation *module,
                    const bufferization::BufferizationOptions &options);
 
-/// The graph of one function's tensors, as One-Shot has placed them.
-using TensorGraphs = llvm::MapVector<Operation *, std::unique_ptr<BufferGraph>>;
+/// Makes an op of each copy that `placement` has, or that a view or a snapshot
+/// needs with it.
+LogicalResult insertCopies(Operation *module, Placement &placement,
+                           const bufferization::BufferizationOptions &options,
+                           const bufferization::BufferizationState &state,
+                           OnCopy onCopy);
 
-/// A copy that value semantics needs and One-Shot does not make.
-struct MissedCopy {
-  /// All uses of a call's result, or else one use.
-  OpResult result;
-  OpOperand *use;
-  bool keepsContents;
-  Obstacle obstacle;
-};
+/// Returns all `memref.cast` ops.
+DenseSet<Operation *> findLayoutCasts(Operation *module);
 
-SmallVector<MissedCopy>
-findMissedCopies(const TensorGraphs &graphs, const CallSummaries &calls,
-                 const bufferization::OneShotAnalysisState &state);
+/// Guards each cast that is not `original`, unless the types prove it.
+LogicalResult
+validateLayoutCasts(Operation *module, const DenseSet<Operation *> &original,
+                    const bufferization::BufferizationOptions &options,
+                    OnCopy onCopy);
 
 /// The tensor arguments of a module, remembered across bufferization.
 class TensorArguments {
 public:
   /// Also tells One-Shot of each that is marked `const.readonly`.
-  explicit TensorArguments(ModuleOp module);
+  explicit TensorArguments(Operation *module);
 
   /// Copies each that is marked `const.readonly` where it is returned, since
   /// the caller may write the result. Reports each copy to `onCopy`.
   LogicalResult copyReturned(const bufferization::BufferizationOptions &options,
-                             function_ref<void(Operation *, Obstacle)> onCopy);
+                             OnCopy onCopy);
 
   /// Marks those that are now only read `const.readonly` and `const.immutable`.
   void mark();
@@ -66,7 +86,7 @@ private:
     Attribute original;
   };
 
-  ModuleOp module;
+  Operation *module;
   SmallVector<Argument> arguments;
   SmallVector<Replaced> replaced;
 };

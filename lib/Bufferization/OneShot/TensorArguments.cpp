@@ -25,9 +25,9 @@ using namespace mlir;
 using namespace mlir::constmemref;
 using bufferization::BufferizationDialect;
 
-TensorArguments::TensorArguments(ModuleOp module) : module(module) {
+TensorArguments::TensorArguments(Operation *module) : module(module) {
   Builder builder(module);
-  for (auto function : module.getOps<func::FuncOp>()) {
+  for (auto function : module->getRegion(0).getOps<func::FuncOp>()) {
     for (unsigned index : llvm::seq(function.getNumArguments())) {
       if (!isa<TensorType>(function.getArgumentTypes()[index]))
         continue;
@@ -60,8 +60,7 @@ void TensorArguments::restoreAttributes() {
 }
 
 LogicalResult TensorArguments::copyReturned(
-    const bufferization::BufferizationOptions &options,
-    function_ref<void(Operation *, Obstacle)> onCopy) {
+    const bufferization::BufferizationOptions &options, OnCopy onCopy) {
   llvm::MapVector<Operation *, SmallVector<Value>> readOnly;
   for (auto [function, index] : arguments)
     if (!function.isExternal() && isDeclaredReadOnly(function, index))
@@ -116,7 +115,7 @@ void TensorArguments::mark() {
     });
   }
 
-  auto unit = UnitAttr::get(module.getContext());
+  auto unit = UnitAttr::get(module->getContext());
   SmallVector<Argument> assumed;
   for (auto [function, index] : arguments) {
     if (!isDeclaredImmutable(function, index))

@@ -6,7 +6,10 @@
 
 #include "Bufferization/Workarounds/Workarounds.h"
 
+#include "Bufferization/Scaffold.h"
 #include "Transforms/BufferCopies.h"
+#include "mlir/Analysis/Liveness.h"
+#include "mlir/Analysis/TopologicalSortUtils.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -42,6 +45,55 @@ void constmemref::expandSwitches(Operation *function) {
     cf::BranchOp::create(builder, loc, op.getDefaultDestination(),
                          op.getDefaultOperands());
     op.erase();
+  }
+}
+
+/// Returns the branches that go to a block which is not after their own.
+static SmallVector<BlockOperand *> findBackEdges(Operation *function) {
+  SmallVector<BlockOperand *> edges;
+  function->walk([&](Region *region) {
+    DenseSet<Block *> seen;
+    for (Block *block : getBlocksSortedByDominance(*region)) {
+      seen.insert(block);
+      if (block->getNumSuccessors())
+        for (BlockOperand &edge : block->back().getBlockOperands())
+          if (seen.contains(edge.get()))
+            edges.push_back(&edge);
+    }
+  });
+  return edges;
+}
+
+SmallVector<std::pair<Block *, Block *>>
+constmemref::cutBranchLoops(Operation *function) {
+  SmallVector<BlockOperand *> edges = findBackEdges(function);
+  if (edges.empty())
+    return {};
+  Liveness liveness(function);
+  OpBuilder builder(function->getContext());
+  SmallVector<std::pair<Block *, Block *>> standIns;
+  for (BlockOperand *edge : edges) {
+    Block *head = edge->get();
+    Location loc = edge->getOwner()->getLoc();
+    Block *standIn = builder.createBlock(
+        head->getParent(), head->getParent()->end(), head->getArgumentTypes(),
+        SmallVector<Location>(head->getNumArguments(), loc));
+    scaffold::RepeatOp::create(
+        builder, loc, {},
+        llvm::filter_to_vector(liveness.getLiveIn(head), [](Value value) {
+          return isa<BaseMemRefType>(value.getType());
+        }));
+    edge->set(standIn);
+    standIns.emplace_back(standIn, head);
+  }
+  return standIns;
+}
+
+void constmemref::restoreBranchLoops(
+    ArrayRef<std::pair<Block *, Block *>> standIns) {
+  for (auto [standIn, head] : standIns) {
+    standIn->replaceAllUsesWith(head);
+    standIn->erase();
   }
 }
 

@@ -6,58 +6,14 @@
 
 #include "Bufferization/Workarounds/Workarounds.h"
 
-#include "Bufferization/Scaffold.h"
-#include "mlir/Dialect/Bufferization/Transforms/Transforms.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
-using bufferization::BufferizationState;
-using bufferization::OneShotBufferizationOptions;
 
-namespace {
-/// Decides as a plain `AnalysisState` does, with the type that upstream
-/// assumes.
-struct NoAnalysis : bufferization::OneShotAnalysisState {
-  using OneShotAnalysisState::OneShotAnalysisState;
-
-  bool isInPlace(OpOperand &operand) const override {
-    // NOLINTNEXTLINE(bugprone-parent-virtual-call)
-    return AnalysisState::isInPlace(operand);
-  }
-  bool areEquivalentBufferizedValues(Value, Value) const override {
-    return false;
-  }
-  bool areAliasingBufferizedValues(Value, Value) const override { return true; }
-};
-} // namespace
-
-LogicalResult
-constmemref::copyBeforeEachWrite(Operation *op,
-                                 OneShotBufferizationOptions options,
-                                 const BufferizationState &state) {
-  options.copyBeforeWrite = true;
-  return bufferization::insertTensorCopies(op, NoAnalysis(op, options), state);
-}
-
-void constmemref::defineBlockArguments(ModuleOp module) {
-  module.walk([](Block *block) {
-    if (block->getParent()->hasOneBlock())
-      return;
-    auto builder = OpBuilder::atBlockBegin(block);
-    for (Value argument : block->getArguments()) {
-      if (!isa<TensorType>(argument.getType()))
-        continue;
-      Operation *define = scaffold::DefineOp::create(
-          builder, argument.getLoc(), argument.getType(), argument);
-      argument.replaceAllUsesExcept(define->getResult(0), define);
-    }
-  });
-}
-
-void constmemref::adaptRecursiveCalls(ModuleOp module) {
+void constmemref::adaptRecursiveCalls(Operation *module) {
   SymbolTableCollection symbolTables;
-  module.walk([&](func::CallOp call) {
+  module->walk([&](func::CallOp call) {
     auto callee = symbolTables.lookupNearestSymbolFrom<func::FuncOp>(
         call, call.getCalleeAttr());
     OpBuilder builder(call);
@@ -87,8 +43,8 @@ void constmemref::eraseNeedlessLayoutCopies(ArrayRef<memref::CopyOp> copies) {
   }
 }
 
-void constmemref::eraseSelfCopies(ModuleOp module) {
-  module.walk([](memref::CopyOp copy) {
+void constmemref::eraseSelfCopies(Operation *module) {
+  module->walk([](memref::CopyOp copy) {
     auto source = copy.getSource().getDefiningOp<memref::SubViewOp>();
     auto target = copy.getTarget().getDefiningOp<memref::SubViewOp>();
     if (copy.getSource() != copy.getTarget() &&

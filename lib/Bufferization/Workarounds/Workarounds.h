@@ -19,25 +19,25 @@
 namespace mlir::constmemref {
 
 //===----------------------------------------------------------------------===//
-// Before One-Shot
+// Before One-Shot's rewrite
 //===----------------------------------------------------------------------===//
 
-/// Gives a loop that yields a `tensor.empty` from outside one of its own, where
-/// One-Shot would copy the shared one in each iteration.
-void sinkEmptyTensors(ModuleOp module,
-                      const bufferization::BufferizationOptions &options);
+/// One-Shot's analysis recurses without end on some loops of branches. This
+/// returns the isolated ops in which a branch passes a tensor. They are kept
+/// from it, and the validator decides for them alone.
+DenseSet<Operation *> findScopesWithTensorBranches(Operation *module);
 
-/// One-Shot sees no conflict between a read of a block argument and a write in
-/// a later block. It does if an op has defined the tensor, so this adds one.
-void defineBlockArguments(ModuleOp module);
+/// Returns whether `bufferizeBlockArguments` takes the arguments of `block`.
+bool areBranchesBufferized(Block *block,
+                           const bufferization::BufferizationOptions &options);
 
-/// Copies before each write in `op`. Upstream does that with a plain
-/// `AnalysisState`, which its model of `func.call` then reads as if it were a
-/// `OneShotAnalysisState`.
+/// One-Shot does not know `cf.switch`, fails on a branch with one successor
+/// twice, and recurses without end to find the types in some loops of branches.
+/// So once all copies are ops, this makes the branches pass buffers.
 LogicalResult
-copyBeforeEachWrite(Operation *op,
-                    bufferization::OneShotBufferizationOptions options,
-                    const bufferization::BufferizationState &state);
+bufferizeBlockArguments(Operation *module,
+                        const bufferization::BufferizationOptions &options,
+                        const bufferization::BufferizationState &state);
 
 //===----------------------------------------------------------------------===//
 // After One-Shot
@@ -45,7 +45,7 @@ copyBeforeEachWrite(Operation *op,
 
 /// One-Shot infers the layout of a result only after the calls in a cycle have
 /// been given a more general one. This makes the calls match their callees.
-void adaptRecursiveCalls(ModuleOp module);
+void adaptRecursiveCalls(Operation *module);
 
 /// One-Shot copies an argument whose layout it does not know yet, as happens in
 /// a loop that yields a new buffer. This erases those of `copies` for which the
@@ -53,7 +53,7 @@ void adaptRecursiveCalls(ModuleOp module);
 void eraseNeedlessLayoutCopies(ArrayRef<memref::CopyOp> copies);
 
 /// One-Shot leaves a copy of a slice onto itself for later passes to remove.
-void eraseSelfCopies(ModuleOp module);
+void eraseSelfCopies(Operation *module);
 
 //===----------------------------------------------------------------------===//
 // Around ownership-based deallocation
@@ -62,6 +62,14 @@ void eraseSelfCopies(ModuleOp module);
 /// Deallocation knows no branch with more than two successors. This turns each
 /// `cf.switch` into a chain of `cf.cond_br`.
 void expandSwitches(Operation *function);
+
+/// Deallocation refuses a loop of branches, though its rules hold for one. This
+/// sends each branch back to a stand-in for its target, which goes nowhere, and
+/// returns the pairs of stand-in and target.
+SmallVector<std::pair<Block *, Block *>> cutBranchLoops(Operation *function);
+
+/// Takes back `cutBranchLoops`.
+void restoreBranchLoops(ArrayRef<std::pair<Block *, Block *>> standIns);
 
 /// Returns whether `use` is in a later block of the region that defines it.
 bool isInLaterBlock(OpOperand &use);

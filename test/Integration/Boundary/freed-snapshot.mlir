@@ -3,7 +3,7 @@
 
 // Freeing a snapshot, here or in a callee, leaves its source alone.
 // prints: 1 1 1
-// copies: 2
+// copies: 1
 func.func private @ext_one() -> f32 attributes {llvm.emit_c_interface}
 
 func.func private @consume(%t: tensor<4xf32>) {

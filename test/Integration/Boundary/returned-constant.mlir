@@ -3,7 +3,7 @@
 
 // Plain tensor code. Stock One-Shot updates the call's result in place, inside the constant.
 // prints: 4 2
-// copies: 1
+// copies: 0
 func.func private @defaults() -> tensor<4xf32> {
   %t = arith.constant dense<[2.0, 3.0, 5.0, 7.0]> : tensor<4xf32>
   return %t : tensor<4xf32>

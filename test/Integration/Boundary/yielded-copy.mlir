@@ -3,7 +3,7 @@
 
 // A loop yields a snapshot from outside, and writes what it carries.
 // prints: 1 1 1 1
-// copies: 3
+// copies: 2
 func.func private @ext_one() -> f32 attributes {llvm.emit_c_interface}
 
 func.func @main() {

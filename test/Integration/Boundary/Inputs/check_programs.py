@@ -2,8 +2,8 @@
 
 usage: check_programs.py DIRECTORY MODE [FIRST_SEED [COUNT]]
 
-Every run is under valgrind, and no pass may print a diagnostic. A program that
-fails is left in DIRECTORY.
+The allocator poisons memory and counts leaks, and no pass may print a diagnostic.
+A program that fails is left in DIRECTORY.
 """
 
 import re
@@ -12,6 +12,7 @@ from collections import Counter
 from pathlib import Path
 
 from programs import Program, build_module
+from rich_programs import RichProgram
 from toolchain import IDENTITY, Failure, count_copies, optimize, run_natively
 
 STOCK = (
@@ -33,6 +34,8 @@ PIPELINES = {
         "--const-to-llvm=no-analysis-func-filter="
         + ",".join(f"p{seed}_f{seed % 2}" for seed in range(1000))
     ],
+    "cse": ["--cse", "--const-to-llvm"],
+    "spoiled": ["--test-bufferize-spoiled", DEALLOCATE],
     "stock": [f"{STOCK} {IDENTITY}", "--const-elide-clones", DEALLOCATE],
 }
 BATCH = 50
@@ -40,7 +43,7 @@ BATCH = 50
 
 def check_values(programs: list[Program], mode: str, directory: Path) -> None:
     lowered = optimize(PIPELINES[mode], build_module(programs))
-    printed = [int(number) for number in run_natively(lowered, directory)]
+    printed = list(map(int, run_natively(lowered, directory, valgrind=False)))
     expected = [number for program in programs for number in program.output]
     if printed != expected:
         raise Failure(f"printed  {printed[:200]}\nexpected {expected[:200]}")
@@ -91,7 +94,9 @@ def main() -> None:
     numbers = 0
     for start in range(0, len(seeds), BATCH):
         programs = [
-            Program(seed, plain=mode == "copies", stock=mode in ("copies", "stock"))
+            Program(seed, plain=mode == "copies", stock=True)
+            if mode in ("copies", "stock")
+            else RichProgram(seed)
             for seed in seeds[start : start + BATCH]
         ]
         if failure := find_failure(programs, mode, directory):

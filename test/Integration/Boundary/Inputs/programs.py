@@ -21,6 +21,11 @@ func.func private @sum(!const.memref<?xi32{ANY_LAYOUT}>) -> i32
 func.func private @same(!const.memref<4xi32>) -> !const.memref<4xi32>
     attributes {{llvm.emit_c_interface}}
 memref.global "private" constant @table : memref<4xi32> = dense<[2, 3, 5, 7]>
+func.func private @flatten(%t: tensor<?x?xi32>) -> tensor<2xi32> {{
+  %flat = tensor.collapse_shape %t [[0, 1]] : tensor<?x?xi32> into tensor<?xi32>
+  %half = tensor.cast %flat : tensor<?xi32> to tensor<2xi32>
+  return %half : tensor<2xi32>
+}}
 """
 
 
@@ -149,9 +154,7 @@ class Program:
             for _ in range(self.random.choice([0, 0, 1, 1, 5]))
         ] + [self.insert, self.insert, self.observe]
 
-        self.emit(
-            f'memref.global "private" @{self.name}_g : memref<4xi32> = dense<[1, 2, 3, 4]>'
-        )
+        self.declare_globals()
         for i in range(self.random.randint(0, 3)):
             parameters = [self.new(kind) for kind in self.kinds(1, 3)]
             results = [k for k in self.kinds(0, 1 if stock else 3) if k.family != VIEW]
@@ -160,6 +163,11 @@ class Program:
         self.text = "\n".join(self.lines)
         for k in (1, 2):
             self.functions[-1].call(k, [])
+
+    def declare_globals(self) -> None:
+        self.emit(
+            f'memref.global "private" @{self.name}_g : memref<4xi32> = dense<[1, 2, 3, 4]>'
+        )
 
     def all_statements(self) -> list[Callable[[], Any]]:
         statements: list[Callable[[], Any]] = [

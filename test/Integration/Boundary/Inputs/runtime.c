@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 typedef struct {
@@ -101,9 +102,42 @@ void printF32(float value) { printf("%g", value); }
 
 void printNewline(void) { putchar('\n'); }
 
+// The allocator of the random programs. New and freed memory is poisoned, and
+// never reused, so that a read of either gives a wrong number.
+typedef struct Block {
+  struct Block *next;
+  size_t size, isLive, padding;
+} Block;
+
+static Block *blocks;
+
+void *checkedMalloc(size_t size) {
+  Block *block = malloc(sizeof(Block) + size);
+  *block = (Block){blocks, size, 1, 0};
+  blocks = block;
+  return memset(block + 1, 0xAB, size);
+}
+
+void checkedFree(void *memory) {
+  Block *block = blocks;
+  while (block && block + 1 != memory)
+    block = block->next;
+  if (!block || !block->isLive) {
+    fputs("bad free\n", stderr);
+    return;
+  }
+  block->isLive = 0;
+  memset(memory, 0x5A, block->size);
+}
+
 void run(void);
 
 int main(void) {
   run();
+  size_t leaks = 0;
+  for (const Block *block = blocks; block; block = block->next)
+    leaks += block->isLive;
+  if (leaks)
+    fprintf(stderr, "%zu buffers leaked\n", leaks);
   return 0;
 }

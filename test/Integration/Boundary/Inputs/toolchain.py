@@ -23,7 +23,9 @@ def execute(command: list[str], text: str = "") -> str:
 
 
 def optimize(passes: list[str], text: str) -> str:
-    return execute(["constmemref-opt", *passes], text)
+    for_tests = any(name.startswith("--test-") for name in passes)
+    tool = "constmemref-test-opt" if for_tests else "constmemref-opt"
+    return execute([tool, *passes], text)
 
 
 def count_copies(text: str) -> int:
@@ -31,13 +33,18 @@ def count_copies(text: str) -> int:
 
 
 def run_natively(lowered: str, directory: Path, valgrind: bool = True) -> list[str]:
-    """Returns the numbers that `@run` prints. A leak or bad access is a failure."""
+    """Returns the numbers that `@run` prints. A leak or bad access is a failure.
+
+    Without valgrind, the program gets the checking allocator of runtime.c.
+    """
     directory.mkdir(parents=True, exist_ok=True)
     binary, runtime = directory / "program", directory / "runtime.o"
     source = INPUTS / "runtime.c"
     if not runtime.exists() or runtime.stat().st_mtime < source.stat().st_mtime:
         execute(["clang", "-c", str(source), "-o", str(runtime)])
     code = execute(["mlir-translate", "--mlir-to-llvmir"], lowered)
+    if not valgrind:
+        code = re.sub(r"@(malloc|free)\b", lambda m: f"@checked{m[1].title()}", code)
     execute(["clang", "-w", str(runtime), "-x", "ir", "-", "-o", str(binary)], code)
     checker = ["valgrind", "-q", "--error-exitcode=1", "--leak-check=full"]
     return execute([*(checker if valgrind else []), str(binary)]).split()

@@ -1,0 +1,93 @@
+//===- Manageable.cpp - Which buffers the pass can free -------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Bufferization/Deallocation/Manageable.h"
+
+#include "Bufferization/Workarounds/Workarounds.h"
+#include "ConstMemRef/IR/ConstOps.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+
+using namespace mlir;
+using namespace mlir::constmemref;
+
+bool constmemref::isForwarded(OpOperand &use) {
+  Operation *op = use.getOwner();
+  return isa<RegionBranchOpInterface, BranchOpInterface>(op) ||
+         (isa<RegionBranchTerminatorOpInterface>(op) &&
+          !isa<FunctionOpInterface>(op->getParentOp()));
+}
+
+/// Returns whether `use` may need the memory once no memref of it is alive.
+static bool outlivesMemRefs(BufferUse use, const ExecutionOrder &order) {
+  Value value = use.operand->get();
+  bool isPlain = isa<BaseMemRefType>(value.getType());
+  if (use.kinds & use::Return && !isPlain)
+    return true;
+  // An address, a pointer or a tensor keeps nothing alive.
+  if (!isPlain && !isa<ConstMemRefType>(value.getType()) &&
+      (isForwarded(*use.operand) || isInLaterBlock(*use.operand)))
+    return true;
+  Block *block = value.getParentRegion()->findAncestorBlockInRegion(
+      *use.getOwner()->getBlock());
+  return order.mayBeRunningAt(use.getOwner(), &block->back());
+}
+
+/// Returns whether the containers that `root` is stored in, and all that is
+/// loaded from them, begin and end inside its block.
+static bool staysInBlock(Value root, const ExecutionOrder &order,
+                         const FlowGraph &graph) {
+  Block *block = root.getParentBlock();
+  auto isInside = [&](Operation *op) {
+    Operation *ancestor = block->findAncestorOpInBlock(*op);
+    return ancestor && ancestor != &block->back() &&
+           !order.mayBeRunningAt(op, &block->back());
+  };
+  SetVector<NodeId> derived =
+      graph.findDerived(graph.lookup(root), [](const Edge &edge) {
+        return edge.staysInFunction();
+      });
+  return llvm::all_of(derived, [&](NodeId id) {
+    Value value = graph.getNode(id).value;
+    return value && isInside(bufferization::getOwnerOfValue(value)) &&
+           llvm::all_of(value.getUsers(), isInside);
+  });
+}
+
+static void warnOfLeak(Value root, StringRef reason, Operation *cause) {
+  InFlightDiagnostic warning = emitWarning(root.getLoc())
+                               << "this buffer is not freed, because "
+                               << reason;
+  warning.attachNote(cause->getLoc()) << "the cause is here";
+}
+
+bool constmemref::canManage(Value root, const Aliases &aliases,
+                            const BufferGraph &graph, FlowAnalysis &flow) {
+  if (aliases.kinds & use::Free ||
+      root.getDefiningOp()->hasAttr(
+          bufferization::BufferizationDialect::kManualDeallocation))
+    return false;
+
+  if (Operation *store = aliases.findUser(use::Keep)) {
+    // Whoever can reach it from outside may be meant to free it.
+    if (flow.mayMeet(root, use::AnyFree | use::Escape | use::ConstEscape |
+                               use::Disclosed | use::Exit))
+      return false;
+    if (!staysInBlock(root, graph.getOrder(), flow.getGraph())) {
+      warnOfLeak(root, "it is stored in memory that outlives its block", store);
+      return false;
+    }
+  }
+  for (BufferUse use : aliases.uses) {
+    if (outlivesMemRefs(use, graph.getOrder())) {
+      warnOfLeak(
+          root,
+          "a view, a pointer or a task may use it after its block has ended",
+          use.getOwner());
+      return false;
+    }
+  }
+  return true;
+}

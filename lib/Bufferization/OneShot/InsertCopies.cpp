@@ -1,0 +1,138 @@
+//===- InsertCopies.cpp - Making each copy an op --------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+//   tensor.insert %x into %t[%i]    =>    %own = alloc_tensor() copy(%t)
+//                                         tensor.insert %x into %own[%i]
+//
+// After this every op works in place, as One-Shot's rewrite takes for granted.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Bufferization/OneShot/BoundaryCopies.h"
+#include "Bufferization/OneShot/Models.h"
+#include "Bufferization/OneShot/Steps.h"
+#include "Bufferization/Workarounds/Workarounds.h"
+#include "ConstMemRef/IR/ConstOps.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Bufferization/Transforms/Transforms.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Vector/Interfaces/MaskingOpInterface.h"
+
+using namespace mlir;
+using namespace mlir::constmemref;
+using bufferization::AllocTensorOp;
+using bufferization::BufferizationOptions;
+using bufferization::BufferizationState;
+
+namespace {
+struct PlannedCopy {
+  OpOperand *operand;
+  /// If the op only makes a view, that is copied instead: it may be smaller.
+  Value view;
+  bool keepsContents;
+  Obstacle reason;
+};
+
+struct AllInPlace : bufferization::AnalysisState {
+  using AnalysisState::AnalysisState;
+  bool isInPlace(OpOperand &) const override { return true; }
+};
+} // namespace
+
+static SmallVector<PlannedCopy> planCopies(const Placement &placement) {
+  SmallVector<PlannedCopy> copies;
+  for (const TensorGraph &graph : placement.getGraphs()) {
+    for (OpOperand *operand : graph.getOperands()) {
+      if (!graph.isCopied(*operand))
+        continue;
+      const TensorUse &use = graph.getUse(*operand);
+      Operation *op = operand->getOwner();
+      bool isView = !use.writes && !use.reads && use.links.size() == 1 &&
+                    llvm::count_if(op->getOperands(), isTensor) == 1 &&
+                    !op->getNumRegions() && !graph.getCallee(op) &&
+                    use.links.front().to.getDefiningOp() == op &&
+                    isa<RankedTensorType>(use.links.front().to.getType());
+      copies.push_back({operand, isView ? use.links.front().to : Value(),
+                        graph.needsContents(*operand),
+                        placement.getReason(*operand)});
+    }
+  }
+  return copies;
+}
+
+static FailureOr<AllocTensorOp> insertCopy(const PlannedCopy &planned) {
+  Operation *op = planned.operand->getOwner();
+  Value source = planned.view ? planned.view : planned.operand->get();
+  auto type = dyn_cast<RankedTensorType>(source.getType());
+  if (!type)
+    return emitError(op->getLoc())
+           << "cannot copy the unranked " << source.getType();
+  OpBuilder builder(op);
+  if (planned.view)
+    builder.setInsertionPointAfter(op);
+  else if (isa<scf::InParallelOp, vector::MaskingOpInterface>(
+               op->getParentOp()))
+    builder.setInsertionPoint(op->getParentOp());
+  auto copy =
+      AllocTensorOp::create(builder, op->getLoc(), type, ValueRange(), source);
+  if (planned.view)
+    source.replaceAllUsesExcept(copy.getResult(), copy);
+  else
+    planned.operand->set(copy.getResult());
+  return copy;
+}
+
+/// Lets each op do what else its model wants before the rewrite. The two loops
+/// would copy what they yield, which the validator has made needless.
+static LogicalResult runConflictHooks(Operation *module,
+                                      BufferizationOptions options,
+                                      const BufferizationState &state) {
+  options.opFilter.denyOperation([](Operation *op) {
+    return isa<scf::ForOp, scf::WhileOp, FromTensorOp, ToTensorOp>(op);
+  });
+  return bufferization::insertTensorCopies(module, AllInPlace(options), state);
+}
+
+LogicalResult constmemref::insertCopies(Operation *module, Placement &placement,
+                                        const BufferizationOptions &options,
+                                        const BufferizationState &state,
+                                        OnCopy onCopy) {
+  BoundaryCopies boundary = decideBoundaryCopies(placement, options);
+
+  // Upstream cannot find the buffer type of a block argument, which it needs
+  // for a new tensor. So all copies start out with contents.
+  SmallVector<AllocTensorOp> withoutContents;
+  for (const PlannedCopy &planned : planCopies(placement)) {
+    FailureOr<AllocTensorOp> copy = insertCopy(planned);
+    if (failed(copy))
+      return failure();
+    if (planned.keepsContents)
+      onCopy(*copy, planned.reason);
+    else
+      withoutContents.push_back(*copy);
+  }
+  for (Operation *free : boundary.takenFrees)
+    free->erase();
+  for (auto &[op, obstacle] : boundary.obstacles) {
+    if (obstacle)
+      onCopy(op, *obstacle);
+    if (failed(resolveBoundaryOp(op, obstacle.has_value(), options)))
+      return failure();
+  }
+  if (failed(bufferizeBlockArguments(module, options, state)))
+    return failure();
+
+  for (AllocTensorOp copy : withoutContents) {
+    OpBuilder builder(copy);
+    FailureOr<Value> empty = bufferization::allocateTensorForShapedValue(
+        builder, copy.getLoc(), copy.getCopy(), options, state, /*copy=*/false);
+    if (failed(empty))
+      return failure();
+    copy.replaceAllUsesWith(*empty);
+    copy.erase();
+  }
+  return runConflictHooks(module, options, state);
+}

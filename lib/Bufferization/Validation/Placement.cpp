@@ -1,0 +1,156 @@
+//===- Placement.cpp - Proving One-Shot's decisions -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Bufferization/Validation/Placement.h"
+
+#include "Bufferization/Validation/TensorSummaries.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+using namespace mlir;
+using namespace mlir::constmemref;
+
+const TensorSummary *Placement::lookupCallee(Operation *op) {
+  auto call = dyn_cast<func::CallOp>(op);
+  if (!call || !analysis.getOptions().isOpAllowed(call))
+    return nullptr;
+  auto callee =
+      symbols.lookupNearestSymbolFrom<func::FuncOp>(call, call.getCalleeAttr());
+  auto [it, isNew] = summaries.try_emplace(callee);
+  if (isNew && calls.getCallGraph().lookup(callee)->mayRunUnseenBody)
+    it->second = summarizeUnseenBody(callee);
+  return &it->second;
+}
+
+bool Placement::canCopy(OpOperand &operand) const {
+  Operation *op = operand.getOwner();
+  if (isa<scf::InParallelOp>(op->getParentOp()))
+    return !getInsertionInto(operand);
+  auto model = analysis.getOptions().dynCastBufferizableOp(op);
+  return model && !model.mustBufferizeInPlace(operand, analysis);
+}
+
+void Placement::addCopy(OpOperand &operand, Obstacle reason) {
+  copied.insert(&operand);
+  reasons.insert_or_assign(&operand, reason);
+}
+
+void Placement::takeDecisions(const TensorGraph &graph) {
+  bool hasDecisions = isAnalyzed(graph.getScope());
+  for (OpOperand *operand : graph.getOperands()) {
+    const TensorUse &use = graph.getUse(*operand);
+    bool copies = hasDecisions ? (use.writes || !use.links.empty()) &&
+                                     !analysis.isInPlace(*operand)
+                               : use.writes;
+    if (copies && canCopy(*operand))
+      addCopy(*operand, {kNotAnalyzed, operand->getOwner()->getLoc()});
+  }
+}
+
+LogicalResult Placement::addMissingCopies(const TensorGraph &graph) {
+  WriteCheck check(graph, calls.getOrder(), analysis);
+  // A copy reads all of its source, so it can be in the way of an earlier
+  // write.
+  for (size_t before = -1; copied.size() != before;) {
+    before = copied.size();
+    for (OpOperand *operand : graph.getOperands())
+      if (!graph.isCopied(*operand) && canCopy(*operand))
+        if (std::optional<Obstacle> obstacle = check.findObstacle(*operand))
+          addCopy(*operand, *obstacle);
+  }
+
+  for (OpOperand *operand : graph.getOperands()) {
+    std::optional<Obstacle> obstacle;
+    if (!canCopy(*operand))
+      obstacle = check.findObstacle(*operand);
+    if (!obstacle)
+      continue;
+    InFlightDiagnostic error = operand->getOwner()->emitOpError();
+    error << "must write operand #" << operand->getOperandNumber()
+          << " in place, but " << obstacle->reason;
+    error.attachNote(obstacle->location) << "the cause is here";
+    return error;
+  }
+  return success();
+}
+
+void Placement::dropNeedlessCopies(const TensorGraph &graph) {
+  WriteCheck check(graph, calls.getOrder(), analysis);
+  for (OpOperand *operand : graph.getOperands())
+    if (copied.erase(operand))
+      if (auto obstacle = check.findObstacleAround(*operand))
+        addCopy(*operand, *obstacle);
+}
+
+LogicalResult Placement::validate(Operation *scope) {
+  std::unique_ptr<TensorGraph> &graph = graphs[scope];
+  bool isFirstVisit = !graph;
+  graph = std::make_unique<TensorGraph>(
+      scope, analysis, [this](Operation *op) { return lookupCallee(op); },
+      copied);
+  if (isFirstVisit)
+    takeDecisions(*graph);
+  if (failed(addMissingCopies(*graph)))
+    return failure();
+  if (isFirstVisit && isAnalyzed(scope))
+    dropNeedlessCopies(*graph);
+  return success();
+}
+
+LogicalResult Placement::validate() {
+  SetVector<Operation *> scopes;
+  walkModule(module, [&](Operation *op) {
+    if (llvm::any_of(op->getOperands(), isTensor) ||
+        llvm::any_of(op->getResults(), isTensor))
+      scopes.insert(op->getParentWithTrait<OpTrait::IsIsolatedFromAbove>());
+  });
+
+  bool hasFailed = false;
+  calls.getCallGraph().updateCalleesFirst([&](const Function &function) {
+    if (hasFailed || !scopes.contains(function.op))
+      return false;
+    hasFailed = failed(validate(function.op));
+    auto callee = dyn_cast<func::FuncOp>(*function.op);
+    if (!callee || hasFailed)
+      return false;
+    auto [it, isNew] = summaries.try_emplace(callee);
+    if (isNew && function.mayRunUnseenBody)
+      it->second = summarizeUnseenBody(callee);
+    return extendSummary(it->second, callee, *graphs[callee]);
+  });
+  for (Operation *scope : scopes)
+    if (hasFailed || (!graphs.contains(scope) && failed(validate(scope))))
+      return failure();
+  return success();
+}
+
+BufferGraph Placement::buildBufferGraph(const TensorGraph &graph) const {
+  BufferGraph buffers(graph.getScope(), calls, [&](OpOperand &operand) {
+    TensorAccess access;
+    access.isInPlace = !graph.isCopied(operand);
+    if (!access.isInPlace) {
+      access.kinds = graph.needsContents(operand) ? use::Read : UseKinds();
+      return access;
+    }
+    const TensorUse &use = graph.getUse(operand);
+    // A callee may look at the sizes, so the buffer must still be there.
+    if (use.reads || graph.getCallee(operand.getOwner()))
+      access.kinds |= use::Read;
+    if (use.writes)
+      access.kinds |= use::Write;
+    for (const TensorLink &link : use.links)
+      access.derived.push_back(link.to);
+    return access;
+  });
+  walkScope(graph.getScope(), [&](Operation *op) {
+    if (const TensorSummary *callee = graph.getCallee(op)) {
+      for (auto [first, second] : callee->sharingResults) {
+        buffers.share(op->getResult(first), op->getResult(second));
+        buffers.share(op->getResult(second), op->getResult(first));
+      }
+    }
+  });
+  return buffers;
+}

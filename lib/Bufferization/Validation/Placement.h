@@ -1,0 +1,84 @@
+//===- Placement.h - Proving One-Shot's decisions -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// One-Shot decides for each tensor operand whether it is used in place. This
+// takes those decisions as a first guess, and keeps only what it can prove:
+//
+//   in place, and `WriteCheck` finds an obstacle      a copy is added
+//   copied, and it finds none without the copy        the copy goes
+//
+// Functions are taken callees first, so that a call is judged by a summary of
+// what its callee does in the end. In a cycle of calls the summaries start
+// empty and only grow, as does the set of copies after the first visit.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CONSTMEMREF_LIB_BUFFERIZATION_VALIDATION_PLACEMENT_H
+#define CONSTMEMREF_LIB_BUFFERIZATION_VALIDATION_PLACEMENT_H
+
+#include "Bufferization/Validation/WriteCheck.h"
+#include "mlir/Dialect/Bufferization/Transforms/OneShotAnalysis.h"
+
+namespace mlir::constmemref {
+
+/// Completes "copy needed: " in a function that One-Shot was not asked about.
+constexpr StringLiteral kNotAnalyzed = "its function was not analyzed";
+
+/// Which tensor operands of one module are copied. The modules in it are left
+/// out. It is invalid once an op with tensors changes.
+class Placement {
+public:
+  /// `isAnalyzed` says of an isolated op whether `analysis` has decided for it.
+  /// If not, each write in it gets a copy.
+  Placement(Operation *module, const CallSummaries &calls,
+            const bufferization::OneShotAnalysisState &analysis,
+            std::function<bool(Operation *)> isAnalyzed)
+      : isAnalyzed(std::move(isAnalyzed)), module(module), calls(calls),
+        analysis(analysis) {}
+
+  /// Settles the copies. Reports an error if one is needed where none can be.
+  LogicalResult validate();
+
+  /// Returns the graph of each isolated op that has tensors.
+  auto getGraphs() const {
+    return llvm::make_pointee_range(llvm::make_second_range(graphs));
+  }
+
+  /// Returns the buffers and tensors of one of those ops, as they are placed.
+  BufferGraph buildBufferGraph(const TensorGraph &graph) const;
+
+  /// Returns whether a copy of `operand` can stand in for it.
+  bool canCopy(OpOperand &operand) const;
+
+  /// Adds a copy of an operand that is only written, which breaks no proof.
+  void addCopy(OpOperand &operand, Obstacle reason);
+
+  /// Returns why `operand`, which is copied, is.
+  Obstacle getReason(OpOperand &operand) const { return reasons.at(&operand); }
+
+  const std::function<bool(Operation *)> isAnalyzed;
+
+private:
+  const TensorSummary *lookupCallee(Operation *op);
+  void takeDecisions(const TensorGraph &graph);
+  LogicalResult addMissingCopies(const TensorGraph &graph);
+  void dropNeedlessCopies(const TensorGraph &graph);
+  LogicalResult validate(Operation *scope);
+
+  Operation *module;
+  const CallSummaries &calls;
+  const bufferization::OneShotAnalysisState &analysis;
+  SymbolTableCollection symbols;
+  llvm::MapVector<Operation *, std::unique_ptr<TensorGraph>> graphs;
+  /// By function. Graphs hold pointers to the entries.
+  std::map<Operation *, TensorSummary> summaries;
+  DenseSet<OpOperand *> copied;
+  DenseMap<OpOperand *, Obstacle> reasons;
+};
+
+} // namespace mlir::constmemref
+
+#endif // CONSTMEMREF_LIB_BUFFERIZATION_VALIDATION_PLACEMENT_H

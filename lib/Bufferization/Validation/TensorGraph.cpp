@@ -1,0 +1,186 @@
+//===- TensorGraph.cpp - Which tensors share a buffer ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Bufferization/Validation/TensorGraph.h"
+
+#include "Bufferization/Workarounds/Workarounds.h"
+#include "mlir/Analysis/TopologicalSortUtils.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+
+using namespace mlir;
+using namespace mlir::constmemref;
+
+//===----------------------------------------------------------------------===//
+// Building
+//===----------------------------------------------------------------------===//
+
+void TensorGraph::add(Region &region) {
+  for (Block *block : getBlocksSortedByDominance(region)) {
+    positions.try_emplace(block, positions.size());
+    for (Value argument : block->getArguments())
+      if (isTensor(argument))
+        linksInto[argument];
+    for (Operation &op : *block)
+      add(&op);
+  }
+}
+
+void TensorGraph::add(Operation *op) {
+  describeTensorUses(op, lookupCallee(op), models,
+                     [&](OpOperand &operand, TensorUse use) {
+                       uses[&operand] = std::move(use);
+                     });
+  if (!op->hasTrait<OpTrait::IsIsolatedFromAbove>())
+    for (Region &region : op->getRegions())
+      add(region);
+  positions.try_emplace(op, positions.size());
+  for (Value result : op->getResults())
+    if (isTensor(result))
+      linksInto[result];
+}
+
+bool TensorGraph::isWritable(Value value) const {
+  const bufferization::BufferizationOptions &options = models.getOptions();
+  if (auto result = dyn_cast<OpResult>(value)) {
+    if (const TensorSummary *callee = lookupCallee(result.getOwner()))
+      return !callee->readOnlyResults.count(result.getResultNumber());
+  } else if (Block *block = value.getParentBlock(); !block->isEntryBlock()) {
+    return areBranchesBufferized(block, options);
+  } else if (auto loop = dyn_cast<scf::ForallOp>(block->getParentOp())) {
+    // With no insertion, the loop's result is the tensor that it was given.
+    if (loop.getCombiningOps(cast<BlockArgument>(value)).empty())
+      return false;
+  }
+  auto model = options.dynCastBufferizableOp(value);
+  return model && model.isWritable(value, models);
+}
+
+bool TensorGraph::looksAtContents(OpOperand &operand) const {
+  const TensorUse &use = getUse(operand);
+  return use.reads || (use.passesContentsOn &&
+                       llvm::any_of(use.links, [&](const TensorLink &link) {
+                         return needed.contains(link.to);
+                       }));
+}
+
+void TensorGraph::findNeeded() {
+  for (auto &[operand, use] : uses)
+    if (use.reads)
+      needed.insert(operand->get());
+  for (size_t i = 0; i < needed.size(); ++i)
+    for (const TensorLink *link : linksInto.lookup(needed[i]))
+      if (getUse(*link->from).passesContentsOn)
+        needed.insert(link->from->get());
+}
+
+static bool isEmptyTensor(Value value) {
+  auto allocation = value.getDefiningOp<bufferization::AllocTensorOp>();
+  return allocation ? !allocation.getCopy()
+                    : !!value.getDefiningOp<tensor::EmptyOp>();
+}
+
+void TensorGraph::findDefined() {
+  // Views and control flow only hand on contents. Any other op makes some.
+  auto onlyHandsOn = [&](const TensorLink *link) {
+    const TensorUse &use = getUse(*link->from);
+    Operation *op = link->from->getOwner();
+    return !use.writes && !use.reads && !lookupCallee(op) &&
+           !isa<scf::InParallelOp>(op->getParentOp());
+  };
+  for (auto &[value, links] : linksInto)
+    if (links.empty()
+            ? !isEmptyTensor(value)
+            : readOnly.contains(value) || !llvm::all_of(links, onlyHandsOn))
+      defined.insert(value);
+  for (size_t i = 0; i < defined.size(); ++i)
+    for (OpOperand &operand : defined[i].getUses())
+      for (const TensorLink &link : getUse(operand).links)
+        defined.insert(link.to);
+}
+
+TensorGraph::TensorGraph(Operation *scope,
+                         const bufferization::AnalysisState &models,
+                         LookupCallee lookupCallee,
+                         const DenseSet<OpOperand *> &copied)
+    : scope(scope), models(models), lookupCallee(std::move(lookupCallee)),
+      copied(copied) {
+  for (Region &region : scope->getRegions())
+    add(region);
+  for (auto &[operand, use] : uses) {
+    // A link may lead out of the scope, or into an isolated op.
+    llvm::erase_if(use.links, [&](const TensorLink &link) {
+      return !linksInto.contains(link.to);
+    });
+    for (const TensorLink &link : use.links)
+      linksInto[link.to].push_back(&link);
+    Operation *op = operand->getOwner();
+    use.reads |= op->hasTrait<OpTrait::IsIsolatedFromAbove>() ||
+                 (op->getParentOp() == scope && !op->getNumSuccessors() &&
+                  op->hasTrait<OpTrait::IsTerminator>());
+  }
+  for (Value value : llvm::make_first_range(linksInto))
+    if (!isWritable(value))
+      readOnly.insert(value);
+  findNeeded();
+  findDefined();
+}
+
+//===----------------------------------------------------------------------===//
+// Queries
+//===----------------------------------------------------------------------===//
+
+SmallVector<const TensorLink *, 2>
+TensorGraph::getLinksInto(Value value) const {
+  SmallVector<const TensorLink *, 2> links;
+  for (const TensorLink *link : linksInto.find(value)->second)
+    if (!isCopied(*link->from))
+      links.push_back(link);
+  return links;
+}
+
+SetVector<Value> TensorGraph::findSources(Value value) const {
+  SetVector<Value> sources;
+  sources.insert(value);
+  for (size_t i = 0; i < sources.size(); ++i)
+    for (const TensorLink *link : getLinksInto(sources[i]))
+      sources.insert(link->from->get());
+  return sources;
+}
+
+SetVector<Value> TensorGraph::findDerived(SetVector<Value> values) const {
+  for (size_t i = 0; i < values.size(); ++i)
+    for (OpOperand &operand : values[i].getUses())
+      if (!isCopied(operand))
+        for (const TensorLink &link : getUse(operand).links)
+          values.insert(link.to);
+  return values;
+}
+
+bool TensorGraph::writes(OpOperand &operand) const {
+  if (getUse(operand).writes || !entersLoop(operand))
+    return getUse(operand).writes;
+  Operation *loop = operand.getOwner();
+  SetVector<OpOperand *> inLoop;
+  inLoop.insert(&operand);
+  for (size_t i = 0; i < inLoop.size(); ++i) {
+    const TensorUse &use = getUse(*inLoop[i]);
+    if (use.writes)
+      return true;
+    for (const TensorLink &link : use.links)
+      for (OpOperand &next : link.to.getUses())
+        if (!isCopied(next) && loop->isProperAncestor(next.getOwner()))
+          inLoop.insert(&next);
+  }
+  return false;
+}
+
+unsigned TensorGraph::getPosition(Value value) const {
+  if (Operation *op = value.getDefiningOp())
+    return positions.at(op);
+  return positions.at(value.getParentBlock());
+}

@@ -1,0 +1,97 @@
+//===- TensorGraph.h - Which tensors share a buffer -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The tensors of one function, linked as if every op worked in place. A copy is
+// a mark on an operand, which cuts the links that start there:
+//
+//   %a = tensor.insert %x into %t[%i]      %t ─► %a
+//   %b = tensor.insert %y into %t[%i]      %t    %b, if that operand is copied
+//
+// So copies can be tried and taken back without a change to the IR.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CONSTMEMREF_LIB_BUFFERIZATION_VALIDATION_TENSORGRAPH_H
+#define CONSTMEMREF_LIB_BUFFERIZATION_VALIDATION_TENSORGRAPH_H
+
+#include "Bufferization/Validation/TensorUse.h"
+#include "llvm/ADT/MapVector.h"
+
+namespace mlir::constmemref {
+
+/// Returns the summary of what a call runs, or null for any other op.
+using LookupCallee = std::function<const TensorSummary *(Operation *)>;
+
+class TensorGraph {
+public:
+  /// `scope` is an isolated op without unreachable blocks. The set of `copied`
+  /// operands is the caller's, and may change between queries.
+  TensorGraph(Operation *scope, const bufferization::AnalysisState &models,
+              LookupCallee lookupCallee, const DenseSet<OpOperand *> &copied);
+
+  Operation *getScope() const { return scope; }
+
+  /// Returns all tensor operands. Those that run first come first.
+  auto getOperands() const { return llvm::make_first_range(uses); }
+  const TensorUse &getUse(OpOperand &operand) const {
+    return uses.find(&operand)->second;
+  }
+  bool isCopied(OpOperand &operand) const { return copied.contains(&operand); }
+  const TensorSummary *getCallee(Operation *op) const {
+    return lookupCallee(op);
+  }
+
+  /// Returns the links into `value` that no copy cuts.
+  SmallVector<const TensorLink *, 2> getLinksInto(Value value) const;
+
+  /// Returns `value`, and all tensors that it may have its buffer from.
+  SetVector<Value> findSources(Value value) const;
+
+  /// Returns `values`, and all tensors that may have their buffer from them.
+  SetVector<Value> findDerived(SetVector<Value> values) const;
+
+  /// Returns whether the op of `operand`, or a later one, depends on what the
+  /// operand holds. Nothing depends on what an empty tensor holds.
+  bool needsContents(OpOperand &operand) const {
+    return defined.contains(operand.get()) && looksAtContents(operand);
+  }
+
+  /// Returns whether the op would write the buffer of `operand`, if that were
+  /// not copied. A loop does if its body writes what it carries.
+  bool writes(OpOperand &operand) const;
+
+  /// Returns whether `value` may have a buffer that must not be written, other
+  /// than by a link.
+  bool isReadOnlyRoot(Value value) const { return readOnly.contains(value); }
+
+  /// Orders values so that of two which exist at one point, the one that was
+  /// defined later has the higher position. Those defined together are equal.
+  unsigned getPosition(Value value) const;
+
+private:
+  void add(Region &region);
+  void add(Operation *op);
+  bool isWritable(Value value) const;
+  bool looksAtContents(OpOperand &operand) const;
+  void findNeeded();
+  void findDefined();
+
+  Operation *scope;
+  const bufferization::AnalysisState &models;
+  LookupCallee lookupCallee;
+  const DenseSet<OpOperand *> &copied;
+
+  llvm::MapVector<OpOperand *, TensorUse> uses;
+  llvm::MapVector<Value, SmallVector<const TensorLink *, 1>> linksInto;
+  DenseMap<llvm::PointerUnion<Operation *, Block *>, unsigned> positions;
+  /// The tensors whose contents may be looked at, and those that may have any.
+  SetVector<Value> needed, defined;
+  DenseSet<Value> readOnly;
+};
+
+} // namespace mlir::constmemref
+
+#endif // CONSTMEMREF_LIB_BUFFERIZATION_VALIDATION_TENSORGRAPH_H

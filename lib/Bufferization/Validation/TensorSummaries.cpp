@@ -1,0 +1,134 @@
+//===- TensorSummaries.cpp - What a callee does to tensors ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A function takes a parameter that it writes to have a buffer of its own. Its
+// callers make that true, since to them the call writes that operand.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Bufferization/Validation/TensorSummaries.h"
+
+#include "Bufferization/Validation/Sharing.h"
+#include "IR/ConstAttributes.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+
+using namespace mlir;
+using namespace mlir::constmemref;
+
+static SmallVector<unsigned> findTensors(TypeRange types) {
+  return llvm::filter_to_vector(
+      llvm::seq<unsigned>(types.size()),
+      [&](unsigned index) { return isa<TensorType>(types[index]); });
+}
+
+TensorSummary constmemref::summarizeUnseenBody(func::FuncOp function) {
+  TensorSummary summary;
+  SmallVector<unsigned> results = findTensors(function.getResultTypes());
+  for (unsigned index : findTensors(function.getArgumentTypes())) {
+    TensorSummary::Parameter &parameter = summary.parameters[index];
+    auto access = function.getArgAttrOfType<StringAttr>(
+        index, bufferization::BufferizationDialect::kBufferAccessAttrName);
+    parameter.isNeeded =
+        !access || access.strref().contains("read") || !results.empty();
+    parameter.isWritten = !isDeclaredReadOnly(function, index) &&
+                          isAccessWritable(function, index).value_or(true);
+    for (unsigned result : results)
+      parameter.results[result] = Overlap::Partial;
+  }
+  for (auto [position, first] : llvm::enumerate(results))
+    for (unsigned second : ArrayRef(results).drop_front(position + 1))
+      summary.sharingResults.emplace(first, second);
+  return summary;
+}
+
+/// Returns each tensor that `value` may have its buffer from, and how.
+static llvm::MapVector<Value, Overlap> findOverlaps(const TensorGraph &graph,
+                                                    Value value) {
+  llvm::MapVector<Value, Overlap> overlaps;
+  SmallVector<std::pair<Value, Overlap>> worklist = {{value, Overlap::Same}};
+  while (!worklist.empty()) {
+    auto [source, overlap] = worklist.pop_back_val();
+    auto [it, isNew] = overlaps.try_emplace(source, overlap);
+    if (!isNew && overlap <= it->second)
+      continue;
+    it->second = overlap;
+    for (const TensorLink *link : graph.getLinksInto(source))
+      worklist.emplace_back(link->from->get(),
+                            std::max(overlap, link->overlap));
+  }
+  return overlaps;
+}
+
+namespace {
+/// Adds to a summary, and notes whether that changes it.
+class Extender {
+public:
+  Extender(TensorSummary &summary, const TensorGraph &graph)
+      : summary(summary), graph(graph) {}
+
+  void addParameter(BlockArgument argument);
+  void addReturn(func::ReturnOp op);
+
+  bool changed = false;
+
+private:
+  void raise(bool &flag, bool value) {
+    changed |= value && !flag;
+    flag |= value;
+  }
+
+  TensorSummary &summary;
+  const TensorGraph &graph;
+};
+} // namespace
+
+void Extender::addParameter(BlockArgument argument) {
+  TensorSummary::Parameter &parameter =
+      summary.parameters[argument.getArgNumber()];
+  for (OpOperand &use : argument.getUses())
+    raise(parameter.isNeeded, graph.needsContents(use));
+  SetVector<Value> start;
+  start.insert(argument);
+  for (Value tensor : graph.findDerived(std::move(start)))
+    for (OpOperand &use : tensor.getUses())
+      raise(parameter.isWritten,
+            !graph.isCopied(use) && graph.getUse(use).writes);
+}
+
+void Extender::addReturn(func::ReturnOp op) {
+  Block &entry = op->getParentRegion()->front();
+  SmallVector<unsigned> results = findTensors(op.getOperandTypes());
+  for (auto [position, result] : llvm::enumerate(results)) {
+    Value value = op.getOperand(result);
+    for (auto [source, overlap] : findOverlaps(graph, value)) {
+      auto argument = dyn_cast<BlockArgument>(source);
+      if (!argument || argument.getOwner() != &entry) {
+        if (graph.isReadOnlyRoot(source))
+          changed |= summary.readOnlyResults.insert(result).second;
+        continue;
+      }
+      auto [it, isNew] =
+          summary.parameters[argument.getArgNumber()].results.try_emplace(
+              result, overlap);
+      changed |= isNew || overlap > it->second;
+      it->second = std::max(overlap, it->second);
+    }
+    for (unsigned other : ArrayRef(results).drop_front(position + 1))
+      if (mayShare(graph, value, op.getOperand(other)))
+        changed |= summary.sharingResults.emplace(result, other).second;
+  }
+}
+
+bool constmemref::extendSummary(TensorSummary &summary, func::FuncOp function,
+                                const TensorGraph &graph) {
+  Extender extender(summary, graph);
+  for (BlockArgument argument : function.getArguments())
+    if (isTensor(argument))
+      extender.addParameter(argument);
+  for (auto op : function.getOps<func::ReturnOp>())
+    extender.addReturn(op);
+  return extender.changed;
+}

@@ -1,0 +1,58 @@
+//===- WriteCheck.h - May this write stay in place? -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A write in place keeps value semantics if its buffer is
+//
+//   1. writable:                      no constant, no read-only argument;
+//   2. no other operand's:            call @f(%t, %t)
+//   3. no tensor's that is needed:    %u = tensor.insert %x into %t[%i]
+//                                     tensor.extract %t[%i]
+//   4. no other thread's.
+//
+// There are two exceptions. An elementwise op may read just the element that it
+// writes. And a slice may be updated inside the tensor that it goes back into.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CONSTMEMREF_LIB_BUFFERIZATION_VALIDATION_WRITECHECK_H
+#define CONSTMEMREF_LIB_BUFFERIZATION_VALIDATION_WRITECHECK_H
+
+#include "Bufferization/CopyAnalysis.h"
+#include "Bufferization/Validation/TensorGraph.h"
+
+namespace mlir::constmemref {
+
+class WriteCheck {
+public:
+  WriteCheck(const TensorGraph &graph, const ExecutionOrder &order,
+             const bufferization::AnalysisState &models)
+      : graph(graph), order(order), models(models) {}
+
+  /// Returns why `operand`, which is not copied, needs a copy.
+  std::optional<Obstacle> findObstacle(OpOperand &operand) const;
+
+  /// Returns why `operand`, which is not copied, or a write to any tensor that
+  /// may have its buffer, needs a copy.
+  std::optional<Obstacle> findObstacleAround(OpOperand &operand) const;
+
+private:
+  SetVector<Value> findRelatives(const SetVector<Value> &sources) const;
+  bool mayClobber(OpOperand &write, OpOperand &other) const;
+  bool isNeededAfter(OpOperand &write, OpOperand &use) const;
+  std::optional<Obstacle> findOtherOperand(OpOperand &write) const;
+  std::optional<Obstacle> findLaterUse(OpOperand &write,
+                                       const SetVector<Value> &sources) const;
+  std::optional<Obstacle> findOtherThread(OpOperand &write) const;
+  std::optional<Obstacle> findParallelInsertion(OpOperand &source) const;
+
+  const TensorGraph &graph;
+  const ExecutionOrder &order;
+  const bufferization::AnalysisState &models;
+};
+
+} // namespace mlir::constmemref
+
+#endif // CONSTMEMREF_LIB_BUFFERIZATION_VALIDATION_WRITECHECK_H
