@@ -275,6 +275,7 @@ LogicalResult Plan::apply(SymbolTableCollection &symbolTables) {
   splitOffBranches(function);
   renameResultsAcrossBlocks(function);
   auto standIns = cutBranchLoops(function);
+  renameBranchOperands(function);
 
   function->setAttr(kViewsHandledAttrName, unit);
   LogicalResult result = bufferization::deallocateBuffersOwnershipBased(

@@ -149,7 +149,7 @@ static TensorUse describeArgument(OpOperand &operand,
   return use;
 }
 
-/// `scf.forall` passes its tensors on without telling the branch interfaces.
+/// The branch interfaces do not say what `scf.forall` does to its tensors.
 /// All its insertions count as one write, made by the loop.
 static std::optional<TensorUse> describeParallelUpdate(OpOperand &operand) {
   TensorUse use;
@@ -213,15 +213,23 @@ void constmemref::describeTensorUses(
   for (OpOperand &operand : op->getOpOperands()) {
     if (!isTensor(operand.get()))
       continue;
-    if (auto it = passedOn.find(&operand); it != passedOn.end())
-      add(operand, std::move(it->second));
+    std::optional<TensorUse> use = describeParallelUpdate(operand);
+    if (auto it = passedOn.find(&operand); !use && it != passedOn.end()) {
+      use = std::move(it->second);
+      // Only of upstream's ops do we know that passing on is all that they do.
+      if (isBufferized && !isa<scf::SCFDialect>(op->getDialect()) &&
+          !op->hasTrait<OpTrait::IsTerminator>()) {
+        use->reads = models.bufferizesToMemoryRead(operand);
+        use->writes = models.bufferizesToMemoryWrite(operand);
+      }
+    }
+    if (use)
+      add(operand, std::move(*use));
     else if (callee)
       add(operand, describeArgument(operand, *callee));
-    else if (!isBufferized)
-      add(operand, describeUnknown(operand));
-    else if (std::optional<TensorUse> use = describeParallelUpdate(operand))
-      add(operand, std::move(*use));
-    else
+    else if (isBufferized)
       add(operand, describeByModel(operand, models));
+    else
+      add(operand, describeUnknown(operand));
   }
 }

@@ -111,6 +111,19 @@ void constmemref::renameResultsAcrossBlocks(Operation *function) {
   });
 }
 
+void constmemref::renameBranchOperands(Operation *function) {
+  function->walk([](BranchOpInterface branch) {
+    OpBuilder builder(branch);
+    for (OpOperand &operand : branch->getOpOperands()) {
+      Value memref = operand.get();
+      if (isa<BaseMemRefType>(memref.getType()) && !memref.hasOneUse())
+        operand.set(UnrealizedConversionCastOp::create(builder, branch.getLoc(),
+                                                       memref.getType(), memref)
+                        .getResult(0));
+    }
+  });
+}
+
 void constmemref::repairAffineLoops(Operation *function) {
   function->walk([](affine::AffineForOp loop) {
     loop.getProperties().operandSegmentSizes.back() =

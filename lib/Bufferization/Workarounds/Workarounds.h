@@ -79,6 +79,10 @@ bool isInLaterBlock(OpOperand &use);
 /// a cast that folds away afterwards.
 void renameResultsAcrossBlocks(Operation *function);
 
+/// Deallocation loses track of a memref that a branch passes on, and that is
+/// also used later under its own name. This gives what is passed another name.
+void renameBranchOperands(Operation *function);
+
 /// Deallocation appends ownership flags to an `affine.for`, but to none of its
 /// groups of operands. This puts them into the last.
 void repairAffineLoops(Operation *function);
