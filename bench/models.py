@@ -1,0 +1,151 @@
+"""Compares bufferization with stock MLIR at its best, on a folder of models.
+
+usage: models.py BUILD_DIRECTORY FOLDER
+
+A model is an `.mlir` file whose first public function takes and returns tensors
+of static shapes. Both sides use identity layouts, and the same lowering:
+
+  ours    --const-legalize-casts=on-write=copy, then --const-bufferize and
+          --const-deallocate
+  stock   --one-shot-bufferize, --buffer-deallocation-pipeline and
+          --optimize-allocation-liveness
+
+Each model is compiled by `clang -O1` and called once, on made-up inputs. The two
+sides must return the same bytes. models.c counts the peak of the heap, without
+the arguments, and the bytes that `memref.copy` moves. Compile time is the least
+CPU time of several runs of constmemref-opt with a side's passes, on one thread.
+For both sides that includes reading and printing the file.
+
+Targets: peak and copies are not above stock's, and the time is at most 1.3 times.
+"""
+
+import math
+import re
+import resource
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+IDENTITY = "function-boundary-type-conversion=identity-layout-map"
+BOUNDARIES = "bufferize-function-boundaries allow-return-allocs-from-loops"
+OURS = [
+    "--const-legalize-casts=on-write=copy",
+    f"--const-bufferize={IDENTITY}",
+    "--const-deallocate",
+]
+STOCK = [
+    f"--one-shot-bufferize={BOUNDARIES} {IDENTITY}",
+    "--buffer-deallocation-pipeline",
+    "--optimize-allocation-liveness",
+]
+LOWER = [
+    "--convert-bufferization-to-memref",
+    "--llvm-request-c-wrappers",
+    "--const-to-llvm=deallocate=false",
+]
+REPEATS = 5
+
+
+def execute(command: list[str], text: str = "") -> str:
+    done = subprocess.run(
+        command, input=text, capture_output=True, text=True, check=False
+    )
+    if done.returncode:
+        sys.exit(f"{command} ended with status {done.returncode}\n{done.stderr[:2000]}")
+    return done.stdout
+
+
+def time_passes(command: list[str], model: str) -> float:
+    def get_seconds() -> float:
+        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+        return usage.ru_utime + usage.ru_stime
+
+    start = get_seconds()
+    execute([*command, "--mlir-disable-threading"], model)
+    return get_seconds() - start
+
+
+def describe(types: str) -> list[str]:
+    """Returns the arguments of a helper in models.c, for each memref type."""
+    described = []
+    for sizes, kind, bits in re.findall(r"memref<((?:\d+x)*)([a-z]+)(\d*)>", types):
+        shape = [int(size) for size in sizes.split("x")[:-1]]
+        size = math.prod(shape) * math.ceil(int(bits or 64) / 8)
+        listed = ", ".join(map(str, [*shape, 0]))
+        is_f32 = int(kind + bits == "f32")
+        described.append(f"{size}, {len(shape)}, (int64_t[]){{{listed}}}, {is_f32}")
+    return described
+
+
+def write_driver(bufferized: str) -> tuple[str, str]:
+    """Returns the name of the entry point, and a C function that calls it."""
+    entry = re.search(r"func\.func (?:public )?@(\w+)\((.*)\) -> (.*)", bufferized)
+    if not entry:
+        sys.exit("the model has no public function with results")
+    inputs = [f"makeInput({argument})" for argument in describe(entry[2])]
+    results = [f"  next = hashResult(next, {r});" for r in describe(entry[3])]
+    return entry[1], "\n".join(
+        [
+            f'#include "{Path(__file__).with_suffix(".c").resolve()}"',
+            f"void _mlir_ciface_{entry[1]}({', '.join(['void *'] * (len(inputs) + 1))});",
+            "void runModel(int64_t *next) {",
+            f"  _mlir_ciface_{entry[1]}({', '.join(['next', *inputs])});",
+            *results,
+            "}",
+        ]
+    )
+
+
+def run_model(tool: str, bufferized: str, directory: Path) -> tuple[int, int, str]:
+    """Returns the peak heap, the bytes copied, and a hash of the results."""
+    entry, driver = write_driver(bufferized)
+    code = execute(
+        ["mlir-translate", "--mlir-to-llvmir"], execute([tool, *LOWER], bufferized)
+    )
+    code = re.sub(rf"@{entry}\(", "@model(", code)
+    code = re.sub(r"@(malloc|free)\(", r"@counted_\1(", code)
+    code = re.sub(r"^(declare void @)llvm\.memcpy.*", "", code, flags=re.MULTILINE)
+    code, copies = re.subn(r"@llvm\.memcpy[\w.]*\(", "@counted_memcpy(", code)
+    if copies:
+        code += "\ndeclare void @counted_memcpy(ptr, ptr, i64, i1)\n"
+    sources = {directory / "model.ll": code, directory / "driver.c": driver}
+    for path, text in sources.items():
+        path.write_text(text)
+    program = str(directory / "model")
+    execute(["clang", "-O1", "-w", *map(str, sources), "-lm", "-o", program])
+    peak, copied, digest = execute([program]).split()
+    return int(peak), int(copied), digest
+
+
+def compare(tool: str, path: Path, directory: Path) -> None:
+    model = path.read_text()
+    sides = [[tool, *OURS], [tool, *STOCK]]
+    ours, stock = (run_model(tool, execute(s, model), directory) for s in sides)
+    if ours[2] != stock[2]:
+        sys.exit(f"{path.name}: the two sides return different results")
+    rounds = [[time_passes(side, model) for side in sides] for _ in range(REPEATS)]
+    our_time, stock_time = map(min, zip(*rounds))
+    megabytes = [side[figure] / 1e6 for figure in (0, 1) for side in (ours, stock)]
+    cells = "".join(f"{figure:10.2f}" for figure in megabytes)
+    print(f"{path.stem:20}{cells}{our_time / stock_time:14.2f}", flush=True)
+
+
+def main() -> None:
+    if len(sys.argv) == 2:
+        print("skipped; name a folder of models: ./dev bench models FOLDER")
+        return
+    if len(sys.argv) != 3:
+        sys.exit(__doc__)
+    models = sorted(Path(sys.argv[2]).glob("*.mlir"))
+    if not models:
+        sys.exit(f"no .mlir file in {sys.argv[2]}")
+    print(f"{'':20}{'peak heap, MB':>20}{'copied, MB':>20}{'compile time':>14}")
+    print(f"{'model':20}" + f"{'ours':>10}{'stock':>10}" * 2 + f"{'over stock':>14}")
+    with tempfile.TemporaryDirectory() as directory:
+        for model in models:
+            compare(f"{sys.argv[1]}/bin/constmemref-opt", model, Path(directory))
+
+
+if __name__ == "__main__":
+    main()
