@@ -231,10 +231,10 @@ LogicalResult BufferizePass::resolveConflicts(
     Operation *module, const OneShotBufferizationOptions &options,
     const BufferizationState &state, OnCopy onCopy) {
   OneShotBufferizationOptions analyzed = options;
-  DenseSet<Operation *> withBranches = findScopesWithTensorBranches(module);
+  DenseSet<Operation *> keptAway = findScopesToKeepFromAnalysis(module);
   analyzed.opFilter.denyOperation([&](Operation *op) {
-    return !isAnalyzed(op) || withBranches.contains(op) ||
-           withBranches.contains(
+    return !isAnalyzed(op) || keptAway.contains(op) ||
+           keptAway.contains(
                op->getParentWithTrait<OpTrait::IsIsolatedFromAbove>());
   });
   bufferization::OneShotAnalysisState analysis(module, analyzed);

@@ -28,6 +28,8 @@ bool Placement::canCopy(OpOperand &operand) const {
   Operation *op = operand.getOwner();
   if (isa<scf::InParallelOp>(op->getParentOp()))
     return !getInsertionInto(operand);
+  if (isa<BranchOpInterface>(op))
+    return analysis.getOptions().isOpAllowed(op);
   auto model = analysis.getOptions().dynCastBufferizableOp(op);
   return model && !model.mustBufferizeInPlace(operand, analysis);
 }
@@ -78,7 +80,9 @@ LogicalResult Placement::addMissingCopies(const TensorGraph &graph) {
 
 void Placement::dropNeedlessCopies(const TensorGraph &graph) {
   WriteCheck check(graph, calls.getOrder(), analysis);
-  for (OpOperand *operand : graph.getOperands())
+  // Going backwards favours a write over the view or the loop that leads to it.
+  // A copy of those is smaller, or is made less often.
+  for (OpOperand *operand : llvm::reverse(graph.getOperands()))
     if (copied.erase(operand))
       if (auto obstacle = check.findObstacleAround(*operand))
         addCopy(*operand, *obstacle);

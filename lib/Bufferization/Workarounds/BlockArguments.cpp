@@ -14,7 +14,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Bufferization/BufferGraph.h"
 #include "Bufferization/Workarounds/Workarounds.h"
 #include "mlir/Analysis/TopologicalSortUtils.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -56,17 +55,6 @@ static void findMerges(Region &region, const BufferizationOptions &options,
                   operands.getOperandIndex(argument.getArgNumber())));
     }
   }
-}
-
-DenseSet<Operation *>
-constmemref::findScopesWithTensorBranches(Operation *module) {
-  DenseSet<Operation *> scopes;
-  walkModule(module, [&](Operation *op) {
-    if (op->getNumSuccessors() &&
-        llvm::any_of(op->getOperandTypes(), llvm::IsaPred<TensorType>))
-      scopes.insert(op->getParentWithTrait<OpTrait::IsIsolatedFromAbove>());
-  });
-  return scopes;
 }
 
 bool constmemref::areBranchesBufferized(Block *block,

@@ -6,10 +6,24 @@
 
 #include "Bufferization/Workarounds/Workarounds.h"
 
+#include "Bufferization/BufferGraph.h"
+#include "Bufferization/Scaffold.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
+
+DenseSet<Operation *>
+constmemref::findScopesToKeepFromAnalysis(Operation *module) {
+  DenseSet<Operation *> scopes;
+  walkModule(module, [&](Operation *op) {
+    if (isa<scaffold::UpdateOp>(op) ||
+        (op->getNumSuccessors() &&
+         llvm::any_of(op->getOperandTypes(), llvm::IsaPred<TensorType>)))
+      scopes.insert(op->getParentWithTrait<OpTrait::IsIsolatedFromAbove>());
+  });
+  return scopes;
+}
 
 void constmemref::adaptRecursiveCalls(Operation *module) {
   SymbolTableCollection symbolTables;

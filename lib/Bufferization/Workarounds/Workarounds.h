@@ -22,10 +22,11 @@ namespace mlir::constmemref {
 // Before One-Shot's rewrite
 //===----------------------------------------------------------------------===//
 
-/// One-Shot's analysis recurses without end on some loops of branches. This
-/// returns the isolated ops in which a branch passes a tensor. They are kept
-/// from it, and the validator decides for them alone.
-DenseSet<Operation *> findScopesWithTensorBranches(Operation *module);
+/// One-Shot's analysis recurses without end on some loops of branches, and
+/// takes cubic time on a chain of updates through clones. This returns the
+/// isolated ops that have either. They are kept from it, and the validator
+/// decides alone.
+DenseSet<Operation *> findScopesToKeepFromAnalysis(Operation *module);
 
 /// Returns whether `bufferizeBlockArguments` takes the arguments of `block`.
 bool areBranchesBufferized(Block *block,
