@@ -17,6 +17,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Bufferization/CopyAnalysis.h"
 #include "Bufferization/Deallocation/LowerDeallocs.h"
 #include "Bufferization/Deallocation/Manageable.h"
 #include "Bufferization/ImmutableArguments.h"
@@ -123,6 +124,7 @@ public:
 private:
   void planRoot(Value root, const BufferGraph &graph, FlowAnalysis &flow);
   void planReturns(const CallSummary &summary, const BufferGraph &graph);
+  void planKeptBuffers(BufferGraph &graph);
   void markCallResults();
 
   /// A result of a call, which is owned if it is none of `unless`.
@@ -138,6 +140,8 @@ private:
   SmallVector<CallResult> callResults;
   SmallVector<OpOperand *> handedOver;
   SmallVector<Operation *> waived;
+  /// Each memref must be alive at the end of its block here.
+  SetVector<std::pair<Value, Block *>> keptUntil;
 };
 } // namespace
 
@@ -200,6 +204,22 @@ void Plan::planReturns(const CallSummary &summary, const BufferGraph &graph) {
       waived.push_back(op);
 }
 
+/// An external function may keep a buffer, and use it in a later block.
+void Plan::planKeptBuffers(BufferGraph &graph) {
+  CopyAnalysis analysis(graph);
+  for (Value value : graph.getValues()) {
+    Region *region = value.getParentRegion();
+    if (!isPlain(value) || region->hasOneBlock() ||
+        skipViewLikeOps(value) != value)
+      continue;
+    for (Operation *call : analysis.findUsesByExternalCode(graph.follow(value),
+                                                           /*forTensor=*/false))
+      if (graph.getOrder().isDefinedAt(value, call))
+        keptUntil.insert(
+            {value, region->findAncestorBlockInRegion(*call->getBlock())});
+  }
+}
+
 Plan::Plan(func::FuncOp function, CallSummaries &calls) : function(function) {
   BufferGraph graph(function, calls);
   for (Value value : graph.getValues()) {
@@ -209,6 +229,7 @@ Plan::Plan(func::FuncOp function, CallSummaries &calls) : function(function) {
       planRoot(value, graph, calls.getFlow());
   }
   planReturns(calls.get(function), graph);
+  planKeptBuffers(graph);
   walkScope(function, [&](Operation *op) {
     if (hasEffect<MemoryEffects::Free>(op))
       manual.insert(op);
@@ -261,6 +282,12 @@ LogicalResult Plan::apply(SymbolTableCollection &symbolTables) {
     op->setAttr(
         ConstDialect::kAllowAttrName,
         StringAttr::get(op->getContext(), "a constant is copied first"));
+  // These uses go in the clean-up, since nothing uses their results.
+  for (auto [value, block] : keptUntil) {
+    auto builder = OpBuilder::atBlockTerminator(block);
+    memref::ExtractAlignedPointerAsIndexOp::create(builder, value.getLoc(),
+                                                   value);
+  }
   expandSwitches(function);
   markCallResults();
   for (OpOperand *use : handedOver) {

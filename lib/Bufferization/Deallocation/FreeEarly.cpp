@@ -21,10 +21,12 @@
 
 #include "Bufferization/Deallocation/LowerDeallocs.h"
 #include "Bufferization/Deallocation/OwnedBuffer.h"
+#include "ConstMemRef/IR/ConstDialect.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/Matchers.h"
+#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
@@ -78,6 +80,19 @@ private:
 };
 } // namespace
 
+/// Returns whether `op` could hand back a pointer that unseen code has kept, as
+/// a result or in memory. Numbers, and plain memrefs of them, cannot hold one.
+static bool mayHandBackPointer(Operation *op) {
+  auto holdsNumbers = [](Type type) {
+    return getElementTypeOrSelf(type).isIntOrIndexOrFloat() &&
+           !isa<ConstMemRefType>(type);
+  };
+  return !llvm::all_of(op->getResultTypes(), holdsNumbers) ||
+         !llvm::all_of(op->getOperandTypes(), [&](Type type) {
+           return isa<ConstMemRefType>(type) || holdsNumbers(type);
+         });
+}
+
 HiddenUses::HiddenUses(const BufferGraph &graph) {
   DenseSet<Operation *> unseen(llvm::from_range, graph.getUnseenCode());
   SmallVector<Value> untracked, kept;
@@ -91,6 +106,8 @@ HiddenUses::HiddenUses(const BufferGraph &graph) {
   for (Value value : graph.getValues())
     if (unseen.contains(value.getDefiningOp()))
       kept.push_back(value);
+  if (llvm::any_of(graph.getUnseenCode(), mayHandBackPointer))
+    llvm::append_range(untracked, kept);
   auto findAliases = [&](ArrayRef<Value> values) {
     return graph.follow(graph.findAllSources(values).getArrayRef()).values;
   };

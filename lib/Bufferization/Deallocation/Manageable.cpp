@@ -56,6 +56,23 @@ static bool staysInBlock(Value root, const ExecutionOrder &order,
   });
 }
 
+/// Returns whether the program frees `root`, which is stored somewhere, or lets
+/// it reach a global or outside code. Whoever finds it there may be meant to.
+static bool mayBeFreedByOthers(Value root, FlowAnalysis &flow) {
+  const FlowGraph &graph = flow.getGraph();
+  SetVector<NodeId> derived =
+      graph.findDerived(graph.lookup(root), [](const Edge &) { return true; });
+  return llvm::any_of(derived, [&](NodeId id) {
+    if (graph.getNode(id).boundary != kNone) {
+      const Boundary &boundary = graph.getBoundary(id);
+      if (graph.isExit(boundary) && boundary.function->hasUnknownCallers)
+        return true;
+    }
+    return flow.mayMeet(id, use::AnyFree | use::ConstEscape | use::Disclosed |
+                                use::UnseenMemory | use::PrivateGlobal);
+  });
+}
+
 static void warnOfLeak(Value root, StringRef reason, Operation *cause) {
   InFlightDiagnostic warning = emitWarning(root.getLoc())
                                << "this buffer is not freed, because "
@@ -71,11 +88,13 @@ bool constmemref::canManage(Value root, const Aliases &aliases,
     return false;
 
   if (Operation *store = aliases.findUser(use::Keep)) {
-    // Whoever can reach it from outside may be meant to free it.
-    if (flow.mayMeet(root, use::AnyFree | use::Escape | use::ConstEscape |
-                               use::Disclosed | use::Exit))
+    if (mayBeFreedByOthers(root, flow))
       return false;
-    if (!staysInBlock(root, graph.getOrder(), flow.getGraph())) {
+    if (flow.mayMeet(root, use::Escape)) {
+      warnOfLeak(root, "it goes where it cannot be followed", store);
+      return false;
+    }
+    if (flow.mayMeet(root, use::Exit) || !staysInBlock(root, graph.getOrder(), flow.getGraph())) {
       warnOfLeak(root, "it is stored in memory that outlives its block", store);
       return false;
     }

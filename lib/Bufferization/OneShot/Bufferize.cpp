@@ -36,7 +36,9 @@
 #include "ConstMemRef/Transforms/Passes.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Bufferization/Transforms/OneShotModuleBufferize.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/MLProgram/IR/MLProgram.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Transforms/RegionUtils.h"
@@ -72,7 +74,8 @@ struct BufferizePass
 
   void getDependentDialects(DialectRegistry &registry) const override {
     Base::getDependentDialects(registry);
-    registry.insert<scaffold::ScaffoldDialect, tensor::TensorDialect>();
+    registry.insert<cf::ControlFlowDialect, scaffold::ScaffoldDialect,
+                    tensor::TensorDialect>();
   }
 
   void runOnOperation() override;
@@ -207,7 +210,8 @@ LogicalResult BufferizePass::prepare(Operation *module,
                                      OnCopy onCopy) {
   if (testAnalysisOnly)
     return success();
-  if (failed(checkBufferizable(module, options)))
+  if (failed(checkBufferizable(module, options)) ||
+      failed(mergeYields(module, options)))
     return failure();
   // The other steps add ops that a filter may leave in place.
   bool removesOwnOps =
@@ -231,7 +235,10 @@ LogicalResult BufferizePass::resolveConflicts(
     Operation *module, const OneShotBufferizationOptions &options,
     const BufferizationState &state, OnCopy onCopy) {
   OneShotBufferizationOptions analyzed = options;
-  DenseSet<Operation *> keptAway = findScopesToKeepFromAnalysis(module);
+  SetVector<Operation *> keptAway = findScopesToKeepFromAnalysis(module);
+  for (Operation *scope : keptAway)
+    if (isAnalyzed(scope) && failed(checkAsAnalysisWould(scope, options)))
+      return failure();
   analyzed.opFilter.denyOperation([&](Operation *op) {
     return !isAnalyzed(op) || keptAway.contains(op) ||
            keptAway.contains(
@@ -296,6 +303,12 @@ LogicalResult BufferizePass::runOnModule(Operation *module,
            op->getParentWithTrait<OpTrait::SymbolTable>() != module;
   });
 
+  // Upstream's models crash on a global that is no tensor.
+  options.opFilter.denyOperation([](Operation *op) {
+    if (auto global = dyn_cast<ml_program::GlobalOp>(op))
+      return !isa<TensorType>(global.getType());
+    return false;
+  });
   // Upstream dereferences the missing default when it converts a signature.
   if (mustInferMemorySpace && bufferizeFunctionBoundaries)
     for (auto function : module->getRegion(0).getOps<func::FuncOp>())

@@ -7,6 +7,7 @@
 #include "Bufferization/OneShot/Steps.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/IR/RegionKindInterface.h"
 
 using namespace mlir;
@@ -58,6 +59,28 @@ constmemref::checkBufferizable(Operation *module,
              !isOpTriviallyDead(op))
       result = op->emitOpError("was not bufferized; run '")
                << pass << "' first";
+  });
+  return result;
+}
+
+LogicalResult
+constmemref::checkAsAnalysisWould(Operation *scope,
+                                  const BufferizationOptions &options) {
+  LogicalResult result = success();
+  walkScope(scope, [&](Operation *op) {
+    auto model = options.dynCastBufferizableOp(op);
+    if (failed(result) || !model)
+      return;
+    auto view = dyn_cast<bufferization::ToTensorOp>(op);
+    if (view && !view.getRestrict() && !view.use_empty())
+      result = op->emitOpError(
+          "needs 'restrict'; or run '--const-legalize-casts' first");
+    else if (!model.supportsUnstructuredControlFlow() &&
+             llvm::any_of(op->getRegions(), [](Region &region) {
+               return region.getBlocks().size() > 1;
+             }))
+      result =
+          op->emitOpError("cannot be bufferized with branches in its region");
   });
   return result;
 }

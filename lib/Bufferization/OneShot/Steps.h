@@ -24,6 +24,12 @@ LogicalResult
 checkBufferizable(Operation *module,
                   const bufferization::BufferizationOptions &options);
 
+/// Makes the checks of One-Shot's analysis on an isolated op that it never
+/// sees.
+LogicalResult
+checkAsAnalysisWould(Operation *scope,
+                     const bufferization::BufferizationOptions &options);
+
 /// Turns each `ml_program.global` of a tensor into a `memref.global`.
 LogicalResult
 lowerModelState(Operation *module,

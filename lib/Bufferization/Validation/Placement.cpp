@@ -7,6 +7,7 @@
 #include "Bufferization/Validation/Placement.h"
 
 #include "Bufferization/Validation/TensorSummaries.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
@@ -26,6 +27,8 @@ const TensorSummary *Placement::lookupCallee(Operation *op) {
 
 bool Placement::canCopy(OpOperand &operand) const {
   Operation *op = operand.getOwner();
+  if (pinned.contains(&operand))
+    return false;
   if (isa<scf::InParallelOp>(op->getParentOp()))
     return !getInsertionInto(operand);
   if (isa<BranchOpInterface>(op))
@@ -37,6 +40,29 @@ bool Placement::canCopy(OpOperand &operand) const {
 void Placement::addCopy(OpOperand &operand, Obstacle reason) {
   copied.insert(&operand);
   reasons.insert_or_assign(&operand, reason);
+}
+
+/// `materialize_in_destination` promises to write the buffer of its
+/// destination. Where that is a view of a memref, a copy of the view would lose
+/// the write.
+void Placement::pinDestinations(const TensorGraph &graph) {
+  for (OpOperand *operand : graph.getOperands()) {
+    auto op = dyn_cast<bufferization::MaterializeInDestinationOp>(
+        operand->getOwner());
+    if (!op || operand != &op.getDestMutable())
+      continue;
+    SmallVector<OpOperand *> views;
+    Value tensor = operand->get();
+    for (auto links = graph.getLinksInto(tensor);
+         links.size() == 1 && !links.front()->successor &&
+         !graph.getUse(*links.front()->from).writes;
+         links = graph.getLinksInto(tensor)) {
+      views.push_back(links.front()->from);
+      tensor = views.back()->get();
+    }
+    if (tensor.getDefiningOp<bufferization::ToTensorOp>())
+      pinned.insert_range(views);
+  }
 }
 
 void Placement::takeDecisions(const TensorGraph &graph) {
@@ -51,8 +77,8 @@ void Placement::takeDecisions(const TensorGraph &graph) {
   }
 }
 
-LogicalResult Placement::addMissingCopies(const TensorGraph &graph) {
-  WriteCheck check(graph, calls.getOrder(), analysis);
+void Placement::addMissingCopies(const TensorGraph &graph) {
+  WriteCheck check(graph, calls, analysis);
   // A copy reads all of its source, so it can be in the way of an earlier
   // write.
   for (size_t before = -1; copied.size() != before;) {
@@ -62,24 +88,19 @@ LogicalResult Placement::addMissingCopies(const TensorGraph &graph) {
         if (std::optional<Obstacle> obstacle = check.findObstacle(*operand))
           addCopy(*operand, *obstacle);
   }
+}
 
-  for (OpOperand *operand : graph.getOperands()) {
-    std::optional<Obstacle> obstacle;
-    if (!canCopy(*operand))
-      obstacle = check.findObstacle(*operand);
-    if (!obstacle)
-      continue;
-    InFlightDiagnostic error = operand->getOwner()->emitOpError();
-    error << "must write operand #" << operand->getOperandNumber()
-          << " in place, but " << obstacle->reason;
-    error.attachNote(obstacle->location) << "the cause is here";
-    return error;
-  }
-  return success();
+/// Returns an operand that needs a copy and cannot have one, if there is any.
+OpOperand *Placement::findUnsafeWrite(const TensorGraph &graph) const {
+  WriteCheck check(graph, calls, analysis);
+  for (OpOperand *operand : graph.getOperands())
+    if (!canCopy(*operand) && check.findObstacle(*operand))
+      return operand;
+  return nullptr;
 }
 
 void Placement::dropNeedlessCopies(const TensorGraph &graph) {
-  WriteCheck check(graph, calls.getOrder(), analysis);
+  WriteCheck check(graph, calls, analysis);
   // Going backwards favours a write over the view or the loop that leads to it.
   // A copy of those is smaller, or is made less often.
   for (OpOperand *operand : llvm::reverse(graph.getOperands()))
@@ -94,13 +115,24 @@ LogicalResult Placement::validate(Operation *scope) {
   graph = std::make_unique<TensorGraph>(
       scope, analysis, [this](Operation *op) { return lookupCallee(op); },
       copied);
-  if (isFirstVisit)
+  if (isFirstVisit) {
+    pinDestinations(*graph);
     takeDecisions(*graph);
-  if (failed(addMissingCopies(*graph)))
-    return failure();
-  if (isFirstVisit && isAnalyzed(scope))
+  }
+  addMissingCopies(*graph);
+  // Copies that the user asked for go only if they are in the way.
+  if (isFirstVisit && (isAnalyzed(scope) || findUnsafeWrite(*graph)))
     dropNeedlessCopies(*graph);
-  return success();
+
+  OpOperand *write = findUnsafeWrite(*graph);
+  if (!write)
+    return success();
+  Obstacle obstacle = *WriteCheck(*graph, calls, analysis).findObstacle(*write);
+  InFlightDiagnostic error = write->getOwner()->emitOpError();
+  error << "must write operand #" << write->getOperandNumber()
+        << " in place, but " << obstacle.reason;
+  error.attachNote(obstacle.location) << "the cause is here";
+  return error;
 }
 
 LogicalResult Placement::validate() {

@@ -64,7 +64,9 @@ public:
 private:
   const TensorSummary *lookupCallee(Operation *op);
   void takeDecisions(const TensorGraph &graph);
-  LogicalResult addMissingCopies(const TensorGraph &graph);
+  void pinDestinations(const TensorGraph &graph);
+  void addMissingCopies(const TensorGraph &graph);
+  OpOperand *findUnsafeWrite(const TensorGraph &graph) const;
   void dropNeedlessCopies(const TensorGraph &graph);
   LogicalResult validate(Operation *scope);
 
@@ -76,6 +78,8 @@ private:
   /// By function. Graphs hold pointers to the entries.
   std::map<Operation *, TensorSummary> summaries;
   DenseSet<OpOperand *> copied;
+  /// The operands by which a write has to reach a memref of the program.
+  DenseSet<OpOperand *> pinned;
   DenseMap<OpOperand *, Obstacle> reasons;
 };
 

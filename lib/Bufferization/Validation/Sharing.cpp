@@ -21,6 +21,8 @@ enum Excuse : uint8_t {
   /// The second lies in the inserted slice of the first. That needs a step
   /// through the extraction of this slice, and then `SameIndices`.
   InSlice,
+  /// The same, and it has all elements of that slice in their order.
+  IsSlice,
   /// Each index names the same element in both.
   SameIndices,
 };
@@ -60,17 +62,19 @@ bool PairWalk::isSliceKnownAt(Value value) const {
 }
 
 Excuse PairWalk::stepSecond(const TensorLink &link, Excuse excuse) const {
-  if (excuse != InSlice)
+  if (excuse != InSlice && excuse != IsSlice)
     return stepFirst(link, excuse);
   if (isa<BlockArgument>(link.to))
-    return isSliceKnownAt(link.to) ? InSlice : None;
+    return isSliceKnownAt(link.to) ? excuse : None;
   Operation *op = link.from->getOwner();
   bool extractsSlice =
       isa<OffsetSizeAndStrideOpInterface>(op) &&
       isa<SubsetExtractionOpInterface>(op) &&
       cast<SubsetInsertionOpInterface>(&*insertion)
           .isEquivalentSubset(link.to, [](Value, Value) { return true; });
-  return extractsSlice ? SameIndices : InSlice;
+  if (extractsSlice)
+    return SameIndices;
+  return excuse == IsSlice && link.overlap == Overlap::Partial ? None : excuse;
 }
 
 bool PairWalk::areSharingResults(Value first, Value second) const {
@@ -98,7 +102,7 @@ bool PairWalk::meet(Value first, Value second, Excuse excuse) {
     second = std::get<1>(pairs[i]);
     excuse = static_cast<Excuse>(std::get<2>(pairs[i]));
     if (first == second) {
-      if (excuse == None || excuse == InSlice)
+      if (excuse != InStep && excuse != SameIndices)
         return true;
     } else if (graph.getPosition(first) > graph.getPosition(second)) {
       for (const TensorLink *link : graph.getLinksInto(first))
@@ -129,11 +133,22 @@ bool constmemref::mayShareOutOfStep(const TensorGraph &graph, Value first,
   return PairWalk(graph).meet(first, second, InStep);
 }
 
+static Value getDestination(Operation *insertion) {
+  return cast<SubsetInsertionOpInterface>(insertion)
+      .getDestinationOperand()
+      .get();
+}
+
 bool constmemref::mayShareOutsideSlice(const TensorGraph &graph,
                                        OffsetSizeAndStrideOpInterface insertion,
                                        Value tensor) {
-  Value destination = cast<SubsetInsertionOpInterface>(&*insertion)
-                          .getDestinationOperand()
-                          .get();
-  return PairWalk(graph, insertion).meet(destination, tensor, InSlice);
+  return PairWalk(graph, insertion)
+      .meet(getDestination(insertion), tensor, InSlice);
+}
+
+bool constmemref::mayShareUnlessItIsSlice(
+    const TensorGraph &graph, OffsetSizeAndStrideOpInterface insertion,
+    Value source) {
+  return PairWalk(graph, insertion)
+      .meet(getDestination(insertion), source, IsSlice);
 }

@@ -40,6 +40,12 @@ bool mayShareOutsideSlice(const TensorGraph &graph,
                           OffsetSizeAndStrideOpInterface insertion,
                           Value tensor);
 
+/// Returns whether `source` may share memory with the destination of
+/// `insertion`, other than by being the very slice that it is inserted into.
+bool mayShareUnlessItIsSlice(const TensorGraph &graph,
+                             OffsetSizeAndStrideOpInterface insertion,
+                             Value source);
+
 } // namespace mlir::constmemref
 
 #endif // CONSTMEMREF_LIB_BUFFERIZATION_VALIDATION_SHARING_H

@@ -7,7 +7,9 @@
 #include "Bufferization/Validation/WriteCheck.h"
 
 #include "Bufferization/Validation/Sharing.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/Matchers.h"
 #include "mlir/Interfaces/SubsetOpInterface.h"
 
 using namespace mlir;
@@ -36,9 +38,9 @@ bool WriteCheck::mayClobber(OpOperand &write, OpOperand &other) const {
     return mayShare(graph, write.get(), other.get());
   if (!graph.needsContents(other))
     return false;
-  // A source that lies in the slice has its size, so it is copied onto itself.
+  // A slice may be copied onto itself.
   if (auto insertion = getInsertionInto(write))
-    return mayShareOutsideSlice(graph, insertion, other.get());
+    return mayShareUnlessItIsSlice(graph, insertion, other.get());
   auto model = models.getOptions().dynCastBufferizableOp(write.getOwner());
   if (model && model.bufferizesToElementwiseAccess(models, {&other, &write}))
     return mayShareOutOfStep(graph, write.get(), other.get());
@@ -65,7 +67,7 @@ WriteCheck::findParallelInsertion(OpOperand &source) const {
       auto insertion = getInsertionInto(destination);
       if (insertion &&
           (&op == source.getOwner()
-               ? mayShareOutsideSlice(graph, insertion, source.get())
+               ? mayShareUnlessItIsSlice(graph, insertion, source.get())
                : mayShare(graph, destination.get(), source.get())))
         return Obstacle{kOverwritten, op.getLoc()};
     }
@@ -76,6 +78,42 @@ WriteCheck::findParallelInsertion(OpOperand &source) const {
 //===----------------------------------------------------------------------===//
 // Later uses
 //===----------------------------------------------------------------------===//
+
+/// Returns whether the slice of an insertion stays where it is for as long as
+/// its `destination` is the same tensor. It does not if a loop moves it.
+bool WriteCheck::insertsAtOnePlace(OpOperand &destination) const {
+  Value tensor = destination.get();
+  return llvm::all_of(destination.getOwner()->getOperands(), [&](Value index) {
+    if (isTensor(index) || matchPattern(index, m_Constant()) ||
+        graph.getPosition(index) <= graph.getPosition(tensor))
+      return true;
+    Operation *definition = index.getDefiningOp();
+    if (!definition)
+      definition = &index.getParentBlock()->front();
+    return !order.mayRunAfter(definition, definition, tensor);
+  });
+}
+
+/// If `use` shows its tensor as a memref, returns an op that may use that
+/// memref after `write` has changed its memory.
+Operation *WriteCheck::findLaterUseAsMemRef(OpOperand &write,
+                                            OpOperand &use) const {
+  auto view = dyn_cast<bufferization::ToBufferOp>(use.getOwner());
+  Operation *op = write.getOwner();
+  if (!view || graph.isCopied(use) || !order.mayRunAfter(view, op))
+    return nullptr;
+  if (!memRefs)
+    memRefs.emplace(graph.getScope(), calls);
+  for (BufferUse later : memRefs->follow(view.getResult()).uses) {
+    if (!later.kinds || !order.mayUseAfter(op, *later.operand))
+      continue;
+    // Through a merge, the memref may be from an earlier iteration.
+    bool isCurrent = skipViewLikeOps(later.operand->get()) == view.getResult();
+    if (!isCurrent || mayShare(graph, use.get(), write.get()))
+      return later.getOwner();
+  }
+  return nullptr;
+}
 
 /// Returns whether `use` may look at memory that `write` has changed by then.
 bool WriteCheck::isNeededAfter(OpOperand &write, OpOperand &use) const {
@@ -92,18 +130,11 @@ bool WriteCheck::isNeededAfter(OpOperand &write, OpOperand &use) const {
       return false;
   }
 
-  // An insertion that follows in the same iteration needs only what lies
-  // outside its slice.
+  // An insertion needs only what lies outside its slice.
   if (auto insertion = getInsertionInto(use);
-      insertion && !graph.isCopied(use)) {
-    Operation *anchor = isa<scf::InParallelOp>(user->getParentOp())
-                            ? user->getParentOp()
-                            : user;
-    Operation *before = anchor->getBlock()->findAncestorOpInBlock(*op);
-    if (before && before->isBeforeInBlock(anchor) &&
-        !order.mayBeRunningAt(op, anchor))
-      return mayShareOutsideSlice(graph, insertion, write.get());
-  }
+      insertion && !graph.isCopied(use) && insertsAtOnePlace(use) &&
+      !order.mayBeRunningAt(op, user))
+    return mayShareOutsideSlice(graph, insertion, write.get());
   return mayShare(graph, use.get(), write.get());
 }
 
@@ -113,6 +144,9 @@ WriteCheck::findLaterUse(OpOperand &write,
   Operation *op = write.getOwner();
   for (Value tensor : findRelatives(sources)) {
     for (OpOperand &use : tensor.getUses()) {
+      if (Operation *user = findLaterUseAsMemRef(write, use))
+        return Obstacle{"the old value is still in use as a memref",
+                        user->getLoc()};
       if (!isNeededAfter(write, use))
         continue;
       Operation *user = use.getOwner();

@@ -27,9 +27,9 @@ namespace mlir::constmemref {
 
 class WriteCheck {
 public:
-  WriteCheck(const TensorGraph &graph, const ExecutionOrder &order,
+  WriteCheck(const TensorGraph &graph, const CallSummaries &calls,
              const bufferization::AnalysisState &models)
-      : graph(graph), order(order), models(models) {}
+      : graph(graph), calls(calls), order(calls.getOrder()), models(models) {}
 
   /// Returns why `operand`, which is not copied, needs a copy.
   std::optional<Obstacle> findObstacle(OpOperand &operand) const;
@@ -41,6 +41,8 @@ public:
 private:
   SetVector<Value> findRelatives(const SetVector<Value> &sources) const;
   bool mayClobber(OpOperand &write, OpOperand &other) const;
+  bool insertsAtOnePlace(OpOperand &destination) const;
+  Operation *findLaterUseAsMemRef(OpOperand &write, OpOperand &use) const;
   bool isNeededAfter(OpOperand &write, OpOperand &use) const;
   std::optional<Obstacle> findOtherOperand(OpOperand &write) const;
   std::optional<Obstacle> findLaterUse(OpOperand &write,
@@ -49,8 +51,11 @@ private:
   std::optional<Obstacle> findParallelInsertion(OpOperand &source) const;
 
   const TensorGraph &graph;
+  const CallSummaries &calls;
   const ExecutionOrder &order;
   const bufferization::AnalysisState &models;
+  /// The memrefs of the function. It is built once a tensor is used as one.
+  mutable std::optional<BufferGraph> memRefs;
 };
 
 } // namespace mlir::constmemref

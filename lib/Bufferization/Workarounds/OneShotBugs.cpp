@@ -8,14 +8,16 @@
 
 #include "Bufferization/BufferGraph.h"
 #include "Bufferization/Scaffold.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
 
-DenseSet<Operation *>
+SetVector<Operation *>
 constmemref::findScopesToKeepFromAnalysis(Operation *module) {
-  DenseSet<Operation *> scopes;
+  SetVector<Operation *> scopes;
   walkModule(module, [&](Operation *op) {
     if (isa<scaffold::UpdateOp>(op) ||
         (op->getNumSuccessors() &&
@@ -23,6 +25,35 @@ constmemref::findScopesToKeepFromAnalysis(Operation *module) {
       scopes.insert(op->getParentWithTrait<OpTrait::IsIsolatedFromAbove>());
   });
   return scopes;
+}
+
+LogicalResult
+constmemref::mergeYields(Operation *module,
+                         const bufferization::BufferizationOptions &options) {
+  SmallVector<scf::ExecuteRegionOp> ops;
+  walkModule(module, [&](Operation *op) {
+    if (isa<scf::ExecuteRegionOp>(op) && options.isOpAllowed(op))
+      ops.push_back(cast<scf::ExecuteRegionOp>(op));
+  });
+  for (scf::ExecuteRegionOp op : ops) {
+    Region &region = op.getRegion();
+    auto yields = llvm::to_vector(region.getOps<scf::YieldOp>());
+    if (yields.empty())
+      return op.emitOpError("cannot be bufferized without an 'scf.yield'");
+    if (yields.size() == 1)
+      continue;
+    OpBuilder builder(op);
+    Block *exit = builder.createBlock(
+        &region, region.end(), op.getResultTypes(),
+        SmallVector<Location>(op.getNumResults(), op.getLoc()));
+    scf::YieldOp::create(builder, op.getLoc(), exit->getArguments());
+    for (scf::YieldOp yield : yields) {
+      builder.setInsertionPoint(yield);
+      cf::BranchOp::create(builder, yield.getLoc(), exit, yield.getResults());
+      yield.erase();
+    }
+  }
+  return success();
 }
 
 void constmemref::adaptRecursiveCalls(Operation *module) {

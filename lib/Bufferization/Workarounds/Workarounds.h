@@ -26,7 +26,12 @@ namespace mlir::constmemref {
 /// takes cubic time on a chain of updates through clones. This returns the
 /// isolated ops that have either. They are kept from it, and the validator
 /// decides alone.
-DenseSet<Operation *> findScopesToKeepFromAnalysis(Operation *module);
+SetVector<Operation *> findScopesToKeepFromAnalysis(Operation *module);
+
+/// One-Shot takes an `scf.execute_region` only with exactly one `scf.yield`.
+/// This sends all to one, and reports an error if there is none.
+LogicalResult mergeYields(Operation *module,
+                          const bufferization::BufferizationOptions &options);
 
 /// Returns whether `bufferizeBlockArguments` takes the arguments of `block`.
 bool areBranchesBufferized(Block *block,
