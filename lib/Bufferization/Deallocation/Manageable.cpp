@@ -57,7 +57,7 @@ static bool staysInBlock(Value root, const ExecutionOrder &order,
 }
 
 /// Returns whether the program frees `root`, which is stored somewhere, or lets
-/// it reach a global or outside code. Whoever finds it there may be meant to.
+/// it reach a private global or an outside caller, which then owns it.
 static bool mayBeFreedByOthers(Value root, FlowAnalysis &flow) {
   const FlowGraph &graph = flow.getGraph();
   SetVector<NodeId> derived =
@@ -68,8 +68,7 @@ static bool mayBeFreedByOthers(Value root, FlowAnalysis &flow) {
       if (graph.isExit(boundary) && boundary.function->hasUnknownCallers)
         return true;
     }
-    return flow.mayMeet(id, use::AnyFree | use::ConstEscape | use::Disclosed |
-                                use::UnseenMemory | use::PrivateGlobal);
+    return flow.mayMeet(id, use::AnyFree | use::PrivateGlobal);
   });
 }
 
@@ -90,11 +89,12 @@ bool constmemref::canManage(Value root, const Aliases &aliases,
   if (Operation *store = aliases.findUser(use::Keep)) {
     if (mayBeFreedByOthers(root, flow))
       return false;
-    if (flow.mayMeet(root, use::Escape)) {
+    if (flow.mayMeet(root, use::Escape | use::ConstEscape | use::Disclosed)) {
       warnOfLeak(root, "it goes where it cannot be followed", store);
       return false;
     }
-    if (flow.mayMeet(root, use::Exit) || !staysInBlock(root, graph.getOrder(), flow.getGraph())) {
+    if (flow.mayMeet(root, use::Exit) ||
+        !staysInBlock(root, graph.getOrder(), flow.getGraph())) {
       warnOfLeak(root, "it is stored in memory that outlives its block", store);
       return false;
     }

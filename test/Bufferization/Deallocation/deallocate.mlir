@@ -109,8 +109,8 @@ func.func private @release(%m: memref<4xf32>) {
 // CHECK: %[[FREED:.*]] = memref.alloc() : memref<4xf32>
 // CHECK-COUNT-2: memref.alloc() : memref<4xf32>
 // CHECK: %[[OURS:.*]] = memref.alloc() : memref<4xf32>
-// CHECK: memref.dealloc %[[FREED]] :
 // CHECK: memref.dealloc %[[OURS]] :
+// CHECK: memref.dealloc %[[FREED]] :
 func.func @managed_by_the_program(%slot: memref<memref<4xf32>>) {
   %freed = memref.alloc() : memref<4xf32>
   %released = memref.alloc() : memref<4xf32>

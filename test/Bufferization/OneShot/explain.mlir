@@ -104,3 +104,38 @@ module attributes {const.effects = {"@update" = ["write"]}} {
     return %t : tensor<4xf32>
   }
 }
+
+// -----
+
+func.func private @both(tensor<4xf32>, tensor<4xf32>)
+
+func.func @other_operand(%t: tensor<4xf32>, %u: tensor<4xf32>, %v: tensor<4xf32>) {
+  call @both(%u, %v) : (tensor<4xf32>, tensor<4xf32>) -> ()
+  // expected-remark @below {{copy needed: another operand may have the same buffer}}
+  // expected-note @below {{the cause is here}}
+  call @both(%t, %t) : (tensor<4xf32>, tensor<4xf32>) -> ()
+  return
+}
+
+// -----
+
+func.func @as_memref(%t: tensor<4xf32>, %i: index, %x: f32) -> (tensor<4xf32>, f32) {
+  %m = bufferization.to_buffer %t read_only : tensor<4xf32> to memref<4xf32, strided<[?], offset: ?>>
+  %before = memref.load %m[%i] : memref<4xf32, strided<[?], offset: ?>>
+  // expected-remark @below {{copy needed: the old value is still in use as a memref}}
+  %new = tensor.insert %before into %t[%i] : tensor<4xf32>
+  // expected-note @below {{the cause is here}}
+  %old = memref.load %m[%i] : memref<4xf32, strided<[?], offset: ?>>
+  return %new, %old : tensor<4xf32>, f32
+}
+
+// -----
+
+// expected-note @below {{the cause is here}}
+func.func @other_space(%v: !const.memref<4xf32, 1>, %i: index) -> (tensor<4xf32>, f32) {
+  %stays = const.to_tensor %v : !const.memref<4xf32, 1> to tensor<4xf32>
+  %x = tensor.extract %stays[%i] : tensor<4xf32>
+  // expected-remark @below {{copy needed: the snapshot is needed in another memory space}}
+  %t = const.to_tensor %v : !const.memref<4xf32, 1> to tensor<4xf32>
+  return %t, %x : tensor<4xf32>, f32
+}

@@ -100,6 +100,12 @@ void printI64(int64_t value) { printf("%" PRId64, value); }
 
 void printF32(float value) { printf("%g", value); }
 
+void printOpen(void) { fputs("( ", stdout); }
+
+void printClose(void) { fputs(" )", stdout); }
+
+void printComma(void) { fputs(", ", stdout); }
+
 void printNewline(void) { putchar('\n'); }
 
 // The allocator of the random programs. New and freed memory is poisoned, and
