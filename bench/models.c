@@ -67,14 +67,14 @@ void memrefCopy(int64_t size, Unranked *from, Unranked *to) {
                    false);
 }
 
-// An input of floats repeats one tile of small positive numbers, so that
+// An input of f32 repeats one tile of small positive numbers, so that
 // gigabytes of weights need no memory. Any other input is zero.
 Descriptor *makeInput(size_t bytes, int rank, const int64_t *shape,
-                      bool isFloat) {
+                      bool isF32) {
   int access = PROT_READ | PROT_WRITE;
   char *data = mmap(NULL, bytes + kTileBytes, access,
                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  for (size_t at = 0; isFloat && at < bytes; at += kTileBytes)
+  for (size_t at = 0; isF32 && at < bytes; at += kTileBytes)
     mmap(data + at, kTileBytes, access, MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE,
          tile, 0);
   Descriptor *input = malloc(sizeof(Descriptor) + sizeof(int64_t) * 2 * rank);
@@ -87,8 +87,9 @@ Descriptor *makeInput(size_t bytes, int rank, const int64_t *shape,
 }
 
 // Hashes the result whose descriptor is at `words`, and returns the next one.
+// It takes what `makeInput` takes, though it needs only the size and the rank.
 int64_t *hashResult(int64_t *words, size_t bytes, int64_t rank,
-                    const int64_t *shape, bool isFloat) {
+                    const int64_t *shape, bool isF32) {
   const Descriptor *result = (Descriptor *)words;
   for (size_t i = 0; i < bytes; ++i)
     hash = hash * 31 + (unsigned char)result->aligned[i];

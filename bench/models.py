@@ -10,10 +10,11 @@ of static shapes. Both sides use identity layouts, and the same lowering:
   stock   --one-shot-bufferize, --buffer-deallocation-pipeline and
           --optimize-allocation-liveness
 
-Each model is compiled by `clang -O1` and called once, on made-up inputs. The two
-sides must return the same bytes. models.c counts the peak of the heap, without
-the arguments, and the bytes that `memref.copy` moves. Compile time is the least
-CPU time of several runs of constmemref-opt with a side's passes, on one thread.
+Each model is compiled by `clang -O1` and called once, on made-up inputs: small
+numbers for f32, and zeros for any other type. The two sides must return the same
+bytes. models.c counts the peak of the heap, without the arguments, and the bytes
+that `memref.copy` moves. Compile time is the least CPU time of several runs of
+constmemref-opt with a side's passes, on one thread.
 For both sides that includes reading and printing the file.
 
 Targets: peak and copies are not above stock's, and the time is at most 1.3 times.
@@ -68,6 +69,9 @@ def time_passes(command: list[str], model: str) -> float:
 
 def describe(types: str) -> list[str]:
     """Returns the arguments of a helper in models.c, for each memref type."""
+    types = re.sub(r"attributes|\{[^}]*\}|!const\.", "", types)
+    if not re.fullmatch(r"(\W*(%\w+: )?memref<(\d+x)*[a-z]+\d*>)*\W*", types):
+        sys.exit(f"only tensors of static shapes can be passed, not {types[:200]}")
     described = []
     for sizes, kind, bits in re.findall(r"memref<((?:\d+x)*)([a-z]+)(\d*)>", types):
         shape = [int(size) for size in sizes.split("x")[:-1]]

@@ -17,9 +17,9 @@ constmemref_library(ConstMemRefBufferization
   OneShot/CheckInput.cpp
   OneShot/CopyRemarks.cpp
   OneShot/ExposeUpdates.cpp
+  OneShot/Globals.cpp
   OneShot/InsertCopies.cpp
   OneShot/MemorySpaces.cpp
-  OneShot/ModelState.cpp
   OneShot/TensorArguments.cpp
   Scaffold.cpp
   Validation/LayoutCasts.cpp
@@ -48,5 +48,6 @@ constmemref_library(ConstMemRefBufferization
   MLIRPass
   MLIRSCFDialect
   MLIRTransforms
+  MLIRUBDialect
   MLIRVectorDialect
 )

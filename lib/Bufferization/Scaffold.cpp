@@ -19,7 +19,7 @@ MLIR_DEFINE_EXPLICIT_TYPE_ID(mlir::constmemref::scaffold::ScaffoldDialect)
 MLIR_DEFINE_EXPLICIT_TYPE_ID(mlir::constmemref::scaffold::UpdateOp)
 MLIR_DEFINE_EXPLICIT_TYPE_ID(mlir::constmemref::scaffold::OwnOp)
 MLIR_DEFINE_EXPLICIT_TYPE_ID(mlir::constmemref::scaffold::HandOverOp)
-MLIR_DEFINE_EXPLICIT_TYPE_ID(mlir::constmemref::scaffold::RepeatOp)
+MLIR_DEFINE_EXPLICIT_TYPE_ID(mlir::constmemref::scaffold::DeadEndOp)
 
 static constexpr StringLiteral kBufferTypeAttrName = "buffer_type";
 
@@ -99,9 +99,8 @@ struct HandOverModel
   }
 };
 
-/// Its block is erased afterwards, so it needs no frees.
-struct RepeatModel
-    : BufferDeallocationOpInterface::ExternalModel<RepeatModel, RepeatOp> {
+struct DeadEndModel
+    : BufferDeallocationOpInterface::ExternalModel<DeadEndModel, DeadEndOp> {
   FailureOr<Operation *> process(Operation *op, DeallocationState &,
                                  const DeallocationOptions &) const {
     return op;
@@ -111,9 +110,9 @@ struct RepeatModel
 
 ScaffoldDialect::ScaffoldDialect(MLIRContext *context)
     : Dialect(getDialectNamespace(), context, TypeID::get<ScaffoldDialect>()) {
-  addOperations<UpdateOp, OwnOp, HandOverOp, RepeatOp>();
+  addOperations<UpdateOp, OwnOp, HandOverOp, DeadEndOp>();
   UpdateOp::attachInterface<UpdateModel>(*context);
   OwnOp::attachInterface<OwnModel>(*context);
   HandOverOp::attachInterface<HandOverModel>(*context);
-  RepeatOp::attachInterface<RepeatModel>(*context);
+  DeadEndOp::attachInterface<DeadEndModel>(*context);
 }

@@ -10,7 +10,7 @@
 //   %new = const_scaffold.update %t          the buffer of %t is written
 //   const_scaffold.own %m, %flag             this block owns %m if %flag
 //   %r = const_scaffold.hand_over %m         %m may be returned uncopied
-//   const_scaffold.repeat %m                 a loop goes on, and needs %m
+//   const_scaffold.dead_end %m               %m is alive, and nothing is freed
 //
 //===----------------------------------------------------------------------===//
 
@@ -83,14 +83,14 @@ public:
   }
 };
 
-/// Ends a block that stands in for the head of a loop, and uses the memrefs
-/// that are alive there.
-class RepeatOp
-    : public ScaffoldOp<RepeatOp, OpTrait::ZeroResults, OpTrait::IsTerminator> {
+/// Ends a block in which nothing needs a free: one that stands in for the head
+/// of a loop, or whose end is never reached. Its operands are alive there.
+class DeadEndOp : public ScaffoldOp<DeadEndOp, OpTrait::ZeroResults,
+                                    OpTrait::IsTerminator> {
 public:
   using ScaffoldOp::ScaffoldOp;
   static constexpr StringLiteral getOperationName() {
-    return "const_scaffold.repeat";
+    return "const_scaffold.dead_end";
   }
 };
 
@@ -100,6 +100,6 @@ MLIR_DECLARE_EXPLICIT_TYPE_ID(mlir::constmemref::scaffold::ScaffoldDialect)
 MLIR_DECLARE_EXPLICIT_TYPE_ID(mlir::constmemref::scaffold::UpdateOp)
 MLIR_DECLARE_EXPLICIT_TYPE_ID(mlir::constmemref::scaffold::OwnOp)
 MLIR_DECLARE_EXPLICIT_TYPE_ID(mlir::constmemref::scaffold::HandOverOp)
-MLIR_DECLARE_EXPLICIT_TYPE_ID(mlir::constmemref::scaffold::RepeatOp)
+MLIR_DECLARE_EXPLICIT_TYPE_ID(mlir::constmemref::scaffold::DeadEndOp)
 
 #endif // CONSTMEMREF_LIB_BUFFERIZATION_SCAFFOLD_H

@@ -30,9 +30,9 @@ def ConstBufferizePass : Pass<"const-bufferize", "::mlir::ModuleOp"> {
   let description = [{
     Runs One-Shot Bufferize across function boundaries. Beyond that, it updates
     a tensor in place through `const.clone` of its view, elides clones, and
-    makes the tensor arguments that are only read const and immutable. It adds
-    the copies that One-Shot misses, such as before a write to a constant that a
-    call returned.
+    makes the tensor arguments that are only read const and immutable. It
+    proves that each write in place keeps value semantics, and copies where it
+    cannot.
 
     The options other than `explain` are those of `--one-shot-bufferize`. Only
     `bufferize-function-boundaries` and `allow-return-allocs-from-loops` have
@@ -92,8 +92,8 @@ def ConstDeallocatePass : Pass<"const-deallocate", "::mlir::ModuleOp"> {
   let summary = "Ownership-based deallocation that knows const";
   let description = [{
     Frees each heap buffer after its last use, counting the uses of its const
-    views. It leaves alone a buffer that the program frees or stores itself, and
-    never frees a const result.
+    views. It leaves alone a buffer that the program frees or hands on in memory,
+    warns where one must leak, and never frees a const result.
 
     A function hands a new buffer to its caller. Unlike with stock deallocation,
     it returns an argument as it is, so a caller owns a result exactly if that

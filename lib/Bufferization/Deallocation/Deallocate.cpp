@@ -136,9 +136,12 @@ private:
 
   bool needed = false, viewsCrossBlocks = false;
   SmallVector<Value> constValues;
+  /// The allocations and frees that upstream must leave alone.
   SetVector<Operation *> manual;
   SmallVector<CallResult> callResults;
+  /// The returned values that upstream must not copy.
   SmallVector<OpOperand *> handedOver;
+  /// The returns that get `const.allow`.
   SmallVector<Operation *> waived;
   /// Each memref must be alive at the end of its block here.
   SetVector<std::pair<Value, Block *>> keptUntil;
@@ -183,9 +186,8 @@ void Plan::planReturns(const CallSummary &summary, const BufferGraph &graph) {
       emitWarning(function.getLoc())
           << "result " << index << " is never freed, because callers cannot "
           << "tell when it is a new buffer";
-    // If a result is sometimes a constant and sometimes new, upstream may copy
-    // the
-    // constant, so that callers can always free it.
+    // If a result is sometimes a constant and sometimes new, upstream may
+    // copy the constant, so that callers can always free it.
     if (kinds & origin::Owned && kinds & origin::Constant &&
         !(kinds & kNotOwned)) {
       needed = copiesConstant = true;
@@ -303,12 +305,14 @@ LogicalResult Plan::apply(SymbolTableCollection &symbolTables) {
   renameResultsAcrossBlocks(function);
   auto standIns = cutBranchLoops(function);
   renameBranchOperands(function);
+  auto hidden = hideUnknownEffects(function);
 
   function->setAttr(kViewsHandledAttrName, unit);
   LogicalResult result = bufferization::deallocateBuffersOwnershipBased(
       function, {}, symbolTables);
   function->removeAttr(kViewsHandledAttrName);
 
+  restoreUnknownEffects(hidden);
   restoreBranchLoops(standIns);
   repairAffineLoops(function);
   function.walk([&](Operation *op) {
@@ -335,8 +339,8 @@ static SmallVector<func::FuncOp> findDefinitions(ModuleOp module) {
   return functions;
 }
 
-/// A caller that does not know its callee frees each result that is not an
-/// argument.
+/// Clones a returned constant if the function has unknown callers or its
+/// address is taken. Such callers free each result that is not an argument.
 static void copyConstantsForUnseenCallers(ModuleOp module) {
   CallSummaries calls(module);
   for (func::FuncOp function : findDefinitions(module)) {
@@ -445,10 +449,15 @@ LogicalResult DeallocatePass::deallocate(ModuleOp module) {
   cleanUp.addPass(createCSEPass());
   cleanUp.addPass(createCanonicalizerPass());
   SymbolTableCollection symbolTables;
-  for (Plan &plan : plans) {
+  for (Plan &plan : plans)
     if (failed(plan.apply(symbolTables)))
       return failure();
-    lowerDeallocs(BufferGraph(plan.function, calls));
+  // Upstream has rebuilt the ops with regions, so `calls` no longer knows
+  // tasks.
+  ProgramAnalysis rebuilt(module);
+  const ExecutionOrder &order = rebuilt.getOrder();
+  for (Plan &plan : plans) {
+    lowerDeallocs(BufferGraph(plan.function, calls), order);
     if (failed(resolveAddresses(plan.function, addressesMove)) ||
         failed(runPipeline(cleanUp, plan.function)))
       return failure();

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 //
 // Upstream settles all buffers of a block in one `bufferization.dealloc` at its
-// end. This takes out each that is done with sooner:
+// end. This frees each that is dead sooner, and leaves it to that op no longer:
 //
 //   %b = scf.if ... yield %a or a new one     %b = scf.if ...
 //                                             if %a is %b, then %b owns it
@@ -13,9 +13,10 @@
 //   ...                                       ...
 //   bufferization.dealloc (%a, %b)            bufferization.dealloc (%b)
 //
-// A buffer is done with after the last use of all that is derived from it, up
-// to another buffer of the same `dealloc`, which takes over. So it is compared
-// only with those that are alive there, and a chain of them stays linear.
+// %a is dead after the last use of any value that is derived from it. That
+// search stops at another buffer of the same `dealloc`, such as %b: if it is
+// the same allocation at run time, it inherits the ownership. So a buffer is
+// compared only with those alive at its end, and a chain of them stays linear.
 //
 //===----------------------------------------------------------------------===//
 
@@ -34,7 +35,7 @@ using namespace mlir::constmemref;
 namespace {
 /// The memory that may be used by ops which are not given it.
 struct HiddenUses {
-  explicit HiddenUses(const BufferGraph &graph);
+  HiddenUses(const BufferGraph &graph, const ExecutionOrder &order);
 
   /// At any time: it is stored, used by a task, or cannot be followed.
   SetVector<Value> atAnyTime;
@@ -67,8 +68,8 @@ private:
   unsigned getPosition(Operation *op) const;
   unsigned findLastUse(Value start, const BufferGraph &graph) const;
   Value buildIsOwned(OpBuilder &builder, const Lifetime &lifetime);
-  void buildFree(OpBuilder &builder, Lifetime &dying,
-                 MutableArrayRef<Lifetime> later);
+  void freeOrPassOwnership(OpBuilder &builder, Lifetime &dying,
+                           MutableArrayRef<Lifetime> later);
 
   bufferization::DeallocOp dealloc;
   /// The ops of the block but for the adapters, and how many have run after
@@ -93,11 +94,11 @@ static bool mayHandBackPointer(Operation *op) {
          });
 }
 
-HiddenUses::HiddenUses(const BufferGraph &graph) {
+HiddenUses::HiddenUses(const BufferGraph &graph, const ExecutionOrder &order) {
   DenseSet<Operation *> unseen(llvm::from_range, graph.getUnseenCode());
   SmallVector<Value> untracked, kept;
   for (BufferUse use : graph.follow(llvm::to_vector(graph.getValues())).uses) {
-    if (use.kinds & kUntracked)
+    if (use.kinds & kUntracked || order.isAsynchronous(use.getOwner()))
       untracked.push_back(use.operand->get());
     if (use.kinds & use::ExternalCall)
       kept.push_back(use.operand->get());
@@ -128,7 +129,8 @@ unsigned BlockFrees::findLastUse(Value start, const BufferGraph &graph) const {
   for (size_t i = 0; i < values.size(); ++i) {
     for (OpOperand &use : values[i].getUses()) {
       Operation *user = use.getOwner();
-      // The `dealloc` uses only what it retains.
+      // The `dealloc` uses only what it retains. Those operands come after
+      // the memrefs and their conditions.
       if (user != dealloc ||
           use.getOperandNumber() >=
               2 * cast<bufferization::DeallocOp>(user).getMemrefs().size())
@@ -196,7 +198,8 @@ BlockFrees::BlockFrees(bufferization::DeallocOp dealloc,
 }
 
 /// Returns the operand of the `dealloc`, made available to `builder`.
-static const OwnedBuffer &getBuffer(OpBuilder &builder, Lifetime &lifetime) {
+static const OwnedBuffer &hoistAdapters(OpBuilder &builder,
+                                        Lifetime &lifetime) {
   for (Operation *adapter : llvm::reverse(lifetime.adapters))
     adapter->moveBefore(&*builder.getInsertionPoint());
   lifetime.adapters.clear();
@@ -213,16 +216,16 @@ Value BlockFrees::buildIsOwned(OpBuilder &builder, const Lifetime &lifetime) {
 }
 
 /// Frees `dying`, unless it is the same allocation as one of `later`.
-void BlockFrees::buildFree(OpBuilder &builder, Lifetime &dying,
-                           MutableArrayRef<Lifetime> later) {
+void BlockFrees::freeOrPassOwnership(OpBuilder &builder, Lifetime &dying,
+                                     MutableArrayRef<Lifetime> later) {
   Location loc = dealloc.getLoc();
   Value owned = buildIsOwned(builder, dying);
   Value yes = arith::ConstantIntOp::create(builder, loc, 1, /*width=*/1);
-  const OwnedBuffer &buffer = getBuffer(builder, dying);
+  const OwnedBuffer &buffer = hoistAdapters(builder, dying);
   for (Lifetime &heir : later) {
     if (heir.start > dying.end || !buffer.mayAlias(heir.buffer))
       continue;
-    Value same = buffer.buildIsSame(builder, loc, getBuffer(builder, heir));
+    Value same = buffer.buildIsSame(builder, loc, hoistAdapters(builder, heir));
     heir.inherited.push_back(
         builder.createOrFold<arith::AndIOp>(loc, owned, same));
     owned = builder.createOrFold<arith::AndIOp>(
@@ -240,8 +243,8 @@ void BlockFrees::build() {
     Value stillOwned;
     if (lifetime.end < getPosition(dealloc)) {
       builder.setInsertionPoint(ops[lifetime.end]);
-      buildFree(builder, lifetime,
-                MutableArrayRef(lifetimes).drop_front(i + 1));
+      freeOrPassOwnership(builder, lifetime,
+                          MutableArrayRef(lifetimes).drop_front(i + 1));
       stillOwned = arith::ConstantIntOp::create(builder, dealloc.getLoc(), 0,
                                                 /*width=*/1);
     } else {
@@ -253,8 +256,9 @@ void BlockFrees::build() {
 }
 
 void constmemref::freeEarly(ArrayRef<bufferization::DeallocOp> deallocs,
-                            const BufferGraph &graph) {
-  HiddenUses hidden(graph);
+                            const BufferGraph &graph,
+                            const ExecutionOrder &order) {
+  HiddenUses hidden(graph, order);
   SmallVector<BlockFrees, 0> blocks;
   // Before a branch with two ways out, each way has a `dealloc` of its own.
   for (bufferization::DeallocOp dealloc : deallocs)

@@ -158,13 +158,14 @@ static void lowerDealloc(bufferization::DeallocOp op,
   op->replaceAllUsesWith(stillOwned);
 }
 
-void constmemref::lowerDeallocs(const BufferGraph &graph) {
+void constmemref::lowerDeallocs(const BufferGraph &graph,
+                                const ExecutionOrder &order) {
   SmallVector<bufferization::DeallocOp> ops;
   walkScope(graph.getScope(), [&](Operation *op) {
     if (auto dealloc = dyn_cast<bufferization::DeallocOp>(op))
       ops.push_back(dealloc);
   });
-  freeEarly(ops, graph);
+  freeEarly(ops, graph, order);
   for (bufferization::DeallocOp op : ops)
     lowerDealloc(op, graph);
   for (bufferization::DeallocOp op : ops)

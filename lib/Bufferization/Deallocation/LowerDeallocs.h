@@ -29,14 +29,14 @@ bool hidesMovedAddress(ModuleOp module);
 LogicalResult resolveAddresses(Operation *function, bool allocated);
 
 /// Frees each buffer of `deallocs` that is done with before its block ends, and
-/// takes it out of the op.
+/// sets its condition in the op to false.
 void freeEarly(ArrayRef<bufferization::DeallocOp> deallocs,
-               const BufferGraph &graph);
+               const BufferGraph &graph, const ExecutionOrder &order);
 
 /// Replaces each `bufferization.dealloc` in the scope of `graph` with frees.
 /// Upstream does not see through const values or calls. With the graph, fewer
 /// addresses are compared at run time, and no table of them is allocated.
-void lowerDeallocs(const BufferGraph &graph);
+void lowerDeallocs(const BufferGraph &graph, const ExecutionOrder &order);
 
 } // namespace mlir::constmemref
 

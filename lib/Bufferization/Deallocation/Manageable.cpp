@@ -101,10 +101,10 @@ bool constmemref::canManage(Value root, const Aliases &aliases,
   }
   for (BufferUse use : aliases.uses) {
     if (outlivesMemRefs(use, graph.getOrder())) {
-      warnOfLeak(
-          root,
-          "a view, a pointer or a task may use it after its block has ended",
-          use.getOwner());
+      warnOfLeak(root,
+                 "a view, a pointer or a task may use it after its "
+                 "block has ended",
+                 use.getOwner());
       return false;
     }
   }

@@ -25,6 +25,7 @@ struct OwnedBuffer {
 
   void buildFree(OpBuilder &builder, Location loc, Value condition) const;
 
+  /// The operand, and what it is a view of.
   Value value, base;
   OriginKinds kinds;
   /// The ops that may have allocated it. With none, it never needs a free.

@@ -12,8 +12,8 @@
 using namespace mlir;
 using namespace mlir::constmemref;
 
-/// Returns the free that alone keeps `copy` from taking over its source, and
-/// runs just as often, or null.
+/// If only one free, in the same block, keeps the snapshot `copy` from taking
+/// over the buffer of its source, returns that free.
 static Operation *findFreeToTakeOver(Operation *copy, const BufferGraph &graph,
                                      CopyAnalysis &analysis) {
   Value source = skipViews(copy->getOperand(0), isCast);
@@ -111,7 +111,7 @@ BoundaryCopies constmemref::decideBoundaryCopies(
     });
     if (ops.empty())
       continue;
-    if (!placement.isAnalyzed(graph.getScope())) {
+    if (!placement.mayWorkInPlace(graph.getScope())) {
       for (Operation *op : ops)
         copies.obstacles.try_emplace(op, Obstacle{kNotAnalyzed, op->getLoc()});
       continue;

@@ -4,9 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// To One-Shot and to the validator, `const.from_tensor` and `const.to_tensor`
-// are copies. Once all tensors are placed, `CopyAnalysis` decides which of
-// those copies can be skipped:
+// A *view* is a `const.from_tensor`, and a *snapshot* is a `const.to_tensor`.
+// They form the boundary between tensors and memrefs. To One-Shot and to the
+// validator, both are copies. Once all tensors are placed, `CopyAnalysis`
+// decides which of those copies can be skipped:
 //
 //   %view = const.from_tensor %t    =>    %view = const.cast %buffer_of_t
 //   %t = const.to_tensor %view      =>    the buffer of %t is that of %view
@@ -27,6 +28,7 @@ struct BoundaryCopies {
   SmallVector<Operation *> takenFrees;
 
   /// Decides for the ops in `graph`, and tells it of each copy that is skipped.
+  /// Stock One-Shot cannot take over frees, since it has no hook to erase them.
   void decide(BufferGraph &graph, bool mayTakeOverFrees);
 };
 

@@ -7,19 +7,18 @@
 // One-Shot makes the first decisions, and does the rewrite. For each module,
 // from the innermost outwards:
 //
-//   1. prepare            turns a model's state, snapshots from other spaces
-//   and
-//                         clones of tensors into what One-Shot understands
-//   2. its analysis       decides which tensors share a buffer
-//   3. Placement          proves that, and adds or drops copies until it can
-//   4. insertCopies       makes each copy an op
-//   5. its rewrite        turns tensors into memrefs
-//   6. Workarounds.h      repairs calls, and erases needless copies
-//   7. LayoutCasts.cpp    guards the casts to a denser layout
-//   8. TensorArguments    copies a read-only argument that is returned, and
+//   1. CheckInput.cpp     refuses what cannot be bufferized
+//   2. prepare            reshapes yields, globals, clones and snapshots
+//   3. its analysis       decides which tensors share a buffer
+//   4. Placement          proves that, and adds or drops copies until it can
+//   5. insertCopies       makes each copy an op, and branches pass buffers
+//   6. its rewrite        turns tensors into memrefs
+//   7. Workarounds.h      repairs calls, and erases needless copies
+//   8. LayoutCasts.cpp    guards the casts to a denser layout
+//   9. TensorArguments    copies a read-only argument that is returned, and
 //                         marks the arguments that are only read
-//   9. elideClones        removes the clones that are not needed
-//  10. TensorArguments    gives the marked arguments a const type
+//  10. elideClones        removes the clones that are not needed
+//  11. TensorArguments    gives the marked arguments a const type
 //
 //===----------------------------------------------------------------------===//
 
@@ -65,7 +64,6 @@ struct BufferizePass
       : hostOptions(options) {
     // The steps around One-Shot read these from the pass.
     explain = explains;
-    allowReturnAllocsFromLoops = options.allowReturnAllocsFromLoops;
     bufferizeFunctionBoundaries = options.bufferizeFunctionBoundaries;
     copyBeforeWrite = options.copyBeforeWrite;
     noAnalysisFuncFilter = options.noAnalysisFuncFilter;
@@ -138,6 +136,12 @@ LogicalResult BufferizePass::checkOptions() {
   return success();
 }
 
+/// Returns whether the filter allows only some ops. Nobody lists the module.
+static bool hasAllowList(const OneShotBufferizationOptions &options,
+                         ModuleOp module) {
+  return !options.opFilter.isOpAllowed(module);
+}
+
 FailureOr<OneShotBufferizationOptions> BufferizePass::getOptions() {
   if (failed(checkOptions()))
     return failure();
@@ -146,7 +150,7 @@ FailureOr<OneShotBufferizationOptions> BufferizePass::getOptions() {
     options.copyBeforeWrite = false;
     options.noAnalysisFuncFilter = {};
     // A filter that allows only some ops has to allow ours too.
-    if (!options.opFilter.isOpAllowed(getOperation()))
+    if (hasAllowList(options, getOperation()))
       options.opFilter.allowDialect<scaffold::ScaffoldDialect>();
     return options;
   }
@@ -213,14 +217,15 @@ LogicalResult BufferizePass::prepare(Operation *module,
   if (failed(checkBufferizable(module, options)) ||
       failed(mergeYields(module, options)))
     return failure();
-  // The other steps add ops that a filter may leave in place.
+  if (failed(lowerMLProgramGlobals(module, options)))
+    return failure();
+  // The other steps are optional, and add ops that a filter may leave in place.
   bool removesOwnOps =
-      hostOptions ? hostOptions->opFilter.isOpAllowed(getOperation())
+      hostOptions ? !hasAllowList(*hostOptions, getOperation())
                   : dialectFilter.empty() ||
                         (llvm::is_contained(dialectFilter, "bufferization") &&
                          llvm::is_contained(dialectFilter, "const"));
-  if (failed(lowerModelState(module, options)))
-    return failure();
+
   if (!removesOwnOps)
     return success();
   returnConstantsInPlace(module, options);
@@ -270,7 +275,7 @@ LogicalResult BufferizePass::resolveConflicts(
 static LogicalResult rewrite(Operation *module,
                              const OneShotBufferizationOptions &options,
                              BufferizationState &state, OnCopy onCopy) {
-  DenseSet<Operation *> originalCasts = findLayoutCasts(module);
+  markExistingCasts(module);
   // Conflicts are ops of their own by now, so a call copies only for a layout.
   SmallVector<memref::CopyOp> layoutCopies;
   OneShotBufferizationOptions recording = options;
@@ -292,7 +297,7 @@ static LogicalResult rewrite(Operation *module,
   eraseNeedlessLayoutCopies(layoutCopies);
   adaptRecursiveCalls(module);
   eraseSelfCopies(module);
-  return validateLayoutCasts(module, originalCasts, options, onCopy);
+  return validateLayoutCasts(module, options, onCopy);
 }
 
 LogicalResult BufferizePass::runOnModule(Operation *module,
@@ -310,11 +315,16 @@ LogicalResult BufferizePass::runOnModule(Operation *module,
     return false;
   });
   // Upstream dereferences the missing default when it converts a signature.
-  if (mustInferMemorySpace && bufferizeFunctionBoundaries)
-    for (auto function : module->getRegion(0).getOps<func::FuncOp>())
-      if (bufferization::hasTensorSemantics(function))
-        return emitError(function.getLoc(),
-                         "cannot infer the memory spaces of a signature");
+  auto lacksSpace = [&](Type type) {
+    auto tensor = dyn_cast<TensorType>(type);
+    return tensor && !options.defaultMemorySpaceFn(tensor);
+  };
+  for (auto function : module->getRegion(0).getOps<func::FuncOp>())
+    if (bufferizeFunctionBoundaries &&
+        (llvm::any_of(function.getArgumentTypes(), lacksSpace) ||
+         llvm::any_of(function.getResultTypes(), lacksSpace)))
+      return emitError(function.getLoc(),
+                       "cannot infer the memory spaces of a signature");
 
   // One-Shot recurses without end on a cycle, which unreachable code may have.
   IRRewriter rewriter(module);

@@ -4,15 +4,18 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// One-Shot does not see what happens to a memref. So this rewrites
+// The validator does not see what happens to a memref. So this rewrites
 //
-//   %m = const.clone (const.from_tensor %t)    %new = scaffold.update %t
-//                                              %m = to_buffer %new read_only
-//   ... uses of %m ...                         ... each followed by a read of
-//                                              %new, which keeps %m intact ...
-//   %r = const.to_tensor (const.cast %m)       %r is %new
+//   %m = const.clone (const.from_tensor %t)
+//   ... uses of %m ...
+//   %r = const.to_tensor (const.cast %m)
+//     =>
+//   %r = const_scaffold.update %t
+//   %m = bufferization.to_buffer %r read_only
+//   ... uses of %m, each followed by a read of %r, which keeps %m intact ...
 //
 // Since %r is then tied to %t, a caller knows that the two may share a buffer.
+// A `bufferization.to_tensor` of the finished clone counts as a snapshot too.
 //
 //===----------------------------------------------------------------------===//
 
@@ -40,9 +43,9 @@ struct Update {
 };
 } // namespace
 
-/// Returns whether One-Shot knows how often `region` runs.
-static bool isKnownToOneShot(Region &region,
-                             const BufferizationOptions &options) {
+/// Returns whether the reads that are added in `region` would be bufferized,
+/// and would run in a known order.
+static bool isKnownRegion(Region &region, const BufferizationOptions &options) {
   // The body of `linalg.generic` and its like runs once for each element, which
   // its arguments stand for. No interface says so.
   Operation *op = region.getParentOp();
@@ -51,13 +54,13 @@ static bool isKnownToOneShot(Region &region,
           region.getNumArguments() == 0);
 }
 
-/// Returns whether One-Shot knows how often, and in what order, `op` runs.
+/// Returns whether that is so of all regions around `op`.
 static bool isInKnownControlFlow(Operation *op, Operation *scope,
                                  const BufferizationOptions &options) {
   if (mayBeGraphRegion(*op->getParentRegion()))
     return false;
   for (; op->getParentOp() != scope; op = op->getParentOp())
-    if (!isKnownToOneShot(*op->getParentRegion(), options))
+    if (!isKnownRegion(*op->getParentRegion(), options))
       return false;
   return true;
 }
@@ -176,10 +179,10 @@ static void finishUpdate(Update &update, Value updated) {
   erase(update.clone);
 }
 
-/// Returns the stock `to_tensor` ops that show `clone` once it is final. Each
-/// of those is as good as a snapshot.
+/// Returns the `bufferization.to_tensor` ops that show `clone` once it is
+/// final. Each of those is as good as a snapshot.
 static SmallVector<bufferization::ToTensorOp>
-findFinalStockViews(CloneOp clone, const BufferGraph &graph) {
+findTensorsOfFinalClone(CloneOp clone, const BufferGraph &graph) {
   SmallVector<bufferization::ToTensorOp> views;
   SmallVector<BufferUse> others;
   for (BufferUse use : graph.follow(clone.getResult()).uses) {
@@ -203,7 +206,8 @@ findFinalStockViews(CloneOp clone, const BufferGraph &graph) {
   return views;
 }
 
-static void turnStockViewsIntoSnapshots(
+/// Replaces each `bufferization.to_tensor` of a final clone by a snapshot.
+static void snapshotFinalClones(
     Operation *module,
     const llvm::MapVector<Operation *, SmallVector<CloneOp>> &clones) {
   if (!module
@@ -217,7 +221,7 @@ static void turnStockViewsIntoSnapshots(
   for (const auto &[scope, candidates] : clones) {
     BufferGraph graph(scope, calls);
     for (CloneOp clone : candidates)
-      llvm::append_range(views, findFinalStockViews(clone, graph));
+      llvm::append_range(views, findTensorsOfFinalClone(clone, graph));
   }
   for (bufferization::ToTensorOp view : views) {
     OpBuilder builder(view);
@@ -240,12 +244,12 @@ void constmemref::exposeUpdates(Operation *module,
   });
   if (clones.empty())
     return;
-  turnStockViewsIntoSnapshots(module, clones);
+  snapshotFinalClones(module, clones);
 
   CallSummaries calls(module);
   for (auto &[scope, candidates] : clones) {
     BufferGraph graph(scope, calls);
-    // One-Shot would not keep a clone apart from a tensor that is freed.
+    // A clone must not share the buffer of a tensor that may be freed.
     if (graph.freesTensors())
       continue;
     CopyAnalysis analysis(graph);

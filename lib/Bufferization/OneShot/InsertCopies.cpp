@@ -42,20 +42,27 @@ struct AllInPlace : bufferization::AnalysisState {
 };
 } // namespace
 
+/// Returns the result of the op if all that it does is make a view of
+/// `operand`.
+static Value getSoleView(OpOperand &operand, const TensorGraph &graph) {
+  const TensorUse &use = graph.getUse(operand);
+  Operation *op = operand.getOwner();
+  if (use.writes || use.reads || use.links.size() != 1 || op->getNumRegions() ||
+      graph.getCallee(op) || llvm::count_if(op->getOperands(), isTensor) != 1)
+    return {};
+  Value view = use.links.front().to;
+  return view.getDefiningOp() == op && isa<RankedTensorType>(view.getType())
+             ? view
+             : Value();
+}
+
 static SmallVector<PlannedCopy> planCopies(const Placement &placement) {
   SmallVector<PlannedCopy> copies;
   for (const TensorGraph &graph : placement.getGraphs()) {
     for (OpOperand *operand : graph.getOperands()) {
       if (!graph.isCopied(*operand))
         continue;
-      const TensorUse &use = graph.getUse(*operand);
-      Operation *op = operand->getOwner();
-      bool isView = !use.writes && !use.reads && use.links.size() == 1 &&
-                    llvm::count_if(op->getOperands(), isTensor) == 1 &&
-                    !op->getNumRegions() && !graph.getCallee(op) &&
-                    use.links.front().to.getDefiningOp() == op &&
-                    isa<RankedTensorType>(use.links.front().to.getType());
-      copies.push_back({operand, isView ? use.links.front().to : Value(),
+      copies.push_back({operand, getSoleView(*operand, graph),
                         graph.needsContents(*operand),
                         placement.getReason(*operand)});
     }
@@ -85,8 +92,9 @@ static FailureOr<AllocTensorOp> insertCopy(const PlannedCopy &planned) {
   return copy;
 }
 
-/// Lets each op do what else its model wants before the rewrite. The two loops
-/// would copy what they yield, which the validator has made needless.
+/// Runs each op's `resolveConflicts`. The two loops are skipped, since they
+/// would copy yielded tensors that are proved safe. Our two ops are resolved
+/// already.
 static LogicalResult runConflictHooks(Operation *module,
                                       BufferizationOptions options,
                                       const BufferizationState &state) {
@@ -103,7 +111,8 @@ LogicalResult constmemref::insertCopies(Operation *module, Placement &placement,
   BoundaryCopies boundary = decideBoundaryCopies(placement, options);
 
   // Upstream cannot find the buffer type of a block argument, which it needs
-  // for a new tensor. So all copies start out with contents.
+  // for a new tensor. So all copies start out with contents, and those that
+  // need none become empty tensors after `bufferizeBlockArguments`.
   SmallVector<AllocTensorOp> withoutContents;
   for (const PlannedCopy &planned : planCopies(placement)) {
     FailureOr<AllocTensorOp> copy = insertCopy(planned);

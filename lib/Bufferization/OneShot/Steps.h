@@ -24,18 +24,21 @@ LogicalResult
 checkBufferizable(Operation *module,
                   const bufferization::BufferizationOptions &options);
 
-/// Makes the checks of One-Shot's analysis on an isolated op that it never
-/// sees.
+/// One-Shot's analysis refuses a `bufferization.to_tensor` without `restrict`,
+/// and branches in an op that does not support them. This does so in an
+/// isolated op that the analysis never sees.
 LogicalResult
 checkAsAnalysisWould(Operation *scope,
                      const bufferization::BufferizationOptions &options);
 
 /// Turns each `ml_program.global` of a tensor into a `memref.global`.
 LogicalResult
-lowerModelState(Operation *module,
-                const bufferization::BufferizationOptions &options);
+lowerMLProgramGlobals(Operation *module,
+                      const bufferization::BufferizationOptions &options);
 
-/// Lets a private function return a snapshot of a constant global uncopied.
+/// In each private function that returns tensors, turns the snapshots of
+/// constant globals into read-only tensors, which can be returned uncopied. A
+/// public function keeps the copy, since its callers may write what they get.
 void returnConstantsInPlace(Operation *module,
                             const bufferization::BufferizationOptions &options);
 
@@ -56,12 +59,12 @@ LogicalResult insertCopies(Operation *module, Placement &placement,
                            const bufferization::BufferizationState &state,
                            OnCopy onCopy);
 
-/// Returns all `memref.cast` ops.
-DenseSet<Operation *> findLayoutCasts(Operation *module);
+/// Marks the program's own `memref.cast` ops, which are taken at their word.
+void markExistingCasts(Operation *module);
 
-/// Guards each cast that is not `original`, unless the types prove it.
+/// Guards each other cast, unless the types prove it, and removes the marks.
 LogicalResult
-validateLayoutCasts(Operation *module, const DenseSet<Operation *> &original,
+validateLayoutCasts(Operation *module,
                     const bufferization::BufferizationOptions &options,
                     OnCopy onCopy);
 

@@ -22,6 +22,8 @@
 using namespace mlir;
 using namespace mlir::constmemref;
 
+static constexpr StringLiteral kExistingAttrName = "const_scaffold.existing";
+
 static bool isProved(memref::CastOp cast) {
   auto target = dyn_cast<MemRefType>(cast.getType());
   if (!target)
@@ -36,18 +38,19 @@ static bool isProved(memref::CastOp cast) {
   return false;
 }
 
-DenseSet<Operation *> constmemref::findLayoutCasts(Operation *module) {
-  DenseSet<Operation *> casts;
-  module->walk([&](memref::CastOp cast) { casts.insert(cast); });
-  return casts;
+void constmemref::markExistingCasts(Operation *module) {
+  module->walk([](memref::CastOp cast) {
+    cast->setAttr(kExistingAttrName, UnitAttr::get(cast.getContext()));
+  });
 }
 
 LogicalResult constmemref::validateLayoutCasts(
-    Operation *module, const DenseSet<Operation *> &original,
-    const bufferization::BufferizationOptions &options, OnCopy onCopy) {
+    Operation *module, const bufferization::BufferizationOptions &options,
+    OnCopy onCopy) {
   SmallVector<memref::CastOp> unproved;
   module->walk([&](memref::CastOp cast) {
-    if (!original.contains(cast) && !cast.use_empty() && !isProved(cast))
+    if (!cast->removeAttr(kExistingAttrName) && !cast.use_empty() &&
+        !isProved(cast))
       unproved.push_back(cast);
   });
   for (memref::CastOp cast : unproved) {

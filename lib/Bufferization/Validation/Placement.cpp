@@ -9,20 +9,26 @@
 #include "Bufferization/Validation/TensorSummaries.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "llvm/Support/DebugLog.h"
+
+#define DEBUG_TYPE "const-placement"
 
 using namespace mlir;
 using namespace mlir::constmemref;
+
+TensorSummary &Placement::getSummary(func::FuncOp function) {
+  auto [it, isNew] = summaries.try_emplace(function);
+  if (isNew && calls.getCallGraph().lookup(function)->mayRunUnseenBody)
+    it->second = summarizeUnseenBody(function);
+  return it->second;
+}
 
 const TensorSummary *Placement::lookupCallee(Operation *op) {
   auto call = dyn_cast<func::CallOp>(op);
   if (!call || !analysis.getOptions().isOpAllowed(call))
     return nullptr;
-  auto callee =
-      symbols.lookupNearestSymbolFrom<func::FuncOp>(call, call.getCalleeAttr());
-  auto [it, isNew] = summaries.try_emplace(callee);
-  if (isNew && calls.getCallGraph().lookup(callee)->mayRunUnseenBody)
-    it->second = summarizeUnseenBody(callee);
-  return &it->second;
+  return &getSummary(symbols.lookupNearestSymbolFrom<func::FuncOp>(
+      call, call.getCalleeAttr()));
 }
 
 bool Placement::canCopy(OpOperand &operand) const {
@@ -38,6 +44,8 @@ bool Placement::canCopy(OpOperand &operand) const {
 }
 
 void Placement::addCopy(OpOperand &operand, Obstacle reason) {
+  LDBG() << "copying operand #" << operand.getOperandNumber() << " at "
+         << operand.getOwner()->getLoc() << ": " << reason.reason;
   copied.insert(&operand);
   reasons.insert_or_assign(&operand, reason);
 }
@@ -66,7 +74,7 @@ void Placement::pinDestinations(const TensorGraph &graph) {
 }
 
 void Placement::takeDecisions(const TensorGraph &graph) {
-  bool hasDecisions = isAnalyzed(graph.getScope());
+  bool hasDecisions = mayWorkInPlace(graph.getScope());
   for (OpOperand *operand : graph.getOperands()) {
     const TensorUse &use = graph.getUse(*operand);
     bool copies = hasDecisions ? (use.writes || !use.links.empty()) &&
@@ -105,7 +113,7 @@ void Placement::dropNeedlessCopies(const TensorGraph &graph) {
   // A copy of those is smaller, or is made less often.
   for (OpOperand *operand : llvm::reverse(graph.getOperands()))
     if (copied.erase(operand))
-      if (auto obstacle = check.findObstacleAround(*operand))
+      if (auto obstacle = check.findObstacleToDroppingCopy(*operand))
         addCopy(*operand, *obstacle);
 }
 
@@ -120,8 +128,9 @@ LogicalResult Placement::validate(Operation *scope) {
     takeDecisions(*graph);
   }
   addMissingCopies(*graph);
-  // Copies that the user asked for go only if they are in the way.
-  if (isFirstVisit && (isAnalyzed(scope) || findUnsafeWrite(*graph)))
+  // Under `copy-before-write` the copies stay, unless one blocks a write that
+  // must be in place. Then all needless copies of the function go.
+  if (isFirstVisit && (mayWorkInPlace(scope) || findUnsafeWrite(*graph)))
     dropNeedlessCopies(*graph);
 
   OpOperand *write = findUnsafeWrite(*graph);
@@ -151,10 +160,7 @@ LogicalResult Placement::validate() {
     auto callee = dyn_cast<func::FuncOp>(*function.op);
     if (!callee || hasFailed)
       return false;
-    auto [it, isNew] = summaries.try_emplace(callee);
-    if (isNew && function.mayRunUnseenBody)
-      it->second = summarizeUnseenBody(callee);
-    return extendSummary(it->second, callee, *graphs[callee]);
+    return extendSummary(getSummary(callee), callee, *graphs[callee]);
   });
   for (Operation *scope : scopes)
     if (hasFailed || (!graphs.contains(scope) && failed(validate(scope))))

@@ -21,6 +21,7 @@
 
 #include "Bufferization/Validation/WriteCheck.h"
 #include "mlir/Dialect/Bufferization/Transforms/OneShotAnalysis.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 
 namespace mlir::constmemref {
 
@@ -31,12 +32,13 @@ constexpr StringLiteral kNotAnalyzed = "its function was not analyzed";
 /// out. It is invalid once an op with tensors changes.
 class Placement {
 public:
-  /// `isAnalyzed` says of an isolated op whether `analysis` has decided for it.
-  /// If not, each write in it gets a copy.
+  /// Each write in an isolated op gets a copy unless `mayWorkInPlace`. Where
+  /// that is true but `analysis` has not seen the op, all operands start out
+  /// copied, and each copy that is provably needless is then dropped.
   Placement(Operation *module, const CallSummaries &calls,
             const bufferization::OneShotAnalysisState &analysis,
-            std::function<bool(Operation *)> isAnalyzed)
-      : isAnalyzed(std::move(isAnalyzed)), module(module), calls(calls),
+            std::function<bool(Operation *)> mayWorkInPlace)
+      : mayWorkInPlace(std::move(mayWorkInPlace)), module(module), calls(calls),
         analysis(analysis) {}
 
   /// Settles the copies. Reports an error if one is needed where none can be.
@@ -53,15 +55,17 @@ public:
   /// Returns whether a copy of `operand` can stand in for it.
   bool canCopy(OpOperand &operand) const;
 
-  /// Adds a copy of an operand that is only written, which breaks no proof.
+  /// Marks `operand` as copied. After `validate`, its contents must not be
+  /// needed: such a copy reads nothing, so no other write becomes unsafe.
   void addCopy(OpOperand &operand, Obstacle reason);
 
   /// Returns why `operand`, which is copied, is.
   Obstacle getReason(OpOperand &operand) const { return reasons.at(&operand); }
 
-  const std::function<bool(Operation *)> isAnalyzed;
+  const std::function<bool(Operation *)> mayWorkInPlace;
 
 private:
+  TensorSummary &getSummary(func::FuncOp function);
   const TensorSummary *lookupCallee(Operation *op);
   void takeDecisions(const TensorGraph &graph);
   void pinDestinations(const TensorGraph &graph);

@@ -3,6 +3,18 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// The walk carries the kind of sharing that is still allowed. For the fill in
+//
+//   %s = tensor.extract_slice %t[%i]
+//   %f = linalg.fill outs(%s)
+//   tensor.insert_slice %f into %t[%i]
+//
+// it starts at (%t, %s) with `WithinSlice`. The step from %s goes through the
+// extraction of that very slice, to (%t, %t) with `SameIndices`. So the two
+// meet in a way that is allowed.
+//
+//===----------------------------------------------------------------------===//
 
 #include "Bufferization/Validation/Sharing.h"
 
@@ -14,15 +26,15 @@ using namespace mlir::constmemref;
 
 namespace {
 /// The kind of sharing that is still harmless, after the steps taken so far.
-enum Excuse : uint8_t {
+enum Allowed : uint8_t {
   None,
   /// The two have the same elements in the same order.
-  InStep,
+  SameOrder,
   /// The second lies in the inserted slice of the first. That needs a step
   /// through the extraction of this slice, and then `SameIndices`.
-  InSlice,
+  WithinSlice,
   /// The same, and it has all elements of that slice in their order.
-  IsSlice,
+  ExactlySlice,
   /// Each index names the same element in both.
   SameIndices,
 };
@@ -33,12 +45,12 @@ public:
                     OffsetSizeAndStrideOpInterface insertion = nullptr)
       : graph(graph), insertion(insertion) {}
 
-  /// Returns whether the walks from the two meet in a way that has no excuse.
-  bool meet(Value first, Value second, Excuse excuse);
+  /// Returns whether the walks from the two meet in a way that is not allowed.
+  bool meet(Value first, Value second, Allowed allowed);
 
 private:
-  Excuse stepFirst(const TensorLink &link, Excuse excuse) const;
-  Excuse stepSecond(const TensorLink &link, Excuse excuse) const;
+  Allowed stepFirst(const TensorLink &link, Allowed allowed) const;
+  Allowed stepSecond(const TensorLink &link, Allowed allowed) const;
   bool isSliceKnownAt(Value value) const;
   bool areSharingResults(Value first, Value second) const;
 
@@ -47,9 +59,9 @@ private:
 };
 } // namespace
 
-Excuse PairWalk::stepFirst(const TensorLink &link, Excuse excuse) const {
-  Overlap loosest = excuse == InStep ? Overlap::Reshaped : Overlap::Same;
-  return link.overlap <= loosest ? excuse : None;
+Allowed PairWalk::stepFirst(const TensorLink &link, Allowed allowed) const {
+  Overlap loosest = allowed == SameOrder ? Overlap::Reshaped : Overlap::Same;
+  return link.overlap <= loosest ? allowed : None;
 }
 
 /// Returns whether the position of the slice was fixed before `value` was
@@ -61,12 +73,14 @@ bool PairWalk::isSliceKnownAt(Value value) const {
   });
 }
 
-Excuse PairWalk::stepSecond(const TensorLink &link, Excuse excuse) const {
-  if (excuse != InSlice && excuse != IsSlice)
-    return stepFirst(link, excuse);
+Allowed PairWalk::stepSecond(const TensorLink &link, Allowed allowed) const {
+  if (allowed != WithinSlice && allowed != ExactlySlice)
+    return stepFirst(link, allowed);
   if (isa<BlockArgument>(link.to))
-    return isSliceKnownAt(link.to) ? excuse : None;
+    return isSliceKnownAt(link.to) ? allowed : None;
   Operation *op = link.from->getOwner();
+  // This compares only offsets, sizes and strides. The walk compares the
+  // tensors.
   bool extractsSlice =
       isa<OffsetSizeAndStrideOpInterface>(op) &&
       isa<SubsetExtractionOpInterface>(op) &&
@@ -74,7 +88,8 @@ Excuse PairWalk::stepSecond(const TensorLink &link, Excuse excuse) const {
           .isEquivalentSubset(link.to, [](Value, Value) { return true; });
   if (extractsSlice)
     return SameIndices;
-  return excuse == IsSlice && link.overlap == Overlap::Partial ? None : excuse;
+  return allowed == ExactlySlice && link.overlap == Overlap::Partial ? None
+                                                                     : allowed;
 }
 
 bool PairWalk::areSharingResults(Value first, Value second) const {
@@ -94,22 +109,22 @@ static bool goTogether(const TensorLink &first, const TensorLink &second) {
           first.successor == second.successor);
 }
 
-bool PairWalk::meet(Value first, Value second, Excuse excuse) {
+bool PairWalk::meet(Value first, Value second, Allowed allowed) {
   SetVector<std::tuple<Value, Value, unsigned>> pairs;
-  pairs.insert({first, second, excuse});
+  pairs.insert({first, second, allowed});
   for (size_t i = 0; i < pairs.size(); ++i) {
     first = std::get<0>(pairs[i]);
     second = std::get<1>(pairs[i]);
-    excuse = static_cast<Excuse>(std::get<2>(pairs[i]));
+    allowed = static_cast<Allowed>(std::get<2>(pairs[i]));
     if (first == second) {
-      if (excuse != InStep && excuse != SameIndices)
+      if (allowed != SameOrder && allowed != SameIndices)
         return true;
     } else if (graph.getPosition(first) > graph.getPosition(second)) {
       for (const TensorLink *link : graph.getLinksInto(first))
-        pairs.insert({link->from->get(), second, stepFirst(*link, excuse)});
+        pairs.insert({link->from->get(), second, stepFirst(*link, allowed)});
     } else if (graph.getPosition(first) < graph.getPosition(second)) {
       for (const TensorLink *link : graph.getLinksInto(second))
-        pairs.insert({first, link->from->get(), stepSecond(*link, excuse)});
+        pairs.insert({first, link->from->get(), stepSecond(*link, allowed)});
     } else if (areSharingResults(first, second)) {
       return true;
     } else {
@@ -117,7 +132,7 @@ bool PairWalk::meet(Value first, Value second, Excuse excuse) {
         for (const TensorLink *other : graph.getLinksInto(second))
           if (goTogether(*one, *other))
             pairs.insert({one->from->get(), other->from->get(),
-                          stepSecond(*other, stepFirst(*one, excuse))});
+                          stepSecond(*other, stepFirst(*one, allowed))});
     }
   }
   return false;
@@ -128,9 +143,9 @@ bool constmemref::mayShare(const TensorGraph &graph, Value first,
   return PairWalk(graph).meet(first, second, None);
 }
 
-bool constmemref::mayShareOutOfStep(const TensorGraph &graph, Value first,
-                                    Value second) {
-  return PairWalk(graph).meet(first, second, InStep);
+bool constmemref::mayShareExceptElementwise(const TensorGraph &graph,
+                                            Value first, Value second) {
+  return PairWalk(graph).meet(first, second, SameOrder);
 }
 
 static Value getDestination(Operation *insertion) {
@@ -143,12 +158,12 @@ bool constmemref::mayShareOutsideSlice(const TensorGraph &graph,
                                        OffsetSizeAndStrideOpInterface insertion,
                                        Value tensor) {
   return PairWalk(graph, insertion)
-      .meet(getDestination(insertion), tensor, InSlice);
+      .meet(getDestination(insertion), tensor, WithinSlice);
 }
 
 bool constmemref::mayShareUnlessItIsSlice(
     const TensorGraph &graph, OffsetSizeAndStrideOpInterface insertion,
     Value source) {
   return PairWalk(graph, insertion)
-      .meet(getDestination(insertion), source, IsSlice);
+      .meet(getDestination(insertion), source, ExactlySlice);
 }

@@ -32,7 +32,8 @@ bool mayShare(const TensorGraph &graph, Value first, Value second);
 
 /// The same, but it does not count if they have just the same elements, in the
 /// same order.
-bool mayShareOutOfStep(const TensorGraph &graph, Value first, Value second);
+bool mayShareExceptElementwise(const TensorGraph &graph, Value first,
+                               Value second);
 
 /// Returns whether `tensor` may share memory with the destination of
 /// `insertion`, outside the slice that is inserted.

@@ -24,7 +24,7 @@ void TensorGraph::add(Region &region) {
     positions.try_emplace(block, positions.size());
     for (Value argument : block->getArguments())
       if (isTensor(argument))
-        linksInto[argument];
+        linksInto.try_emplace(argument);
     for (Operation &op : *block)
       add(&op);
   }
@@ -41,7 +41,7 @@ void TensorGraph::add(Operation *op) {
   positions.try_emplace(op, positions.size());
   for (Value result : op->getResults())
     if (isTensor(result))
-      linksInto[result];
+      linksInto.try_emplace(result);
 }
 
 bool TensorGraph::isWritable(Value value) const {
@@ -84,7 +84,7 @@ static bool isEmptyTensor(Value value) {
                     : !!value.getDefiningOp<tensor::EmptyOp>();
 }
 
-void TensorGraph::findDefined() {
+void TensorGraph::findInitialized() {
   // Views and control flow only hand on contents. Any other op makes some.
   auto onlyHandsOn = [&](const TensorLink *link) {
     const TensorUse &use = getUse(*link->from);
@@ -96,11 +96,11 @@ void TensorGraph::findDefined() {
     if (links.empty()
             ? !isEmptyTensor(value)
             : readOnly.contains(value) || !llvm::all_of(links, onlyHandsOn))
-      defined.insert(value);
-  for (size_t i = 0; i < defined.size(); ++i)
-    for (OpOperand &operand : defined[i].getUses())
+      initialized.insert(value);
+  for (size_t i = 0; i < initialized.size(); ++i)
+    for (OpOperand &operand : initialized[i].getUses())
       for (const TensorLink &link : getUse(operand).links)
-        defined.insert(link.to);
+        initialized.insert(link.to);
 }
 
 TensorGraph::TensorGraph(Operation *scope,
@@ -118,6 +118,7 @@ TensorGraph::TensorGraph(Operation *scope,
     });
     for (const TensorLink &link : use.links)
       linksInto[link.to].push_back(&link);
+    // A tensor that leaves the scope, or enters an isolated op, counts as read.
     Operation *op = operand->getOwner();
     use.reads |= op->hasTrait<OpTrait::IsIsolatedFromAbove>() ||
                  (op->getParentOp() == scope && !op->getNumSuccessors() &&
@@ -127,7 +128,7 @@ TensorGraph::TensorGraph(Operation *scope,
     if (!isWritable(value))
       readOnly.insert(value);
   findNeeded();
-  findDefined();
+  findInitialized();
 }
 
 //===----------------------------------------------------------------------===//
@@ -136,6 +137,7 @@ TensorGraph::TensorGraph(Operation *scope,
 
 SmallVector<const TensorLink *, 2>
 TensorGraph::getLinksInto(Value value) const {
+  assert(linksInto.contains(value) && "no tensor of this scope");
   SmallVector<const TensorLink *, 2> links;
   for (const TensorLink *link : linksInto.find(value)->second)
     if (!isCopied(*link->from))

@@ -37,6 +37,7 @@ public:
   /// Returns all tensor operands. Those that run first come first.
   auto getOperands() const { return llvm::make_first_range(uses); }
   const TensorUse &getUse(OpOperand &operand) const {
+    assert(uses.contains(&operand) && "no tensor operand of this scope");
     return uses.find(&operand)->second;
   }
   bool isCopied(OpOperand &operand) const { return copied.contains(&operand); }
@@ -56,15 +57,15 @@ public:
   /// Returns whether the op of `operand`, or a later one, depends on what the
   /// operand holds. Nothing depends on what an empty tensor holds.
   bool needsContents(OpOperand &operand) const {
-    return defined.contains(operand.get()) && looksAtContents(operand);
+    return initialized.contains(operand.get()) && looksAtContents(operand);
   }
 
   /// Returns whether the op would write the buffer of `operand`, if that were
   /// not copied. A loop does if its body writes what it carries.
   bool writes(OpOperand &operand) const;
 
-  /// Returns whether `value` may have a buffer that must not be written, other
-  /// than by a link.
+  /// Returns whether `value` is itself read-only, as a constant is. Its sources
+  /// are not considered.
   bool isReadOnlyRoot(Value value) const { return readOnly.contains(value); }
 
   /// Orders values so that of two which exist at one point, the one that was
@@ -77,7 +78,7 @@ private:
   bool isWritable(Value value) const;
   bool looksAtContents(OpOperand &operand) const;
   void findNeeded();
-  void findDefined();
+  void findInitialized();
 
   Operation *scope;
   const bufferization::AnalysisState &models;
@@ -88,7 +89,7 @@ private:
   llvm::MapVector<Value, SmallVector<const TensorLink *, 1>> linksInto;
   DenseMap<llvm::PointerUnion<Operation *, Block *>, unsigned> positions;
   /// The tensors whose contents may be looked at, and those that may have any.
-  SetVector<Value> needed, defined;
+  SetVector<Value> needed, initialized;
   DenseSet<Value> readOnly;
 };
 

@@ -4,8 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// A function takes a parameter that it writes to have a buffer of its own. Its
-// callers make that true, since to them the call writes that operand.
+// A callee assumes that a parameter which it writes shares its buffer with no
+// other. Its callers ensure that: the summary marks the operand as written, so
+// `WriteCheck` has it copied if it is shared.
 //
 //===----------------------------------------------------------------------===//
 

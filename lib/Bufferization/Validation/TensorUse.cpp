@@ -38,7 +38,8 @@ OffsetSizeAndStrideOpInterface constmemref::getInsertionInto(OpOperand &use) {
 
 static bool replacesAll(linalg::LinalgOp op, OpOperand &destination) {
   Block *body = op.getBlock();
-  if (body->getNumArguments() == op->getNumOperands() &&
+  // The body has an argument for each operand, or we know nothing.
+  if (body->getNumArguments() != op->getNumOperands() ||
       !body->getArgument(destination.getOperandNumber()).use_empty())
     return false;
   AffineMap map = op.getMatchingIndexingMap(&destination);
@@ -75,6 +76,7 @@ static bool replacesAll(OpOperand &destination) {
            insertion.getStaticSizes() == type.getShape() &&
            llvm::all_of(insertion.getMixedStrides(), isOneInteger);
   }
+  // These write their whole destination by definition.
   return isa<linalg::SoftmaxOp, linalg::PackOp, linalg::UnPackOp,
              bufferization::MaterializeInDestinationOp>(op);
 }
@@ -197,6 +199,7 @@ static DenseMap<OpOperand *, TensorUse> describeControlFlow(Operation *op) {
   if (auto parent = dyn_cast<RegionBranchOpInterface>(op->getParentOp());
       parent && exit)
     parent.getSuccessorOperandInputMapping(inputs, RegionBranchPoint(exit));
+  // All inputs of one region come from one successor of `op`.
   for (auto &[from, values] : inputs)
     for (Value to : values)
       link(from, to, /*successor=*/0);

@@ -7,15 +7,14 @@
 // Describes one tensor operand, as if its op were to use the tensor's buffer in
 // place:
 //
-//   %r = tensor.insert %x into %t[%i]      writes %t, and links %t to %r
-//   %s = tensor.extract_slice %t[...]      links %t to %s, which is a part of
-//   it scf.yield %t                           links %t to each value it may
-//   become
+//   %r = tensor.insert %x into %t[%i]     writes %t, and links %t to %r
+//   %s = tensor.extract_slice %t[...]     links %t to %s, a part of it
+//   scf.yield %t                          links %t to what it may become
 //
 // Control flow is read from upstream's branch interfaces, and calls from a
 // summary of the callee. One-Shot's model of an op is asked only which buffers
 // the op's own rewrite will touch. That an op replaces all of a destination is
-// never taken from the model, but proved here.
+// never taken from the model: `replacesAll` has to know it.
 //
 //===----------------------------------------------------------------------===//
 

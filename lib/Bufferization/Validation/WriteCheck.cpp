@@ -43,7 +43,7 @@ bool WriteCheck::mayClobber(OpOperand &write, OpOperand &other) const {
     return mayShareUnlessItIsSlice(graph, insertion, other.get());
   auto model = models.getOptions().dynCastBufferizableOp(write.getOwner());
   if (model && model.bufferizesToElementwiseAccess(models, {&other, &write}))
-    return mayShareOutOfStep(graph, write.get(), other.get());
+    return mayShareExceptElementwise(graph, write.get(), other.get());
   return mayShare(graph, write.get(), other.get());
 }
 
@@ -207,7 +207,7 @@ std::optional<Obstacle> WriteCheck::findObstacle(OpOperand &operand) const {
 }
 
 std::optional<Obstacle>
-WriteCheck::findObstacleAround(OpOperand &operand) const {
+WriteCheck::findObstacleToDroppingCopy(OpOperand &operand) const {
   if (auto obstacle = findObstacle(operand))
     return obstacle;
   for (Value tensor : findRelatives(graph.findSources(operand.get()))) {
@@ -217,6 +217,7 @@ WriteCheck::findObstacleAround(OpOperand &operand) const {
         obstacle = findObstacle(use);
       if (!obstacle)
         continue;
+      // The rest only words the reason, as seen from `operand`.
       bool comesFirst =
           order.alwaysRunsBefore(operand.getOwner(), use.getOwner());
       if (graph.writes(operand) && use.get() == operand.get() && comesFirst)

@@ -4,13 +4,12 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// A write in place keeps value semantics if its buffer is
+// A write may stay in place if
 //
-//   1. writable:                      no constant, no read-only argument;
-//   2. no other operand's:            call @f(%t, %t)
-//   3. no tensor's that is needed:    %u = tensor.insert %x into %t[%i]
-//                                     tensor.extract %t[%i]
-//   4. no other thread's.
+//   1. its buffer is writable, so no constant or read-only argument;
+//   2. no other operand of the op shares that buffer;
+//   3. no tensor that shares it is read later, itself or through a memref;
+//   4. no other thread may have it.
 //
 // There are two exceptions. An elementwise op may read just the element that it
 // writes. And a slice may be updated inside the tensor that it goes back into.
@@ -36,7 +35,7 @@ public:
 
   /// Returns why `operand`, which is not copied, or a write to any tensor that
   /// may have its buffer, needs a copy.
-  std::optional<Obstacle> findObstacleAround(OpOperand &operand) const;
+  std::optional<Obstacle> findObstacleToDroppingCopy(OpOperand &operand) const;
 
 private:
   SetVector<Value> findRelatives(const SetVector<Value> &sources) const;

@@ -7,6 +7,7 @@
 #include "Bufferization/Workarounds/Workarounds.h"
 
 #include "Bufferization/Scaffold.h"
+#include "IR/References.h"
 #include "Transforms/BufferCopies.h"
 #include "mlir/Analysis/Liveness.h"
 #include "mlir/Analysis/TopologicalSortUtils.h"
@@ -14,6 +15,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
@@ -78,7 +80,7 @@ constmemref::cutBranchLoops(Operation *function) {
     Block *standIn = builder.createBlock(
         head->getParent(), head->getParent()->end(), head->getArgumentTypes(),
         SmallVector<Location>(head->getNumArguments(), loc));
-    scaffold::RepeatOp::create(
+    scaffold::DeadEndOp::create(
         builder, loc, {},
         llvm::filter_to_vector(liveness.getLiveIn(head), [](Value value) {
           return isa<BaseMemRefType>(value.getType());
@@ -93,6 +95,40 @@ void constmemref::restoreBranchLoops(
     ArrayRef<std::pair<Block *, Block *>> standIns) {
   for (auto [standIn, head] : standIns) {
     standIn->replaceAllUsesWith(head);
+    standIn->erase();
+  }
+}
+
+SmallVector<std::pair<Operation *, Operation *>>
+constmemref::hideUnknownEffects(Operation *function) {
+  SmallVector<std::pair<Operation *, Operation *>> standIns;
+  function->walk([&](Operation *op) {
+    if (isa<MemoryEffectOpInterface, CallOpInterface>(op) ||
+        op->getNumRegions() || op->getNumSuccessors() || !op->isRegistered() ||
+        llvm::any_of(op->getOperandTypes(), isBuffer) ||
+        (op->hasTrait<OpTrait::IsTerminator>() && !isa<ub::UnreachableOp>(op)))
+      return;
+    OpBuilder builder(op);
+    Operation *standIn =
+        isa<ub::UnreachableOp>(op)
+            ? scaffold::DeadEndOp::create(builder, op->getLoc(), {}, {})
+                  .getOperation()
+            : UnrealizedConversionCastOp::create(builder, op->getLoc(),
+                                                 op->getResultTypes(),
+                                                 op->getOperands());
+    op->replaceAllUsesWith(standIn);
+    op->setOperands({});
+    op->remove();
+    standIns.emplace_back(standIn, op);
+  });
+  return standIns;
+}
+
+void constmemref::restoreUnknownEffects(
+    ArrayRef<std::pair<Operation *, Operation *>> standIns) {
+  for (auto [standIn, op] : standIns) {
+    OpBuilder(standIn).insert(op)->setOperands(standIn->getOperands());
+    standIn->replaceAllUsesWith(op);
     standIn->erase();
   }
 }

@@ -23,9 +23,10 @@ namespace mlir::constmemref {
 //===----------------------------------------------------------------------===//
 
 /// One-Shot's analysis recurses without end on some loops of branches, and
-/// takes cubic time on a chain of updates through clones. This returns the
-/// isolated ops that have either. They are kept from it, and the validator
-/// decides alone.
+/// takes cubic time on a chain of updates through clones. This returns each
+/// isolated op in which a branch has a tensor operand, or which has a
+/// `const_scaffold.update`. Those are kept from the analysis, and the validator
+/// decides for them alone.
 SetVector<Operation *> findScopesToKeepFromAnalysis(Operation *module);
 
 /// One-Shot takes an `scf.execute_region` only with exactly one `scf.yield`.
@@ -76,6 +77,16 @@ SmallVector<std::pair<Block *, Block *>> cutBranchLoops(Operation *function);
 
 /// Takes back `cutBranchLoops`.
 void restoreBranchLoops(ArrayRef<std::pair<Block *, Block *>> standIns);
+
+/// Deallocation refuses any op with unknown effects, such as `async.await`. One
+/// that is given no buffer cannot free one, so this swaps each such op for a
+/// stand-in, and returns the pairs of stand-in and original.
+SmallVector<std::pair<Operation *, Operation *>>
+hideUnknownEffects(Operation *function);
+
+/// Takes back `hideUnknownEffects`.
+void restoreUnknownEffects(
+    ArrayRef<std::pair<Operation *, Operation *>> standIns);
 
 /// Returns whether `use` is in a later block of the region that defines it.
 bool isInLaterBlock(OpOperand &use);

@@ -121,3 +121,19 @@ func.func @must_write(%source: tensor<4xf32>, %t: tensor<4xf32>) -> (tensor<4xf3
   // expected-note @below {{the cause is here}}
   return %new, %same : tensor<4xf32>, tensor<4xf32>
 }
+
+// -----
+
+// Nor may a slice of a memref be copied on the way to such a write.
+func.func @through_slice(%source: tensor<2xf32>, %m: memref<4xf32>, %i: index) -> f32 {
+  %whole = bufferization.to_tensor %m restrict writable : memref<4xf32> to tensor<4xf32>
+  %half = tensor.extract_slice %whole[0] [2] [1] : tensor<4xf32> to tensor<2xf32>
+  %twin = tensor.extract %whole[%i] : tensor<4xf32>
+  // expected-error @below {{'bufferization.materialize_in_destination' op must write operand #1 in place, but the old value is read again}}
+  %new = bufferization.materialize_in_destination %source in %half : (tensor<2xf32>, tensor<2xf32>) -> tensor<2xf32>
+  cf.br ^next(%new : tensor<2xf32>)
+^next(%unused: tensor<2xf32>):
+  // expected-note @below {{the cause is here}}
+  %old = tensor.extract %whole[%i] : tensor<4xf32>
+  return %old : f32
+}

@@ -1,4 +1,4 @@
-//===- ModelState.cpp - The globals of a model ----------------------------===//
+//===- Globals.cpp - Tensors in globals -----------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -7,11 +7,11 @@
 // A load from an `ml_program.global` is a snapshot, and a store is a copy into
 // the global's memory. Saying so gives both their value semantics:
 //
-//   %t = ml_program.global_load @g      =>    %m = memref.get_global @g
-//                                             %t = const.to_tensor (cast %m)
+//   %t = ml_program.global_load @g    =>   %m = memref.get_global @g
+//                                          %t = const.to_tensor (cast %m)
 //
-//   ml_program.global_store @g = %t     =>    %m = memref.get_global @g
-//                                             materialize_in_destination %t, %m
+//   ml_program.global_store @g = %t   =>   %m = memref.get_global @g
+//                                          materialize_in_destination %t, %m
 //
 //===----------------------------------------------------------------------===//
 
@@ -69,8 +69,8 @@ static void rewriteAccess(Operation *op, memref::GlobalOp global) {
 }
 
 LogicalResult
-constmemref::lowerModelState(Operation *module,
-                             const BufferizationOptions &options) {
+constmemref::lowerMLProgramGlobals(Operation *module,
+                                   const BufferizationOptions &options) {
   DenseMap<Attribute, memref::GlobalOp> lowered;
   for (auto global : llvm::make_early_inc_range(
            module->getRegion(0).getOps<ml_program::GlobalOp>())) {
@@ -121,10 +121,12 @@ void constmemref::returnConstantsInPlace(Operation *module,
         llvm::none_of(function.getResultTypes(), llvm::IsaPred<TensorType>))
       continue;
     function.walk([&](ToTensorOp snapshot) {
-      auto view = snapshot.getSource().getDefiningOp<GetGlobalOp>();
-      auto global = view ? symbols.lookupNearestSymbolFrom<memref::GlobalOp>(
-                               view, view.getNameAttr())
-                         : nullptr;
+      Operation *source =
+          skipViews(snapshot.getSource(), isCast).getDefiningOp();
+      memref::GlobalOp global;
+      if (isa_and_nonnull<GetGlobalOp, memref::GetGlobalOp>(source))
+        global = symbols.lookupNearestSymbolFrom<memref::GlobalOp>(
+            source, source->getAttrOfType<FlatSymbolRefAttr>("name"));
       if (!global || !global.getConstant() || !options.isOpAllowed(snapshot) ||
           global.getType().getShape() != snapshot.getType().getShape() ||
           options.defaultMemorySpaceFn(snapshot.getType()) !=
@@ -133,13 +135,13 @@ void constmemref::returnConstantsInPlace(Operation *module,
       // Without `writable` this is to One-Shot what an `arith.constant` is.
       OpBuilder builder(snapshot);
       Value memory = memref::GetGlobalOp::create(
-          builder, view.getLoc(), global.getType(), global.getSymName());
+          builder, source->getLoc(), global.getType(), global.getSymName());
       snapshot->replaceAllUsesWith(bufferization::ToTensorOp::create(
           builder, snapshot.getLoc(), snapshot.getType(), memory,
           /*restrict=*/true));
       snapshot.erase();
-      if (view.use_empty())
-        view.erase();
+      if (source->use_empty())
+        source->erase();
     });
   }
 }
