@@ -217,6 +217,7 @@ LogicalResult BufferizePass::prepare(Operation *module,
   if (failed(checkBufferizable(module, options)) ||
       failed(mergeYields(module, options)))
     return failure();
+  makeGlobalsForConstants(module, options);
   if (failed(lowerMLProgramGlobals(module, options)))
     return failure();
   // The other steps are optional, and add ops that a filter may leave in place.

@@ -8,6 +8,8 @@
 
 #include "Bufferization/BufferGraph.h"
 #include "Bufferization/Scaffold.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -54,6 +56,44 @@ constmemref::mergeYields(Operation *module,
     }
   }
   return success();
+}
+
+void constmemref::makeGlobalsForConstants(
+    Operation *module, const bufferization::BufferizationOptions &options) {
+  SmallVector<arith::ConstantOp> constants;
+  if (!isa<ModuleOp>(module))
+    walkModule(module, [&](Operation *op) {
+      auto constant = dyn_cast<arith::ConstantOp>(op);
+      if (constant && isa<RankedTensorType>(constant.getType()) &&
+          options.isOpAllowed(op))
+        constants.push_back(constant);
+    });
+  if (constants.empty())
+    return;
+  SymbolTable symbols(module);
+  for (arith::ConstantOp constant : constants) {
+    auto tensor = cast<RankedTensorType>(constant.getType());
+    std::optional<Attribute> space = options.defaultMemorySpaceFn(tensor);
+    if (!space || !MemRefType::isValidElementType(tensor.getElementType()))
+      continue;
+    auto type = MemRefType::get(tensor.getShape(), tensor.getElementType(),
+                                AffineMap(), *space);
+    Location loc = constant.getLoc();
+    OpBuilder builder(module->getContext());
+    auto global = memref::GlobalOp::create(
+        builder, loc, "__constant", builder.getStringAttr("private"), type,
+        constant.getValue(), /*constant=*/true,
+        options.bufferAlignment
+            ? builder.getI64IntegerAttr(options.bufferAlignment)
+            : nullptr);
+    StringAttr name =
+        symbols.insert(global, module->getRegion(0).front().begin());
+    builder.setInsertionPoint(constant);
+    Value memory = memref::GetGlobalOp::create(builder, loc, type, name);
+    constant->replaceAllUsesWith(bufferization::ToTensorOp::create(
+        builder, loc, tensor, memory, /*restrict=*/true));
+    constant.erase();
+  }
 }
 
 void constmemref::adaptRecursiveCalls(Operation *module) {

@@ -34,6 +34,12 @@ SetVector<Operation *> findScopesToKeepFromAnalysis(Operation *module);
 LogicalResult mergeYields(Operation *module,
                           const bufferization::BufferizationOptions &options);
 
+/// One-Shot puts the global for a constant into the nearest `builtin.module`,
+/// where an op in a `gpu.module` cannot name it. This makes those globals
+/// first.
+void makeGlobalsForConstants(
+    Operation *module, const bufferization::BufferizationOptions &options);
+
 /// Returns whether `bufferizeBlockArguments` takes the arguments of `block`.
 bool areBranchesBufferized(Block *block,
                            const bufferization::BufferizationOptions &options);
