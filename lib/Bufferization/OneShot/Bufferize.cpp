@@ -230,9 +230,10 @@ LogicalResult BufferizePass::prepare(Operation *module,
   if (!removesOwnOps)
     return success();
   returnConstantsInPlace(module, options);
+  // This needs to see the snapshots of clones, which the next step replaces.
+  moveSnapshotsIntoDefaultSpace(module, options, onCopy);
   if (!copyBeforeWrite)
     exposeUpdates(module, options);
-  moveSnapshotsIntoDefaultSpace(module, options, onCopy);
   return success();
 }
 

@@ -73,6 +73,15 @@ bool PairWalk::isSliceKnownAt(Value value) const {
   });
 }
 
+/// Returns whether the elements of `link.to` are in the order of its source. A
+/// part of a slice that has the slice's size is then all of it.
+static bool keepsOrder(const TensorLink &link) {
+  auto slice = dyn_cast<OffsetSizeAndStrideOpInterface>(link.from->getOwner());
+  return link.overlap != Overlap::Partial ||
+         (slice && llvm::all_of(slice.getStaticStrides(),
+                                [](int64_t stride) { return stride > 0; }));
+}
+
 Allowed PairWalk::stepSecond(const TensorLink &link, Allowed allowed) const {
   if (allowed != WithinSlice && allowed != ExactlySlice)
     return stepFirst(link, allowed);
@@ -88,8 +97,7 @@ Allowed PairWalk::stepSecond(const TensorLink &link, Allowed allowed) const {
           .isEquivalentSubset(link.to, [](Value, Value) { return true; });
   if (extractsSlice)
     return SameIndices;
-  return allowed == ExactlySlice && link.overlap == Overlap::Partial ? None
-                                                                     : allowed;
+  return allowed == WithinSlice || keepsOrder(link) ? allowed : None;
 }
 
 bool PairWalk::areSharingResults(Value first, Value second) const {
