@@ -358,40 +358,6 @@ static void copyConstantsForUnseenCallers(ModuleOp module) {
   }
 }
 
-/// Returns whether `op` frees only memory that no `memref.realloc` touches.
-static bool freesNoReallocation(Operation *op, const BufferGraph &graph) {
-  if (!isa<memref::DeallocOp>(op))
-    return false;
-  SmallVector<Value> roots = graph.findOrigins(op->getOperand(0)).roots;
-  return llvm::all_of(roots,
-                      [](Value root) {
-                        return isa_and_nonnull<memref::AllocOp, CloneOp>(
-                            root.getDefiningOp());
-                      }) &&
-         llvm::none_of(graph.follow(roots).uses, [](BufferUse use) {
-           return use.kinds & (use::Free | kUntracked | use::Return) &&
-                  !isa<memref::DeallocOp>(use.getOwner());
-         });
-}
-
-/// Returns whether there are buffers that `memref.realloc` takes or gives, and
-/// nothing else frees one of them.
-static bool onlyReallocFrees(ModuleOp module) {
-  if (!module.walk([](memref::ReallocOp) { return WalkResult::interrupt(); })
-           .wasInterrupted())
-    return false;
-  CallSummaries calls(module);
-  bool isAlone = true;
-  for (func::FuncOp function : findDefinitions(module)) {
-    BufferGraph graph(function, calls);
-    walkScope(function, [&](Operation *op) {
-      if (!isa<memref::ReallocOp>(op) && hasEffect<MemoryEffects::Free>(op))
-        isAlone &= freesNoReallocation(op, graph);
-    });
-  }
-  return isAlone;
-}
-
 namespace {
 struct DeallocatePass
     : constmemref::impl::ConstDeallocatePassBase<DeallocatePass> {
@@ -422,7 +388,7 @@ LogicalResult DeallocatePass::deallocate(ModuleOp module) {
   if (tensors.wasInterrupted())
     return failure();
 
-  if (onlyReallocFrees(module)) {
+  if (canExpandReallocs(module)) {
     OpPassManager expand(ModuleOp::getOperationName());
     expand.addPass(memref::createExpandReallocPass({/*emitDeallocs=*/false}));
     if (failed(runPipeline(expand, module)))

@@ -9,6 +9,7 @@
 #include "Bufferization/Workarounds/Workarounds.h"
 #include "ConstMemRef/IR/ConstOps.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
@@ -86,6 +87,11 @@ bool constmemref::canManage(Value root, const Aliases &aliases,
           bufferization::BufferizationDialect::kManualDeallocation))
     return false;
 
+  if (root.getDefiningOp<memref::ReallocOp>() &&
+      !(aliases.kinds & (use::Return | use::Keep)))
+    warnOfLeak(root, "the program frees some reallocated buffers itself",
+               root.getDefiningOp());
+
   if (Operation *store = aliases.findUser(use::Keep)) {
     if (mayBeFreedByOthers(root, flow))
       return false;
@@ -109,4 +115,43 @@ bool constmemref::canManage(Value root, const Aliases &aliases,
     }
   }
   return true;
+}
+
+/// Returns the references that may share memory with one that a
+/// `memref.realloc` takes or gives.
+static SetVector<NodeId> findReallocated(Operation *module,
+                                         const FlowGraph &graph) {
+  SetVector<NodeId> sources;
+  module->walk([&](memref::ReallocOp op) {
+    sources.insert(graph.lookup(op.getSource()));
+    sources.insert(graph.lookup(op.getResult()));
+  });
+  sources.remove(kNone);
+  for (size_t i = 0; i < sources.size(); ++i)
+    graph.forEachIn(sources[i],
+                    [&](Edge edge, uint32_t) { sources.insert(edge.from); });
+  return graph.findDerived(sources.getArrayRef(),
+                           [](const Edge &) { return true; });
+}
+
+bool constmemref::canExpandReallocs(Operation *module) {
+  if (!module->walk([](memref::ReallocOp) { return WalkResult::interrupt(); })
+           .wasInterrupted())
+    return false;
+  FlowAnalysis flow(module);
+  const FlowGraph &graph = flow.getGraph();
+  SetVector<NodeId> reallocated = findReallocated(module, graph);
+
+  // What comes from where the graph cannot see may be one of them.
+  SmallVector<NodeId> untraced;
+  for (NodeId id : llvm::seq(graph.size()))
+    if (graph.getOwnOrigin(id) & ~origin::Fresh)
+      untraced.push_back(id);
+  SetVector<NodeId> mayBeAny =
+      graph.findDerived(untraced, [](const Edge &) { return true; });
+
+  return llvm::none_of(graph.getSinks(), [&](const Sink &sink) {
+    return sink.kind & use::AnyFree && !isa<memref::ReallocOp>(sink.op) &&
+           (reallocated.contains(sink.node) || mayBeAny.contains(sink.node));
+  });
 }

@@ -28,6 +28,10 @@ bool isForwarded(OpOperand &use);
 bool canManage(Value root, const Aliases &aliases, const BufferGraph &graph,
                FlowAnalysis &flow);
 
+/// Returns whether there are buffers that `memref.realloc` takes or gives, and
+/// no other op frees one of them. The pass can then see to all their frees.
+bool canExpandReallocs(Operation *module);
+
 } // namespace mlir::constmemref
 
 #endif // CONSTMEMREF_LIB_BUFFERIZATION_DEALLOCATION_MANAGEABLE_H

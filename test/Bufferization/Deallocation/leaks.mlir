@@ -42,3 +42,31 @@ func.func @address() -> (index, index) {
   // expected-note @below {{the cause is here}}
   return %0, %1 : index, index
 }
+
+// -----
+
+func.func @partly_freed() {
+  %small = memref.alloc() : memref<2xi32>
+  %freed = memref.realloc %small : memref<2xi32> to memref<4xi32>
+  memref.dealloc %freed : memref<4xi32>
+  %other = memref.alloc() : memref<2xi32>
+  // expected-warning @below {{this buffer is not freed, because the program frees some reallocated buffers itself}}
+  // expected-note @below {{the cause is here}}
+  %large = memref.realloc %other : memref<2xi32> to memref<4xi32>
+  return
+}
+
+// -----
+
+func.func private @make() -> memref<4xi32> {
+  %new = memref.alloc() : memref<4xi32>
+  return %new : memref<4xi32>
+}
+
+func.func @twin() {
+  %freed = call @make() : () -> memref<4xi32>
+  memref.dealloc %freed : memref<4xi32>
+  %other = memref.alloc() : memref<2xi32>
+  %large = memref.realloc %other : memref<2xi32> to memref<4xi32>
+  return
+}

@@ -28,7 +28,9 @@ def check(path: Path) -> None:
     if prints:
         if "func.func" in output:
             deallocated = "--const-deallocate" in passes
-            output = optimize([f"--const-to-llvm=deallocate={int(not deallocated)}"], output)
+            output = optimize(
+                [f"--const-to-llvm=deallocate={int(not deallocated)}"], output
+            )
         expect("output", run_natively(output, path.parent, valgrind=False), prints)
 
 

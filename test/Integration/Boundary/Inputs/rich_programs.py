@@ -271,7 +271,9 @@ class RichProgram(Program):
         """Flattens a slice that has a gap between its rows."""
         square, one = self.as_square(self.get(WHOLE)), self.constant(1)
         loose = "tensor<?x?xi32>"
-        whole = self.scalar(f"tensor.cast {square} : {SQUARE} to {loose}", tuple, square)
+        whole = self.scalar(
+            f"tensor.cast {square} : {SQUARE} to {loose}", tuple, square
+        )
         column = self.scalar(
             f"tensor.extract_slice {whole}[0, 0] [{self.constant(2)}, {one}] [1, 1] "
             f": {loose} to {loose}",
