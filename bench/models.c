@@ -75,8 +75,9 @@ Descriptor *makeInput(size_t bytes, int rank, const int64_t *shape,
   char *data = mmap(NULL, bytes + kTileBytes, access,
                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   for (size_t at = 0; isF32 && at < bytes; at += kTileBytes)
-    mmap(data + at, kTileBytes, access, MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE,
-         tile, 0);
+    if (mmap(data + at, kTileBytes, access,
+             MAP_PRIVATE | MAP_FIXED | MAP_NORESERVE, tile, 0) == MAP_FAILED)
+      abort();
   Descriptor *input = malloc(sizeof(Descriptor) + sizeof(int64_t) * 2 * rank);
   *input = (Descriptor){data, data, 0};
   for (int64_t dim = rank - 1, stride = 1; dim >= 0; stride *= shape[dim--]) {

@@ -130,7 +130,7 @@ def compare(tool: str, path: Path, directory: Path) -> None:
         sys.exit(f"{path.name}: the two sides return different results")
     rounds = [[time_passes(side, model) for side in sides] for _ in range(REPEATS)]
     our_time, stock_time = map(min, zip(*rounds))
-    megabytes = [side[figure] / 1e6 for figure in (0, 1) for side in (ours, stock)]
+    megabytes = [size / 1e6 for size in (ours[0], stock[0], ours[1], stock[1])]
     cells = "".join(f"{figure:10.2f}" for figure in megabytes)
     print(f"{path.stem:20}{cells}{our_time / stock_time:14.2f}", flush=True)
 

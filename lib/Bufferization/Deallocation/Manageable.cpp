@@ -123,10 +123,10 @@ static SetVector<NodeId> findReallocated(Operation *module,
                                          const FlowGraph &graph) {
   SetVector<NodeId> sources;
   module->walk([&](memref::ReallocOp op) {
-    sources.insert(graph.lookup(op.getSource()));
+    if (NodeId source = graph.lookup(op.getSource()); source != kNone)
+      sources.insert(source);
     sources.insert(graph.lookup(op.getResult()));
   });
-  sources.remove(kNone);
   for (size_t i = 0; i < sources.size(); ++i)
     graph.forEachIn(sources[i],
                     [&](Edge edge, uint32_t) { sources.insert(edge.from); });

@@ -161,7 +161,8 @@ class RichProgram(Program):
 
         def meaning(env: Env) -> list[Any]:
             values = run([], env, initial)
-            for env[i] in range(env[count]):
+            for iteration in range(env[count]):
+                env[i] = iteration
                 env.update(zip(map(str, carried), values))
                 values = run(steps, env, yielded)
             return values
