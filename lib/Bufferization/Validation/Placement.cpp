@@ -109,12 +109,24 @@ OpOperand *Placement::findUnsafeWrite(const TensorGraph &graph) const {
 
 void Placement::dropNeedlessCopies(const TensorGraph &graph) {
   WriteCheck check(graph, calls, analysis);
+  // Many functions need no copy at all, which one round of checks shows.
+  SmallVector<OpOperand *> copies;
+  for (OpOperand *operand : graph.getOperands())
+    if (copied.erase(operand))
+      copies.push_back(operand);
+  if (llvm::none_of(graph.getOperands(), [&](OpOperand *operand) {
+        return check.findObstacle(*operand).has_value();
+      }))
+    return;
+  copied.insert_range(copies);
+
   // Going backwards favours a write over the view or the loop that leads to it.
   // A copy of those is smaller, or is made less often.
-  for (OpOperand *operand : llvm::reverse(graph.getOperands()))
-    if (copied.erase(operand))
-      if (auto obstacle = check.findObstacleToDroppingCopy(*operand))
-        addCopy(*operand, *obstacle);
+  for (OpOperand *operand : llvm::reverse(copies)) {
+    copied.erase(operand);
+    if (auto obstacle = check.findObstacleToDroppingCopy(*operand))
+      addCopy(*operand, *obstacle);
+  }
 }
 
 LogicalResult Placement::validate(Operation *scope) {
