@@ -110,6 +110,15 @@ static Value getBuffer(OpBuilder &builder, Value view) {
   return BorrowOp::create(builder, view.getLoc(), view);
 }
 
+FailureOr<bufferization::AllocTensorOp>
+constmemref::copyTensor(OpBuilder &builder, Location loc, Value tensor) {
+  auto type = dyn_cast<RankedTensorType>(tensor.getType());
+  if (!type)
+    return emitError(loc) << "cannot copy the unranked " << tensor.getType();
+  return bufferization::AllocTensorOp::create(builder, loc, type, ValueRange(),
+                                              tensor);
+}
+
 LogicalResult
 constmemref::resolveBoundaryOp(Operation *op, bool copies,
                                const BufferizationOptions &options) {
@@ -120,11 +129,10 @@ constmemref::resolveBoundaryOp(Operation *op, bool copies,
   Location loc = op->getLoc();
   Value source = op->getOperand(0);
   if (isa<FromTensorOp>(op)) {
-    auto type = dyn_cast<RankedTensorType>(source.getType());
-    if (!type)
-      return emitError(loc) << "cannot copy the unranked " << source.getType();
-    op->setOperand(0, bufferization::AllocTensorOp::create(
-                          builder, loc, type, ValueRange(), source));
+    auto copy = copyTensor(builder, loc, source);
+    if (failed(copy))
+      return failure();
+    op->setOperand(0, copy->getResult());
     return success();
   }
   // This copies the source and not the result. A new tensor would be missing

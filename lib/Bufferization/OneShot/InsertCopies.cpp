@@ -73,22 +73,19 @@ static SmallVector<PlannedCopy> planCopies(const Placement &placement) {
 static FailureOr<AllocTensorOp> insertCopy(const PlannedCopy &planned) {
   Operation *op = planned.operand->getOwner();
   Value source = planned.view ? planned.view : planned.operand->get();
-  auto type = dyn_cast<RankedTensorType>(source.getType());
-  if (!type)
-    return emitError(op->getLoc())
-           << "cannot copy the unranked " << source.getType();
   OpBuilder builder(op);
   if (planned.view)
     builder.setInsertionPointAfter(op);
   else if (isa<scf::InParallelOp, vector::MaskingOpInterface>(
                op->getParentOp()))
     builder.setInsertionPoint(op->getParentOp());
-  auto copy =
-      AllocTensorOp::create(builder, op->getLoc(), type, ValueRange(), source);
+  FailureOr<AllocTensorOp> copy = copyTensor(builder, op->getLoc(), source);
+  if (failed(copy))
+    return failure();
   if (planned.view)
-    source.replaceAllUsesExcept(copy.getResult(), copy);
+    source.replaceAllUsesExcept(copy->getResult(), *copy);
   else
-    planned.operand->set(copy.getResult());
+    planned.operand->set(copy->getResult());
   return copy;
 }
 

@@ -7,6 +7,7 @@
 #ifndef CONSTMEMREF_LIB_BUFFERIZATION_ONESHOT_MODELS_H
 #define CONSTMEMREF_LIB_BUFFERIZATION_ONESHOT_MODELS_H
 
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Bufferization/Transforms/OneShotAnalysis.h"
 
 namespace mlir::constmemref {
@@ -17,6 +18,12 @@ void registerBufferizableModels(DialectRegistry &registry);
 /// Tells the two ops not to decide on their copies during the analysis in
 /// `state`. The caller then calls `resolveBoundaryOp` on each.
 void deferBoundaryDecisions(bufferization::OneShotAnalysisState &state);
+
+/// Returns a copy of `tensor`, or reports that it is unranked. Unlike
+/// upstream's helper it asks for no buffer type, so the tensor may be a block
+/// argument.
+FailureOr<bufferization::AllocTensorOp> copyTensor(OpBuilder &builder,
+                                                   Location loc, Value tensor);
 
 /// Gives `op`, a `from_tensor` or `to_tensor`, a copy of its operand if
 /// `copies`. Either way, its rewrite will then share that operand's buffer.

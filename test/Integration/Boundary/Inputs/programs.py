@@ -103,6 +103,27 @@ def run(steps: Sequence[Step], env: Env, results: Sequence[Var]) -> list[Any]:
     return [env[result.name] for result in results]
 
 
+def repeat(
+    index: str,
+    count: str,
+    initial: Sequence[Var],
+    carried: Sequence[Var],
+    steps: Sequence[Step],
+    yielded: Sequence[Var],
+) -> Callable[[Env], list[Any]]:
+    """Returns the meaning of a loop that runs `steps` for each index below `count`."""
+
+    def meaning(env: Env) -> list[Any]:
+        values = run([], env, initial)
+        for iteration in range(env[count]):
+            env[index] = iteration
+            env.update(zip(map(str, carried), values))
+            values = run(steps, env, yielded)
+        return values
+
+    return meaning
+
+
 def names(items: Sequence[Any]) -> str:
     return ", ".join(map(str, items))
 
@@ -580,15 +601,7 @@ class Program:
         self.indices.pop()
         self.emit("}")
 
-        def meaning(env: Env) -> list[Any]:
-            values = run([], env, initial)
-            for iteration in range(env[count]):
-                env[i] = iteration
-                env.update(zip(map(str, carried), values))
-                values = run(steps, env, yielded)
-            return values
-
-        self.assign(results, meaning)
+        self.assign(results, repeat(i, count, initial, carried, steps, yielded))
 
     def parallel_loop(self) -> None:
         """Updates the two halves of a tensor."""

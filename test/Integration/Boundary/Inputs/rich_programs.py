@@ -18,6 +18,7 @@ from programs import (
     Step,
     Var,
     names,
+    repeat,
     replace,
     run,
     typed,
@@ -159,15 +160,7 @@ class RichProgram(Program):
         self.indices.pop()
         self.emit(f"{done}:")
 
-        def meaning(env: Env) -> list[Any]:
-            values = run([], env, initial)
-            for iteration in range(env[count]):
-                env[i] = iteration
-                env.update(zip(map(str, carried), values))
-                values = run(steps, env, yielded)
-            return values
-
-        self.assign(carried, meaning)
+        self.assign(carried, repeat(i, count, initial, carried, steps, yielded))
 
     def do_while(self) -> None:
         """An `scf.while` that works in both regions, on values of other types."""
