@@ -8,43 +8,24 @@ For each file that stock mlir-opt accepts, it checks that
               then prints what stock mlir-opt prints;
   complete    marking any argument that inference left mutable fails
               --const-verify=strict;
-  optimize    the legalized file still verifies after each stock pass that
-              succeeds on the plain file.
 Files with to_buffer or to_tensor get only the first two checks, because
 legalization rewrites those ops for good.
+
+It then sweeps every stock pass over the files; see pass_sweep.py.
 """
 
 import argparse
 import os
 import re
-import subprocess
 import sys
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
-STOCK_PASSES = [
-    "--canonicalize",
-    "--cse",
-    "--inline",
-    "--sccp",
-    "--symbol-dce",
-    "--remove-dead-values",
-    "--loop-invariant-code-motion",
-    "--fold-memref-alias-ops",
-    "--convert-linalg-to-loops",
-    "--lower-affine",
-    "--convert-scf-to-cf",
-    "--affine-loop-fusion",
-    "--affine-loop-invariant-code-motion",
-    "--affine-parallelize",
-    "--optimize-allocation-liveness",
-    "--buffer-loop-hoisting",
-    "--promote-buffers-to-stack",
-    "--gpu-kernel-outlining",
-]
-LEGALIZE = ["--const-infer", "--const-legalize-casts"]
+from opt_tool import LEGALIZE, run
+from pass_sweep import sweep
+
 REMARK = re.compile(r"remark: argument #(\d+) of @(.*) stays mutable: (.*)")
 DECLARATION = re.compile(r"<stdin>:(\d+):(\d+): note: the argument is declared")
 
@@ -63,22 +44,6 @@ class Report:
         else:
             self.failures.append(f"{name}: {detail}".rstrip())
         return holds
-
-
-def run(tool: str, flags: list[str], text: str) -> subprocess.CompletedProcess[str]:
-    command = [tool, "--allow-unregistered-dialect", "--mlir-disable-threading"]
-    try:
-        return subprocess.run(
-            command + flags,
-            input=text,
-            capture_output=True,
-            check=False,
-            encoding="utf-8",
-            errors="surrogateescape",
-            timeout=120,
-        )
-    except subprocess.TimeoutExpired:
-        return subprocess.CompletedProcess(command, 124, "", "timed out")
 
 
 def without_names(message: str) -> str:
@@ -139,13 +104,6 @@ def check_file(path: Path, args: argparse.Namespace) -> Report:
     ):
         return report
     check_inference(args.tool, path, stock.stdout, report)
-    # With nothing inferred and no const in the file, the typed IR is the plain IR.
-    is_typed = report.inferred.total() > 0 or "const." in stock.stdout
-    for flag in STOCK_PASSES if is_typed and not args.quick else []:
-        typed = run(args.tool, [*LEGALIZE, flag, "--const-verify"], text)
-        if typed.returncode == 0 or run(args.mlir_opt, [flag], text).returncode == 0:
-            detail = f"{path} {flag}\n{typed.stderr[:1000]}"
-            report.check("optimize", typed.returncode == 0, detail)
     return report
 
 
@@ -158,6 +116,9 @@ def main() -> int:
     parser.add_argument("--tool", default=str(built), help="path of constmemref-opt")
     parser.add_argument("--mlir-opt", default="mlir-opt-22", help="the stock tool")
     parser.add_argument("--quick", action="store_true", help="skip the stock passes")
+    parser.add_argument(
+        "--pass", dest="passes", action="append", help="sweep only this stock pass"
+    )
     args = parser.parse_args()
     files = sorted(args.folder.rglob("*.mlir"))
     if not files:
@@ -172,6 +133,10 @@ def main() -> int:
                 total.warnings += report.warnings
                 total.reasons += report.reasons
                 total.inferred += report.inferred
+        swept: Counter[str] = Counter()
+        if not args.quick:
+            swept, failures = sweep(files, args.tool, args.mlir_opt, args.passes)
+            total.failures += failures
     except FileNotFoundError as error:
         parser.error(f"cannot find {error.filename}; see --tool and --mlir-opt")
 
@@ -179,6 +144,7 @@ def main() -> int:
         print(f"FAILED {failure}")
     for title, counts in [
         ("checks passed", total.passed),
+        ("stock passes", swept),
         ("warnings", total.warnings),
         ("attributes inferred", total.inferred),
         (f"reasons why {total.reasons.total()} arguments stay mutable", total.reasons),

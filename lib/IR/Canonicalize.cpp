@@ -15,6 +15,9 @@
 // has yet to report. A call must keep it too. There, a cast right before the
 // call declares the read.
 //
+// That is not enough for every program, which is why `--const-without-types`
+// exists. It keeps right the pipelines of hosts that rely on it.
+//
 //===----------------------------------------------------------------------===//
 
 #include "IR/Canonicalize.h"
@@ -191,27 +194,13 @@ LogicalResult LoadOp::canonicalize(LoadOp op, PatternRewriter &rewriter) {
   return success();
 }
 
-/// Returns whether an op in an affine loop may write `memref` itself. The
-/// answer is yes if it has more than `maxUsers` users.
-static bool mayBeWrittenByAffineLoop(Value memref, size_t maxUsers = SIZE_MAX) {
-  for (Operation *user : memref.getUsers()) {
-    if (maxUsers-- == 0)
-      return true;
-    if (isa<CastOp, memref::LoadOp, memref::DimOp, affine::AffineLoadOp>(user))
-      continue;
-    if (user->getParentOfType<affine::AffineForOp>())
-      return true;
-  }
-  return false;
-}
-
-void CastOp::getEffects(
-    SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
-  // Passes ask often, so the search is bounded.
-  constexpr size_t kMaxUsers = 1024;
-  if (isa<MemRefType>(getSource().getType()) &&
-      mayBeWrittenByAffineLoop(getSource(), kMaxUsers))
-    effects.emplace_back(MemoryEffects::Read::get(), &getSourceMutable());
+/// Returns whether an op in an affine loop may write `memref` itself.
+static bool mayBeWrittenByAffineLoop(Value memref) {
+  return llvm::any_of(memref.getUsers(), [](Operation *user) {
+    return !isa<CastOp, memref::LoadOp, memref::DimOp, affine::AffineLoadOp>(
+               user) &&
+           user->getParentOfType<affine::AffineForOp>();
+  });
 }
 
 /// Returns whether nothing but casts stands between `cast` and `user`.
@@ -222,9 +211,7 @@ static bool isNextTo(CastOp cast, Operation *user) {
   return op == cast;
 }
 
-/// If an affine loop may write the source of `cast`, puts a copy of the cast
-/// right before each op that reads through it.
-static bool moveNextToReaders(CastOp cast, RewriterBase &rewriter) {
+bool constmemref::moveNextToReaders(CastOp cast, RewriterBase &rewriter) {
   SmallVector<OpOperand *> distant;
   for (OpOperand &use : cast->getUses()) {
     Operation *user = use.getOwner();

@@ -15,6 +15,10 @@ namespace mlir::constmemref {
 /// source is a cast of. Returns whether there was one.
 bool redirectReads(BorrowOp borrow, RewriterBase &rewriter);
 
+/// If an affine loop may write the source of `cast`, puts a copy of the cast
+/// right before each op that reads through it. Returns whether there was one.
+bool moveNextToReaders(CastOp cast, RewriterBase &rewriter);
+
 /// Makes the reads through `cast` visible as reads of its plain source. Returns
 /// whether anything changed.
 bool exposeReads(CastOp cast, RewriterBase &rewriter);

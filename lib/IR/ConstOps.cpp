@@ -93,6 +93,12 @@ void CastOp::build(OpBuilder &builder, OperationState &state, Value source) {
   build(builder, state, addConst(source.getType()), source);
 }
 
+void CastOp::getEffects(
+    SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
+  if (isa<BaseMemRefType>(getSource().getType()))
+    effects.emplace_back(MemoryEffects::Read::get(), &getSourceMutable());
+}
+
 LogicalResult CastOp::verify() {
   if (!isCastable(getSource().getType(), getType()))
     return emitOpError() << "cannot cast " << getSource().getType() << " to "

@@ -7,6 +7,7 @@
 #include "IR/References.h"
 
 #include "ConstMemRef/IR/ConstDialect.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
@@ -72,6 +73,37 @@ bool constmemref::isContainer(Type type) {
 bool constmemref::isHandle(Type type) {
   return !isData(type) && !isBuffer(type) && !isa<FunctionType>(type) &&
          !isToken(type);
+}
+
+bool constmemref::holdsConst(Type type) {
+  // A walk is slow, so the common types are answered without one.
+  while (auto memref = dyn_cast<MemRefType>(type))
+    type = memref.getElementType();
+  if (isa<ConstMemRefType>(type))
+    return true;
+  if (auto function = dyn_cast<FunctionType>(type))
+    return llvm::any_of(function.getInputs(), holdsConst) ||
+           llvm::any_of(function.getResults(), holdsConst);
+  return !isScalar(type) &&
+         type.walk([](ConstMemRefType) { return WalkResult::interrupt(); })
+             .wasInterrupted();
+}
+
+bool constmemref::usesConstTypes(Operation *op) {
+  if (auto function =
+          op->getNumRegions() ? dyn_cast<FunctionOpInterface>(op) : nullptr)
+    return holdsConst(function.getFunctionType());
+  return llvm::any_of(op->getOperandTypes(), holdsConst) ||
+         llvm::any_of(op->getResultTypes(), holdsConst);
+}
+
+bool constmemref::hasConstTypes(Operation *root) {
+  return root
+      ->walk<WalkOrder::PreOrder>([](Operation *op) {
+        return usesConstTypes(op) ? WalkResult::interrupt()
+                                  : WalkResult::advance();
+      })
+      .wasInterrupted();
 }
 
 //===----------------------------------------------------------------------===//

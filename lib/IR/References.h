@@ -7,7 +7,7 @@
 #ifndef CONSTMEMREF_LIB_IR_REFERENCES_H
 #define CONSTMEMREF_LIB_IR_REFERENCES_H
 
-#include "mlir/IR/Types.h"
+#include "mlir/IR/Operation.h"
 
 namespace mlir::constmemref {
 
@@ -38,6 +38,16 @@ bool isContainer(Type type);
 /// Returns whether `type` is none of data, buffer, token and function. Such a
 /// value may refer to memory in a way that we do not know.
 bool isHandle(Type type);
+
+/// Returns whether `type` is a const memref, or has one anywhere in it.
+bool holdsConst(Type type);
+
+/// Returns whether the signature of `op`, or else an operand or a result of it,
+/// holds const.
+bool usesConstTypes(Operation *op);
+
+/// Returns whether that is so of `root` or of an op inside it.
+bool hasConstTypes(Operation *root);
 
 /// Returns whether taking a value of type `from` as a `to` may give write
 /// access to memory that somebody holds as const. It looks at every position in

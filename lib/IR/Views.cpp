@@ -6,7 +6,11 @@
 
 #include "IR/Views.h"
 
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Interfaces/CallInterfaces.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 
@@ -65,6 +69,17 @@ bool constmemref::mayReinterpret(Operation *op) {
          !isa<RegionBranchOpInterface, SelectLikeOpInterface, CallOpInterface>(
              op) &&
          !isa<LoadOp, memref::LoadOp, memref::StoreOp>(op);
+}
+
+bool constmemref::isMerge(Operation *op) {
+  auto isBranch = [](Operation *candidate) {
+    return isa<arith::SelectOp, cf::BranchOp, cf::CondBranchOp, cf::SwitchOp,
+               scf::IfOp, scf::ForOp, scf::WhileOp, scf::IndexSwitchOp,
+               scf::ExecuteRegionOp, affine::AffineForOp, affine::AffineIfOp>(
+        candidate);
+  };
+  return isBranch(op) ||
+         (op->hasTrait<OpTrait::IsTerminator>() && isBranch(op->getParentOp()));
 }
 
 FlatSymbolRefAttr constmemref::getGlobalName(Operation *op) {

@@ -40,6 +40,10 @@ bool mayReinterpret(Operation *op);
 /// from upstream's function of this name only in that it ends on a cycle.
 Value skipViewLikeOps(Value memref);
 
+/// Returns whether `op` is a select, a branch, a loop or a terminator of one,
+/// of a kind that passes values of any type on unchanged.
+bool isMerge(Operation *op);
+
 /// Returns the name of the global that `op` gets, const or not, or null.
 FlatSymbolRefAttr getGlobalName(Operation *op);
 

@@ -9,13 +9,25 @@ constmemref_library(ConstMemRefTransforms
   LegalizeSignatures.cpp
   LoadEffects.cpp
   Materializations.cpp
+  OpErasure.cpp
   PrintAnalysis.cpp
   Registration.cpp
+  RuntimeVerification.cpp
   StockDeallocation.cpp
   TextNesting.cpp
   TypeErasure.cpp
   Verify.cpp
   VerifyEach.cpp
+  WithoutTypes/Adapters.cpp
+  WithoutTypes/Hide.cpp
+  WithoutTypes/PassLists.cpp
+  WithoutTypes/Recheck.cpp
+  WithoutTypes/Records.cpp
+  WithoutTypes/RestoreOps.cpp
+  WithoutTypes/RestoreTypes.cpp
+  WithoutTypes/StockPasses.cpp
+  WithoutTypes/WithoutTypes.cpp
+  WithoutTypes/WrapStockPasses.cpp
 
   LINK ConstMemRefAnalysis
 
@@ -23,4 +35,5 @@ constmemref_library(ConstMemRefTransforms
   MLIRAsmParser
   MLIRParser
   MLIRPass
+  MLIRRuntimeVerifiableOpInterface
 )

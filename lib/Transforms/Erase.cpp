@@ -19,9 +19,8 @@
 #include "Analysis/Checker/Findings.h"
 #include "ConstMemRef/IR/ConstOps.h"
 #include "ConstMemRef/Transforms/Passes.h"
-#include "Transforms/BufferCopies.h"
 #include "Transforms/Facts.h"
-#include "Transforms/TypeErasure.h"
+#include "Transforms/OpErasure.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -33,59 +32,6 @@ namespace mlir::constmemref {
 
 using namespace mlir;
 using namespace mlir::constmemref;
-
-/// Returns whether `op` only adds or drops const, though it is not ours.
-static bool isQualifierCast(Operation *op, TypeEraser &eraser) {
-  if (!isa<UnrealizedConversionCastOp>(op) || op->getNumOperands() == 0 ||
-      llvm::equal(op->getOperandTypes(), op->getResultTypes()))
-    return false;
-  return llvm::equal(op->getOperandTypes(), op->getResultTypes(),
-                     [&](Type from, Type to) {
-                       return eraser.erase(from) == eraser.erase(to);
-                     });
-}
-
-/// Builds the stock form of `op`, or returns null if it has none. The types are
-/// erased already, so the op's typed accessors must not be used.
-static Value buildStockOp(Operation *op) {
-  ImplicitLocOpBuilder builder(op->getLoc(), op);
-  Type type = op->getResult(0).getType();
-  if (auto global = dyn_cast<GetGlobalOp>(op))
-    return memref::GetGlobalOp::create(builder, type, global.getNameAttr());
-  Value source = op->getOperand(0);
-  if (isa<LoadOp>(op))
-    return memref::LoadOp::create(builder, source,
-                                  op->getOperands().drop_front());
-  if (isa<CloneOp>(op)) {
-    bufferization::BufferizationOptions plainAlloc;
-    plainAlloc.bufferAlignment = 0;
-    FailureOr<Value> copy = copyBufferAs(builder, op->getLoc(), source,
-                                         cast<MemRefType>(type), plainAlloc);
-    assert(succeeded(copy) && "the identity layout can always be allocated");
-    return *copy;
-  }
-  if (source.getType() != type)
-    return memref::CastOp::create(builder, type, source);
-  return {};
-}
-
-static LogicalResult replaceOp(Operation *op) {
-  if (Value stock = buildStockOp(op)) {
-    for (NamedAttribute attr : op->getDiscardableAttrs())
-      stock.getDefiningOp()->setAttr(attr.getName(), attr.getValue());
-    op->getResult(0).replaceAllUsesWith(stock);
-  } else {
-    for (OpResult result : op->getResults()) {
-      Value source = op->getOperand(result.getResultNumber());
-      // Only a graph region or an unreachable block can hold such a cycle.
-      if (source.getDefiningOp() == op)
-        return emitError(op->getLoc()) << "cannot erase a view of itself";
-      result.replaceAllUsesWith(source);
-    }
-  }
-  op->erase();
-  return success();
-}
 
 static LogicalResult checkBufferized(Operation *root) {
   bool bufferized = true;
@@ -115,8 +61,8 @@ static LogicalResult eraseConst(Operation *root) {
     return failure();
   // First to last, so that each use moves once along a chain of views.
   for (Operation *op : replaced)
-    if (failed(replaceOp(op)))
-      return failure();
+    if (failed(replaceWithStockOp(op)))
+      return emitError(op->getLoc()) << "cannot erase a view of itself";
   return success();
 }
 

@@ -35,6 +35,9 @@ void retypeMerges(const FlowGraph &graph);
 void foldCasts(Operation *root);
 
 /// Folds, merges and erases casts and borrows until none is spare.
+void mergeCasts(Operation *root);
+
+/// Also sends the reads of a local const view to the memref itself.
 void minimizeCasts(Operation *root);
 
 } // namespace mlir::constmemref

@@ -18,10 +18,6 @@
 
 #include "IR/Canonicalize.h"
 #include "IR/Views.h"
-#include "mlir/Dialect/Affine/IR/AffineOps.h"
-#include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/PatternMatch.h"
 
 using namespace mlir;
@@ -30,18 +26,6 @@ using namespace mlir::constmemref;
 //===----------------------------------------------------------------------===//
 // Const through control flow
 //===----------------------------------------------------------------------===//
-
-/// Returns whether `op` passes values of any type on unchanged.
-static bool isMerge(Operation *op) {
-  auto isBranch = [](Operation *candidate) {
-    return isa<arith::SelectOp, cf::BranchOp, cf::CondBranchOp, cf::SwitchOp,
-               scf::IfOp, scf::ForOp, scf::WhileOp, scf::IndexSwitchOp,
-               scf::ExecuteRegionOp, affine::AffineForOp, affine::AffineIfOp>(
-        candidate);
-  };
-  return isBranch(op) ||
-         (op->hasTrait<OpTrait::IsTerminator>() && isBranch(op->getParentOp()));
-}
 
 namespace {
 /// Values that control flow ties to one type.
@@ -147,9 +131,9 @@ void constmemref::foldCasts(Operation *root) {
       op->erase();
 }
 
-void constmemref::minimizeCasts(Operation *root) {
+/// Folds, merges and erases casts and borrows. Returns those that remain.
+static std::vector<Operation *> removeSpareCasts(Operation *root) {
   std::vector<Operation *> ops;
-  IRRewriter rewriter(root->getContext());
   root->walk([&](Operation *op) {
     if (isa<CastOp, BorrowOp>(op))
       ops.push_back(op);
@@ -181,7 +165,20 @@ void constmemref::minimizeCasts(Operation *root) {
         std::exchange(op, nullptr)->erase();
     llvm::erase(ops, nullptr);
   }
+  return ops;
+}
 
+void constmemref::mergeCasts(Operation *root) {
+  IRRewriter rewriter(root->getContext());
+  for (Operation *op : removeSpareCasts(root))
+    if (auto cast = dyn_cast<CastOp>(op))
+      if (moveNextToReaders(cast, rewriter) && cast->use_empty())
+        cast.erase();
+}
+
+void constmemref::minimizeCasts(Operation *root) {
+  IRRewriter rewriter(root->getContext());
+  std::vector<Operation *> ops = removeSpareCasts(root);
   // Each borrow now has a source of its own, which keeps this linear.
   for (Operation *op : ops)
     if (auto borrow = dyn_cast<BorrowOp>(op))

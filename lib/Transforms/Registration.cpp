@@ -7,12 +7,14 @@
 #include "ConstMemRef/Registration.h"
 
 #include "ConstMemRef/Transforms/Passes.h"
+#include "Transforms/RuntimeVerification.h"
 #include "Transforms/StockDeallocation.h"
 
 using namespace mlir;
 
 void constmemref::registerConstCore(DialectRegistry &registry) {
   registry.insert<ConstDialect>();
+  registerRuntimeVerification(registry);
   registerStockDeallocationCheck(registry);
 }
 
@@ -23,4 +25,5 @@ void constmemref::registerConstCorePasses() {
   registerConstLoadEffectsPass();
   registerConstPrintAnalysisPass();
   registerConstVerifyPass();
+  registerConstWithoutTypesPass();
 }

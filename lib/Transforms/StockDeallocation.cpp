@@ -12,7 +12,8 @@
 //     scf.yield (const.cast %m)       it would free %m before this yield
 //   }
 //
-// Where that would happen, this model makes it refuse.
+// Where that would happen, this model makes it refuse. That is for hosts that
+// run it on typed IR; under `--const-without-types` it sees plain memrefs.
 //
 //===----------------------------------------------------------------------===//
 

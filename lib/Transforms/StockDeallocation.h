@@ -14,8 +14,8 @@ namespace mlir::constmemref {
 /// Makes stock deallocation refuse the const views that it would get wrong.
 void registerStockDeallocationCheck(DialectRegistry &registry);
 
-/// Stands on a function while `--const-deallocate` runs stock deallocation
-/// there. That pass has dealt with the const views, so the check is off.
+/// Stands on a function while one of our passes runs stock deallocation there.
+/// That pass has dealt with the const views, so the check is off.
 constexpr StringLiteral kViewsHandledAttrName = "const_scaffold.views_handled";
 
 } // namespace mlir::constmemref

@@ -21,10 +21,14 @@
 #include "ConstMemRef/Pipelines/VerifyEach.h"
 
 #include "Analysis/Checker/Findings.h"
+#include "IR/References.h"
+#include "Transforms/WithoutTypes/PassLists.h"
+#include "Transforms/WithoutTypes/StockPasses.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
+#include "llvm/ADT/StringSet.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
@@ -66,16 +70,13 @@ private:
   void checkNested(Pass *pass, Operation *op);
   bool replay(bool report);
   void blame(const Pass *pass);
+  void warnIfBlind(Pass *pass, Operation *op);
 
   bool strict;
+  llvm::StringSet<> warnedOf;
   std::unique_ptr<Run> run;
 };
 } // namespace
-
-/// The pass that runs a nested pipeline has no public type.
-static bool isAdaptor(Pass *pass) {
-  return pass->getName().ends_with("OpToOpPassAdaptor");
-}
 
 bool VerifyEach::isBroken(Operation *root, bool report) {
   ProgramAnalysis analysis(root);
@@ -96,6 +97,18 @@ void VerifyEach::blame(const Pass *pass) {
   if (!pass->getArgument().empty())
     error << "--" << pass->getArgument() << " ";
   error << "(" << pass->getName() << ") broke the const rules";
+}
+
+void VerifyEach::warnIfBlind(Pass *pass, Operation *op) {
+  if (isAdaptor(*pass) || warnedOf.contains(pass->getArgument()) ||
+      !PassKinds(*pass).hasBlind() || !hasConstTypes(op))
+    return;
+  warnedOf.insert(pass->getArgument());
+  InFlightDiagnostic warning = emitWarning(op->getLoc());
+  warning << "pass --" << pass->getArgument()
+          << " cannot see through const types, and may miscompile this op";
+  warning.attachNote() << "call 'wrapStockPasses' on the pass manager, or run "
+                          "the pass in '--const-without-types'";
 }
 
 /// A pipeline that a pass runs for itself may go through any state.
@@ -120,14 +133,16 @@ void VerifyEach::runBeforePass(Pass *pass, Operation *op) {
       blame(pass);
       signalPassFailure(pass);
       run->isRefused = true;
-    } else if (isAdaptor(pass)) {
+    } else if (isAdaptor(*pass)) {
       run->shadow = op->clone();
       run->shadowOf[op] = *run->shadow;
     }
+    warnIfBlind(pass, op);
   }
   if (isPartOfAnotherPass(op))
     return;
-  if (!isAdaptor(pass)) {
+  if (!isAdaptor(*pass)) {
+    warnIfBlind(pass, op);
     run->running[op] = pass;
     return;
   }
@@ -219,9 +234,9 @@ void VerifyEach::runAfterPass(Pass *pass, Operation *op) {
   }
   if (run->isRefused)
     return run.reset();
-  bool broken =
-      isAdaptor(pass) ? replay(/*report=*/true) : isBroken(op, /*report=*/true);
-  if (broken && !isAdaptor(pass))
+  bool broken = isAdaptor(*pass) ? replay(/*report=*/true)
+                                 : isBroken(op, /*report=*/true);
+  if (broken && !isAdaptor(*pass))
     blame(pass);
   if (broken)
     signalPassFailure(pass);
@@ -249,7 +264,7 @@ void VerifyEach::runAfterPassFailed(Pass *pass, Operation *op) {
     replay(/*report=*/true);
   else if (!run->isRefused && !pass->getArgument().starts_with("const-") &&
            failsBorrowCheck(op) &&
-           !(isAdaptor(pass) && replay(/*report=*/false)))
+           !(isAdaptor(*pass) && replay(/*report=*/false)))
     blame(pass);
   run.reset();
 }

@@ -9,6 +9,7 @@
 #include "ConstMemRef/Pipelines/VerifyEach.h"
 #include "ConstMemRef/Registration.h"
 #include "ConstMemRef/Transforms/Passes.h"
+#include "ConstMemRef/Transforms/WithoutTypes.h"
 #include "mlir/IR/DialectRegistry.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
@@ -67,7 +68,8 @@ static int run(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
   MlirOptMainConfig config = stock;
   config.setPassPipelineSetupFn([&](PassManager &pm) {
-    if (failed(stock.setupPassPipeline(pm)))
+    if (failed(stock.setupPassPipeline(pm)) ||
+        failed(constmemref::wrapStockPasses(pm, /*oneByOne=*/verifyEach)))
       return failure();
     if (verifyEach && pm.empty())
       pm.addPass(constmemref::createConstVerifyPass());

@@ -49,9 +49,9 @@ def Const_CastOp : Const_ViewOp<"cast", [
     that `memref.cast` allows, and add const to an element that is a memref.
     It erases to nothing, or to `memref.cast`.
 
-    The op is pure, with one exception. If an affine loop may write the source,
-    it declares a read of it, because loop fusion cannot see the reads that go
-    through the view.
+    A cast of a plain memref declares a read of it. That stands for the reads
+    through the view, which a stock pass that looks only at memrefs would miss.
+    A cast of a const memref is pure.
 
     ```mlir
     func.func @cast(%m: memref<4xf32>) -> !const.memref<?xf32> {

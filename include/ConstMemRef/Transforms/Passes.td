@@ -85,4 +85,27 @@ def ConstLegalizeCastsPass : Pass<"const-legalize-casts"> {
   let dependentDialects = ["::mlir::constmemref::ConstDialect"];
 }
 
+def ConstWithoutTypesPass : Pass<"const-without-types"> {
+  let summary = "Run a pipeline on the erased program, then restore const";
+  let description = [{
+    Checks the const rules, turns const into attributes, runs the pipeline,
+    restores the types and checks again. So a pass that cannot see through const
+    does just what it does to the erased program.
+
+    A write or a free that the pipeline has added is an error. An argument that
+    it has only made unprovable loses const, with a warning.
+  }];
+  let options = [
+    Option<"pipeline", "pipeline", "std::string", "",
+           "The passes to run, which are nested as they need">,
+    Option<"tolerateFindings", "tolerate-findings", "bool", "false",
+           "Leave the errors that the input has already to --const-verify">
+  ];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect",
+    "::mlir::constmemref::ConstDialect",
+    "::mlir::memref::MemRefDialect"
+  ];
+}
+
 #endif // CONSTMEMREF_TRANSFORMS_PASSES_TD

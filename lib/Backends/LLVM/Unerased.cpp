@@ -13,25 +13,12 @@
 #include "Backends/LLVM/Unerased.h"
 
 #include "ConstMemRef/IR/ConstDialect.h"
+#include "IR/References.h"
 #include "mlir/Conversion/ConvertToLLVM/ToLLVMInterface.h"
-#include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Transforms/DialectConversion.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
-
-static bool holdsConst(Type type) {
-  return !type.isIntOrIndexOrFloat() &&
-         type.walk([](ConstMemRefType) { return WalkResult::interrupt(); })
-             .wasInterrupted();
-}
-
-static bool usesConst(Operation *op) {
-  if (auto function = dyn_cast<FunctionOpInterface>(op))
-    return holdsConst(function.getFunctionType());
-  return llvm::any_of(op->getOperandTypes(), holdsConst) ||
-         llvm::any_of(op->getResultTypes(), holdsConst);
-}
 
 namespace {
 /// Says why the conversion is about to fail.
@@ -41,7 +28,7 @@ struct ReportUnerased : RewritePattern {
 
   LogicalResult matchAndRewrite(Operation *op,
                                 PatternRewriter &) const override {
-    if (usesConst(op))
+    if (usesConstTypes(op))
       emitError(op->getLoc())
           << "const reaches code generation; run '--const-erase' first";
     return failure();
@@ -55,7 +42,7 @@ struct RejectConst : ConvertToLLVMPatternInterface {
       ConversionTarget &target, LLVMTypeConverter &,
       RewritePatternSet &patterns) const override {
     target.markUnknownOpDynamicallyLegal([](Operation *op) {
-      return usesConst(op) ? std::optional(false) : std::nullopt;
+      return usesConstTypes(op) ? std::optional(false) : std::nullopt;
     });
     patterns.add<ReportUnerased>(getContext());
   }

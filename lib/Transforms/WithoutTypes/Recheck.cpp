@@ -1,0 +1,187 @@
+//===- Recheck.cpp - What a pipeline has broken ---------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// An error that the program did not have before has one of two causes:
+//
+//   - The pipeline added a write or a free. That is reported.
+//   - It made a value unprovable, as a lowering to an external call does. The
+//     program means what it meant, so this must not stop it:
+//
+//       @f(%c: !const.memref<4xf32>)             @f(%m: memref<4xf32>)
+//         call @library(const.borrow %c)    =>     call @library(%m)
+//
+//     Where there is no such argument to give up const, the op is waived.
+//
+//===----------------------------------------------------------------------===//
+
+#include "ConstMemRef/IR/ConstOps.h"
+#include "IR/References.h"
+#include "Transforms/WithoutTypes/Steps.h"
+
+using namespace mlir;
+using namespace mlir::constmemref;
+
+static std::vector<Finding> findNewErrors(ProgramAnalysis &analysis,
+                                          const OpRecords &records) {
+  auto hadFinding = [&](Operation *op) {
+    return llvm::any_of(records.lookupAll(op), [](const OpRecord *record) {
+      return record->hadFinding;
+    });
+  };
+  std::vector<Finding> findings = checkAllRules(analysis);
+  llvm::erase_if(findings, [&](const Finding &finding) {
+    const Function *function = analysis.getCallGraph().getEnclosing(finding.op);
+    return !finding.isError() || hadFinding(finding.op) ||
+           (function && hadFinding(function->op));
+  });
+  return findings;
+}
+
+//===----------------------------------------------------------------------===//
+// Arguments that lose const
+//===----------------------------------------------------------------------===//
+
+/// Makes an argument plain. `restoreTypes` has given it at most one borrow, and
+/// a cast at each call.
+static void makePlain(const Function &function, unsigned index) {
+  FunctionOpInterface op = function.op;
+  op.removeArgAttr(index, ConstDialect::kReadonlyAttrName);
+  op.removeArgAttr(index, ConstDialect::kImmutableAttrName);
+  BlockArgument argument = op.getArgument(index);
+  if (!isa<ConstMemRefType>(argument.getType()))
+    return;
+
+  SmallVector<OpOperand *> uses(llvm::make_pointer_range(argument.getUses()));
+  argument.setType(dropConst(argument.getType()));
+  for (OpOperand *use : uses) {
+    Operation *user = use->getOwner();
+    if (isa<BorrowOp>(user)) {
+      user->getResult(0).replaceAllUsesWith(argument);
+      user->erase();
+    } else {
+      OpBuilder builder(user);
+      use->set(CastOp::create(builder, user->getLoc(), argument));
+    }
+  }
+  SmallVector<Type> inputs(op.getArgumentTypes());
+  inputs[index] = argument.getType();
+  op.setType(op.cloneTypeWith(inputs, op.getResultTypes()));
+
+  for (const CallSite *site : function.callSites) {
+    OpOperand &use = site->arguments[index];
+    auto cast = use.get().getDefiningOp<CastOp>();
+    OpBuilder builder(site->op);
+    if (cast && cast.getSource().getType() == argument.getType())
+      use.set(cast.getSource());
+    else
+      use.set(BorrowOp::create(builder, site->op->getLoc(), use.get()));
+  }
+}
+
+/// Takes const from each argument that was proved read-only, and that may now
+/// escape or be freed under a condition. Returns whether there was one.
+static bool demoteUnprovable(FlowAnalysis &flow, const ArgumentMarkers &markers,
+                             StringRef pipeline) {
+  SmallVector<std::pair<const Function *, unsigned>> demoted;
+  for (const Function &function : flow.getCallGraph().getFunctions()) {
+    if (!function.isDefined)
+      continue;
+    for (BlockArgument argument : function.op.getArguments()) {
+      bool isTypeFixed = function.isAddressTaken || function.hasOpaqueUses ||
+                         holdsConst(dropConst(argument.getType()));
+      if (!markers.lookup(argument).wasProvedReadOnly ||
+          (isTypeFixed && isa<ConstMemRefType>(argument.getType())))
+        continue;
+      const Reachability *uses = flow.findReasonToBeMutable(argument);
+      if (!uses)
+        continue;
+      const Sink &sink = flow.getSink(*uses, flow.getGraph().lookup(argument));
+      if (sink.kind & (use::Write | use::Free))
+        continue;
+      demoted.emplace_back(&function, argument.getArgNumber());
+      InFlightDiagnostic warning = emitWarning(argument.getLoc());
+      warning << "argument #" << argument.getArgNumber() << " of "
+              << symbolName(function) << " loses const, which cannot be proved "
+              << "after '" << pipeline << "'";
+      warning.attachNote(sink.op->getLoc())
+          << quoteName(sink.op) << " "
+          << describeUse(sink, flow.getCallGraph(), "it");
+    }
+  }
+  for (auto [function, index] : demoted)
+    makePlain(*function, index);
+  return !demoted.empty();
+}
+
+//===----------------------------------------------------------------------===//
+// The errors that remain
+//===----------------------------------------------------------------------===//
+
+/// A pass may replace a waived write by one with another location, as
+/// `--affine-data-copy-generate` does. Returns the waiver under which the
+/// read-only argument that `op` takes was changed before, if there is one.
+static StringAttr findEarlierWaiver(Operation *op, FlowAnalysis &flow,
+                                    const ArgumentMarkers &markers) {
+  const FlowGraph &graph = flow.getGraph();
+  const Reachability &arguments = flow.findReadOnly(ReadOnlyKind::Argument);
+  StringAttr waiver;
+  for (Value operand : op->getOperands()) {
+    NodeId node = graph.lookup(operand);
+    if (!arguments.reaches(node) || !flow.mayMeet(node, use::Change))
+      continue;
+    waiver = markers.lookup(graph.getNode(arguments.getTag(node)).value).waiver;
+    if (!waiver)
+      return {};
+  }
+  return waiver;
+}
+
+/// Returns whether `finding` says no more than that the checker has lost track.
+static bool isOnlyUnprovable(const Finding &finding, FlowAnalysis &flow) {
+  if (finding.rule == 4)
+    return llvm::none_of(finding.op->getOperands(), [&](Value operand) {
+      return flow.mayMeet(operand, use::Free);
+    });
+  return finding.rule == 2 || finding.rule == 5;
+}
+
+LogicalResult constmemref::recheck(std::optional<ProgramAnalysis> &analysis,
+                                   const ArgumentMarkers &markers,
+                                   const OpRecords &records,
+                                   StringRef pipeline) {
+  Operation *root = analysis->getCallGraph().getRoot();
+  std::vector<Finding> errors = findNewErrors(*analysis, records);
+  if (!errors.empty() &&
+      demoteUnprovable(analysis->getFlow(), markers, pipeline))
+    errors = findNewErrors(analysis.emplace(root), records);
+  if (errors.empty())
+    return success();
+
+  bool isBroken = false;
+  FlowAnalysis &flow = analysis->getFlow();
+  for (Finding &error : errors) {
+    StringAttr waiver = findEarlierWaiver(error.op, flow, markers);
+    if (!waiver && isOnlyUnprovable(error, flow)) {
+      waiver = StringAttr::get(root->getContext(),
+                               "cannot be proved after '" + pipeline + "'");
+      InFlightDiagnostic warning = emitWarning(error.op->getLoc());
+      warning << quoteName(error.op) << " gets a waiver, since const "
+              << waiver.getValue();
+      warning.attachNote() << error.message;
+    }
+    if (waiver) {
+      error.op->setDiscardableAttr(ConstDialect::kAllowAttrName, waiver);
+      continue;
+    }
+    error.emit();
+    isBroken = true;
+  }
+  if (isBroken)
+    return emitError(root->getLoc())
+           << "the pipeline '" << pipeline << "' broke the const rules";
+  analysis.emplace(root);
+  return success();
+}

@@ -1,0 +1,119 @@
+//===- Records.h - What is remembered while const is hidden ---------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A pass may rebuild, clone, inline or lower any op, so no pointer to an op
+// survives it. What is needed to bring const back therefore travels in the IR:
+//
+//   - A parameter, result or global has a *marker*, an attribute that holds its
+//     type. Passes keep the attributes of a signature in step with it.
+//   - Any other op has a *tag* in its location, which names an `OpRecord`. A
+//     lowering drops an op's attributes, but gives its location to the ops that
+//     replace it. A tag is an `OpaqueLoc`, which prints as the location that it
+//     wraps, so no pass can tell that it is there.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CONSTMEMREF_LIB_TRANSFORMS_WITHOUTTYPES_RECORDS_H
+#define CONSTMEMREF_LIB_TRANSFORMS_WITHOUTTYPES_RECORDS_H
+
+#include "ConstMemRef/IR/ConstTraits.h"
+
+#include <deque>
+
+namespace mlir::constmemref {
+
+/// The contents of the attribute `kMarkerAttrName`.
+struct Marker {
+  explicit Marker(Type type = {}) : type(type) {}
+
+  /// The type with its const, or null if it had none.
+  Type type;
+  /// The parameter had `const.readonly` before its type was hidden.
+  bool hadReadOnlyAttr = false;
+  /// Nothing changed the memory through the parameter, or lost sight of it.
+  bool wasProvedReadOnly = false;
+  /// The waiver under which something did, if any.
+  StringAttr waiver;
+
+  DictionaryAttr toAttribute(MLIRContext *context) const;
+  static std::optional<Marker> fromAttribute(Attribute attr);
+};
+
+/// A `const.unsafe_cast` that was removed.
+struct UnsafeCastRecord {
+  Location loc;
+  DictionaryAttr attrs;
+};
+
+/// An operand that was the result of an unsafe cast, or a view of that.
+struct UnsafeUse {
+  const UnsafeCastRecord *cast;
+  unsigned operand;
+  /// What the function below says of the op's access.
+  bool mayChange;
+};
+
+/// Returns whether an op may write or free memory, or hand it to one that does.
+inline bool mayChange(const OperandAccess &access) {
+  return access.writes || access.frees || access.escapes || access.storedIn;
+}
+
+/// What an op was like before the pipeline.
+struct OpRecord {
+  explicit OpRecord(Operation *op);
+
+  /// Returns whether `op` is the same kind of op, with as many operands.
+  bool matches(Operation *op) const {
+    return op->getName() == name && op->getNumOperands() == operandTypes.size();
+  }
+
+  OperationName name;
+  SmallVector<Type, 2> operandTypes;
+  /// The types of `getDefinedValues`.
+  SmallVector<Type, 1> definedTypes;
+  SmallVector<UnsafeUse, 0> unsafeUses;
+  /// The `const.allow` on the op or around it.
+  StringAttr waiver;
+  /// The checker had a finding at the op, or for a function inside it.
+  bool hadFinding = false;
+  /// The op only joins a hidden type to one that could not be hidden.
+  bool isAdapter = false;
+};
+
+/// Returns the results of `op`, and then the arguments of its regions.
+SmallVector<Value> getDefinedValues(Operation *op);
+
+class OpRecords {
+public:
+  /// Returns the record of `op`. The first call makes it, and tags the op.
+  OpRecord &getOrCreate(Operation *op);
+
+  const UnsafeCastRecord &addUnsafeCast(Operation *op);
+
+  /// Returns the record of the op that `op` is, or that it has replaced.
+  const OpRecord *lookup(Operation *op) const;
+
+  /// Also returns the records of the calls from which `op` was inlined, and of
+  /// the ops that it was fused with.
+  SmallVector<const OpRecord *, 1> lookupAll(Operation *op) const;
+
+  /// Returns the location of `op` without the tag around it, if it has one.
+  Location getUntaggedLoc(Operation *op) const;
+
+  /// Takes the tags out of all locations in `root`.
+  void removeTags(Operation *root) const;
+
+private:
+  OpRecord *lookupTag(Location loc) const;
+
+  std::deque<OpRecord> records;
+  std::deque<UnsafeCastRecord> unsafeCasts;
+  DenseMap<uintptr_t, OpRecord *> byTag;
+};
+
+} // namespace mlir::constmemref
+
+#endif // CONSTMEMREF_LIB_TRANSFORMS_WITHOUTTYPES_RECORDS_H

@@ -1,0 +1,346 @@
+//===- RestoreTypes.cpp - Const types after a pipeline --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The pipeline has made new ops, so the types are not just put back. Instead:
+//
+//   1. Each signature and global takes its const from its markers.
+//   2. So do the values that those define, and the values of each op that has
+//      come through unchanged. Const inside a type, as in a memref of const
+//      memrefs, then spreads from them to views, merges and loads.
+//   3. A value that is const gets a borrow for all its users.
+//   4. An operand that must be const gets a cast.
+//
+// Most of the borrows and casts cancel out later, as they do in the legalizer.
+//
+//===----------------------------------------------------------------------===//
+
+#include "ConstMemRef/IR/ConstOps.h"
+#include "IR/References.h"
+#include "IR/Views.h"
+#include "Transforms/StockDeallocation.h"
+#include "Transforms/TypeErasure.h"
+#include "Transforms/WithoutTypes/Adapters.h"
+#include "Transforms/WithoutTypes/Steps.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/BuiltinOps.h"
+
+using namespace mlir;
+using namespace mlir::constmemref;
+
+namespace {
+class TypeRestorer {
+public:
+  TypeRestorer(Operation *root, OpRecords &records)
+      : records(records), adapters(records), callGraph(root, model, symbols) {}
+
+  ArgumentMarkers run();
+
+private:
+  Type withConstOf(Type model, Type type);
+  void want(Value value, Type type);
+  void want(ValueRange values, TypeRange types);
+
+  void restoreSignature(FunctionOpInterface function);
+  void restoreGlobal(memref::GlobalOp global);
+  const OpRecord *findUnchanged(Operation *op);
+  FunctionType findSignature(const CallSite &site);
+  void wantDefinedValues(Operation *op);
+  void spread(OpOperand &use, Type type);
+  void convertOperands(Operation *op);
+  void eraseTypesIfRefused(Operation *op);
+
+  OpRecords &records;
+  Adapters adapters;
+  TypeEraser eraser;
+  AccessModel model;
+  SymbolTableCollection symbols;
+  CallGraph callGraph;
+  ArgumentMarkers markers;
+  /// The new type of each value that gets one.
+  llvm::MapVector<Value, Type> wanted;
+};
+} // namespace
+
+/// Returns whether `type` has const in it that a borrow would not remove.
+static bool holdsInnerConst(Type type) { return holdsConst(dropConst(type)); }
+
+/// Returns `type` with const where `model` has it. The pipeline may have
+/// changed shapes, layouts and more; where the two no longer correspond, const
+/// is lost.
+Type TypeRestorer::withConstOf(Type model, Type type) {
+  if (!holdsConst(model))
+    return type;
+  if (eraser.erase(model) == type)
+    return model;
+  auto modelMemRef = dyn_cast<BaseMemRefType>(dropConst(model));
+  if (auto memref = dyn_cast<BaseMemRefType>(type); memref && modelMemRef) {
+    Type result =
+        memref.cloneWith(std::nullopt, withConstOf(modelMemRef.getElementType(),
+                                                   memref.getElementType()));
+    return isa<ConstMemRefType>(model) ? addConst(result) : result;
+  }
+  auto modelFunction = dyn_cast<FunctionType>(model),
+       function = dyn_cast<FunctionType>(type);
+  if (!modelFunction || !function)
+    return type;
+  auto withConstOfEach = [&](ArrayRef<Type> models, ArrayRef<Type> types) {
+    SmallVector<Type> result(types);
+    if (models.size() == types.size())
+      for (auto [one, each] : llvm::zip(models, result))
+        each = withConstOf(one, each);
+    return result;
+  };
+  return function.clone(
+      withConstOfEach(modelFunction.getInputs(), function.getInputs()),
+      withConstOfEach(modelFunction.getResults(), function.getResults()));
+}
+
+/// The first wish for a value stands.
+void TypeRestorer::want(Value value, Type type) {
+  if (Type typed = withConstOf(type, value.getType()); typed != value.getType())
+    wanted.try_emplace(value, typed);
+}
+
+void TypeRestorer::want(ValueRange values, TypeRange types) {
+  for (auto [value, type] : llvm::zip(values, types))
+    want(value, type);
+}
+
+//===----------------------------------------------------------------------===//
+// Signatures and globals
+//===----------------------------------------------------------------------===//
+
+void TypeRestorer::restoreSignature(FunctionOpInterface function) {
+  // Takes the marker out of `attrs`, and its const into `type`.
+  auto restore = [&](DictionaryAttr &attrs, Type &type) {
+    NamedAttrList list(attrs);
+    std::optional<Marker> marker =
+        Marker::fromAttribute(list.erase(kMarkerAttrName));
+    if (!marker)
+      return marker;
+    if (marker->type)
+      type = withConstOf(marker->type, type);
+    if (isa<ConstMemRefType>(type) && !marker->hadReadOnlyAttr)
+      list.erase(ConstDialect::kReadonlyAttrName);
+    attrs = list.getDictionary(function.getContext());
+    return marker;
+  };
+
+  function->removeDiscardableAttr(kViewsHandledAttrName);
+  SmallVector<Type> inputs(function.getArgumentTypes()),
+      results(function.getResultTypes());
+  if (function.getArgAttrsAttr()) {
+    SmallVector<DictionaryAttr> attrs;
+    function.getAllArgAttrs(attrs);
+    for (auto [index, type] : llvm::enumerate(inputs)) {
+      std::optional<Marker> marker = restore(attrs[index], type);
+      if (!marker || function.isExternal())
+        continue;
+      markers[function.getArgument(index)] = *marker;
+      want(function.getArgument(index), type);
+    }
+    function.setAllArgAttrs(attrs);
+  }
+  if (function.getResAttrsAttr()) {
+    SmallVector<DictionaryAttr> attrs;
+    function.getAllResultAttrs(attrs);
+    for (auto [dictionary, type] : llvm::zip(attrs, results))
+      restore(dictionary, type);
+    function.setAllResultAttrs(attrs);
+  }
+  if (ArrayRef(inputs) != function.getArgumentTypes() ||
+      ArrayRef(results) != function.getResultTypes())
+    function.setType(function.cloneTypeWith(inputs, results));
+}
+
+void TypeRestorer::restoreGlobal(memref::GlobalOp global) {
+  if (auto marker = Marker::fromAttribute(global->removeAttr(kMarkerAttrName)))
+    global.setType(
+        cast<MemRefType>(withConstOf(marker->type, global.getType())));
+}
+
+//===----------------------------------------------------------------------===//
+// Values
+//===----------------------------------------------------------------------===//
+
+/// Returns the record of `op` if it is still the op that was recorded, and has
+/// a say in its own types. Those of a merge must agree with other ops.
+const OpRecord *TypeRestorer::findUnchanged(Operation *op) {
+  const OpRecord *record = records.lookup(op);
+  if (!record || !record->matches(op) || record->isAdapter || isMerge(op) ||
+      isa<FunctionOpInterface>(op) ||
+      getDefinedValues(op).size() != record->definedTypes.size())
+    return nullptr;
+  return record;
+}
+
+/// Returns the type of the function that a direct call names, or null if that
+/// is outside the root.
+FunctionType TypeRestorer::findSignature(const CallSite &site) {
+  if (site.target || site.callees.empty())
+    return {};
+  FunctionOpInterface callee = site.callees.front()->op;
+  return FunctionType::get(callee.getContext(), callee.getArgumentTypes(),
+                           callee.getResultTypes());
+}
+
+void TypeRestorer::wantDefinedValues(Operation *op) {
+  if (const CallSite *site = callGraph.lookupCall(op)) {
+    if (FunctionType signature = findSignature(*site))
+      return want(op->getResults(), signature.getResults());
+    // `spread` comes to an indirect call by way of its function value.
+    if (site->target)
+      return;
+  }
+  if (Operation *global = callGraph.getGlobal(op))
+    return want(op->getResult(0), cast<memref::GlobalOp>(global).getType());
+  if (auto constant = dyn_cast<func::ConstantOp>(op))
+    if (const Function *function = callGraph.lookup(
+            symbols.lookupNearestSymbolFrom(op, constant.getValueAttr())))
+      return want(constant, function->op.getFunctionType());
+  if (const OpRecord *record = findUnchanged(op))
+    return want(getDefinedValues(op), record->definedTypes);
+  // An allocation may have become another kind of allocation.
+  const OpRecord *record = records.lookup(op);
+  if (record && op->getNumResults() == 1 && record->definedTypes.size() == 1 &&
+      hasEffect<MemoryEffects::Allocate>(op))
+    want(op->getResult(0), dropConst(record->definedTypes.front()));
+}
+
+/// Passes the const inside `type`, the new type of `use`, on to what the op
+/// makes of that operand.
+void TypeRestorer::spread(OpOperand &use, Type type) {
+  Operation *op = use.getOwner();
+  if (const CallSite *site = callGraph.lookupCall(op)) {
+    if (auto signature = dyn_cast<FunctionType>(type);
+        signature && site->target == use.get())
+      want(op->getResults(), signature.getResults());
+    return;
+  }
+  OperandAccess access = model.get(use);
+  for (Value alias : access.aliases)
+    want(alias, type);
+  auto container = dyn_cast<BaseMemRefType>(type);
+  if (!container || !access.reads)
+    return;
+  for (Value loaded : getDefinedValues(op))
+    if (loaded.getType() == eraser.erase(container.getElementType()))
+      want(loaded, container.getElementType());
+}
+
+//===----------------------------------------------------------------------===//
+// Operands
+//===----------------------------------------------------------------------===//
+
+void TypeRestorer::convertOperands(Operation *op) {
+  auto convert = [&](MutableArrayRef<OpOperand> uses, ArrayRef<Type> types) {
+    for (auto [use, type] : llvm::zip(uses, types))
+      if (holdsConst(type) || holdsConst(use.get().getType()))
+        adapters.convertOperand(use, type);
+  };
+  if (const CallSite *site = callGraph.lookupCall(op)) {
+    // The borrows have not touched function values.
+    FunctionType signature =
+        site->target ? dyn_cast<FunctionType>(site->target.getType())
+                     : findSignature(*site);
+    if (signature)
+      return convert(site->arguments, signature.getInputs());
+  }
+  // The first result of an `async.func` may be a token with no operand.
+  if (const Function *function = callGraph.getReturnedFrom(op)) {
+    ArrayRef<Type> results =
+        function->op.getResultTypes().take_back(op->getNumOperands());
+    for (auto [use, type] : llvm::zip(op->getOpOperands(), results)) {
+      // Such a function returns a memref as an `!async.value` of it.
+      Type memref = findMemRef(type);
+      bool isWrapped = memref && isa<BaseMemRefType>(use.get().getType());
+      convert(use, isWrapped ? memref : type);
+    }
+    return;
+  }
+
+  const OpRecord *record = findUnchanged(op);
+  for (OpOperand &use : op->getOpOperands()) {
+    Type type = use.get().getType();
+    if (isData(type))
+      continue;
+    if (record)
+      type = withConstOf(record->operandTypes[use.getOperandNumber()], type);
+    adapters.convertOperand(use, type);
+  }
+  if (llvm::none_of(op->getOperandTypes(), holdsInnerConst) &&
+      !(isMerge(op) && !wanted.empty()))
+    return;
+  // The model must not remember an op that has changed.
+  AccessModel fresh;
+  SmallVector<std::pair<OpOperand *, Type>> conversions;
+  for (OpOperand &use : op->getOpOperands()) {
+    Type type = dropConst(use.get().getType());
+    if (isa<BaseMemRefType>(type) && !isMerge(op)) {
+      if (Value container = fresh.get(use).storedIn;
+          container && isContainer(container.getType()))
+        conversions.emplace_back(
+            &use, findElementMemRef(findMemRef(container.getType())));
+    } else if (isMerge(op) && !isData(type) &&
+               (isContainer(type) || !isa<BaseMemRefType>(type))) {
+      for (Value alias : fresh.get(use).aliases)
+        conversions.emplace_back(&use, alias.getType());
+    }
+  }
+  for (auto [use, type] : conversions)
+    convert(*use, type);
+}
+
+/// A new op may need two containers to have one element type, as `memref.copy`
+/// does, where only one of them has become const.
+void TypeRestorer::eraseTypesIfRefused(Operation *op) {
+  if (llvm::none_of(op->getOperandTypes(), holdsInnerConst) || isMerge(op) ||
+      callGraph.lookupCall(op) || callGraph.getReturnedFrom(op) ||
+      isa_and_nonnull<ConstDialect>(op->getDialect()) || acceptsItsTypes(op))
+    return;
+  for (OpOperand &use : op->getOpOperands())
+    if (Type erased = eraser.erase(use.get().getType()))
+      adapters.convertOperand(use, erased);
+  for (Value value : getDefinedValues(op))
+    if (Type erased = eraser.erase(value.getType()))
+      adapters.retypeValue(value, erased, value.getType());
+}
+
+ArgumentMarkers TypeRestorer::run() {
+  for (const Function &function : callGraph.getFunctions())
+    restoreSignature(function.op);
+  SmallVector<Operation *> ops;
+  callGraph.getRoot()->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (auto global = dyn_cast<memref::GlobalOp>(op))
+      restoreGlobal(global);
+    else if (!llvm::all_of(op->getOperandTypes(), isData) ||
+             !llvm::all_of(op->getResultTypes(), isData) || op->getNumRegions())
+      ops.push_back(op);
+  });
+
+  for (Operation *op : ops)
+    wantDefinedValues(op);
+  for (size_t next = 0; next < wanted.size(); ++next) {
+    auto [value, type] = *(wanted.begin() + next);
+    if (holdsInnerConst(type))
+      for (OpOperand &use : value.getUses())
+        spread(use, dropConst(type));
+  }
+
+  // In reverse, so that the borrows of arguments come in their order.
+  for (auto [value, type] : llvm::reverse(wanted))
+    adapters.retypeValue(value, type, dropConst(type));
+  for (Operation *op : ops)
+    convertOperands(op);
+  for (Operation *op : ops)
+    eraseTypesIfRefused(op);
+  return std::move(markers);
+}
+
+ArgumentMarkers constmemref::restoreTypes(Operation *root, OpRecords &records) {
+  return TypeRestorer(root, records).run();
+}

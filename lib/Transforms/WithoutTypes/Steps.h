@@ -1,0 +1,55 @@
+//===- Steps.h - The steps of --const-without-types -----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CONSTMEMREF_LIB_TRANSFORMS_WITHOUTTYPES_STEPS_H
+#define CONSTMEMREF_LIB_TRANSFORMS_WITHOUTTYPES_STEPS_H
+
+#include "Analysis/Checker/Findings.h"
+#include "Transforms/WithoutTypes/Records.h"
+
+namespace mlir::constmemref {
+
+/// What becomes of the const results of functions while a pipeline runs.
+enum class ConstResults {
+  Hidden,
+  /// For a pass that takes each plain result to be a new buffer, which the
+  /// caller owns. The caller borrows the result at once.
+  Kept,
+};
+
+/// Turns the root of `analysis` into the erased program, with markers and tags.
+/// `findings` are those that it has now. The analysis is then invalid.
+void hideConst(ProgramAnalysis &analysis, ArrayRef<Finding> findings,
+               ConstResults results, OpRecords &records);
+
+/// The markers that were found on parameters.
+using ArgumentMarkers = DenseMap<Value, Marker>;
+
+/// Gives signatures and values their const types again, with a cast or a borrow
+/// wherever a type meets another. Removes the markers.
+ArgumentMarkers restoreTypes(Operation *root, OpRecords &records);
+
+/// Brings back waivers, unsafe casts, clones and loads, after `restoreTypes`.
+void restoreOps(Operation *root, const OpRecords &records);
+
+/// Returns the stock ops that stand for a `const.get_global`, or for a
+/// `const.cast` that changes a shape, and whose result is still only read.
+SmallVector<Operation *> findViews(FlowAnalysis &flow,
+                                   const OpRecords &records);
+
+/// Turns those into const ops again.
+void restoreViews(ArrayRef<Operation *> views);
+
+/// Checks the restored program, and reports what `pipeline` has broken. What it
+/// has only made unprovable loses const or is waived, with a warning. If that
+/// changes the IR, `analysis` is built anew.
+LogicalResult recheck(std::optional<ProgramAnalysis> &analysis,
+                      const ArgumentMarkers &markers, const OpRecords &records,
+                      StringRef pipeline);
+
+} // namespace mlir::constmemref
+
+#endif // CONSTMEMREF_LIB_TRANSFORMS_WITHOUTTYPES_STEPS_H
