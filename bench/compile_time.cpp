@@ -22,6 +22,7 @@
 #include "mlir/Parser/Parser.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
+#include "mlir/Transforms/Passes.h"
 #include "llvm/Support/SourceMgr.h"
 
 #include <ctime>
@@ -44,6 +45,8 @@ int main(int argc, char **argv) {
     return 2;
   }
   constmemref::registerConstPasses();
+  registerCanonicalizerPass();
+  registerSymbolPrivatizePass();
   DialectRegistry registry;
   registry.insert<arith::ArithDialect, func::FuncDialect, memref::MemRefDialect,
                   scf::SCFDialect>();

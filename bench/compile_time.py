@@ -10,6 +10,10 @@ least time at the smaller.
 
 Two more shapes are full of findings, whose messages are rendered.
 The step `verifier` is the whole IR verifier, with its check of each borrow.
+
+The last table gives the cost of --const-without-types around a pass that does next to
+nothing, over that of --canonicalize on the same typed module. Both are followed by the
+IR verifier, as they are in a tool.
 """
 
 import argparse
@@ -182,6 +186,17 @@ class Timer:
                 flush=True,
             )
 
+    def compare_wrapper(self, shape: Shape, size: int) -> None:
+        wrapper = "const-without-types{pipeline=symbol-privatize}"
+        costs = [
+            min(
+                (run[step][0] + run["verifier"][0]) / run["parse"][0]
+                for run in self.run(shape(size, True), [step])
+            )
+            for step in (wrapper, "canonicalize")
+        ]
+        print(f"{shape.__name__:15} {size:9,} {costs[0] / costs[1]:7.2f}", flush=True)
+
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -195,9 +210,12 @@ def main() -> None:
     print(f"{'shape':15} {'step':21}      size  size/10   size    step   parse   ratio")
     with tempfile.TemporaryDirectory() as folder:
         timer = Timer(args.build, Path(folder), args.repeats)
-        for shape in CLEAN + FAULTY:
-            if args.shape and shape.__name__ not in args.shape:
-                continue
+        shapes = [
+            shape
+            for shape in CLEAN + FAULTY
+            if not args.shape or shape.__name__ in args.shape
+        ]
+        for shape in shapes:
             if shape in FAULTY:
                 timer.compare(shape, args.ops // 100, False, ["const-verify"], status=1)
                 continue
@@ -205,6 +223,10 @@ def main() -> None:
             timer.compare(
                 shape, args.ops, False, ["const-infer", "const-legalize-casts"]
             )
+        print("--const-without-types over --canonicalize")
+        for shape in shapes:
+            if shape in CLEAN:
+                timer.compare_wrapper(shape, args.ops // 10)
 
 
 if __name__ == "__main__":

@@ -32,6 +32,7 @@ NOT_SWEPT = {
     "snapshot-op-locations",
     "view-op-graph",
 }
+REPEATS = 10
 
 
 @dataclass
@@ -74,11 +75,19 @@ def sweep_pass(
     typed = [program.typed for program, _ in expected]
     wrapped = [f"--const-without-types=pipeline={name}", "--const-erase"]
 
-    counts = Counter({"runs": len(expected)})
+    counts: Counter[str] = Counter()
     failures = []
     for (program, text), erased, direct in zip(
         expected, run_each(tool, wrapped, typed), run_each(tool, [flag], typed)
     ):
+        # A few stock passes read uninitialized memory, or order ops by address.
+        if (erased.text != text or direct.crashed) and any(
+            run(mlir_opt, [flag], program.stock).stdout.strip() != text
+            for _ in range(REPEATS)
+        ):
+            counts["left out, since stock MLIR does not repeat itself"] += 1
+            continue
+        counts["runs"] += 1
         counts["runs that changed the program"] += text != program.stock
         counts["wrapped: the same bytes"] += erased.text == text
         if erased.text != text:

@@ -118,6 +118,9 @@ LogicalResult ConstDialect::verifyRegionArgAttribute(Operation *op, unsigned,
   StringRef name = attr.getName();
   if (!function || !isArgumentAttribute(name))
     return emitMisplaced(op, name);
+  // A lowering may take it along to a pointer. It goes when const is restored.
+  if (function.getArgAttr(index, kMarkerAttrName))
+    return success();
 
   auto emitArgError = [&] {
     return emitError(op->getLoc())

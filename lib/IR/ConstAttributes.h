@@ -12,6 +12,10 @@
 
 namespace mlir::constmemref {
 
+/// Stands on a parameter, result or global while `--const-without-types` hides
+/// its const. Erasure removes it, so that const does not come back.
+constexpr StringLiteral kMarkerAttrName = "constmemref.hidden";
+
 /// Returns whether an argument is const-typed or marked `const.readonly`.
 bool isDeclaredReadOnly(FunctionOpInterface function, unsigned index);
 

@@ -7,6 +7,7 @@
 #include "Transforms/TypeErasure.h"
 
 #include "ConstMemRef/IR/ConstDialect.h"
+#include "IR/ConstAttributes.h"
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/IR/BuiltinDialect.h"
 #include "mlir/IR/Diagnostics.h"

@@ -12,10 +12,6 @@
 
 namespace mlir::constmemref {
 
-/// Stands on a parameter, result or global while `--const-without-types` hides
-/// its const. Erasure removes it, so that const does not come back.
-constexpr StringLiteral kMarkerAttrName = "constmemref.hidden";
-
 /// Removes const types and const attributes from what ops carry.
 class TypeEraser {
 public:

@@ -1,16 +1,18 @@
 // Each of these passes miscompiles the program if it cannot see through a cast.
+// They run on typed IR here, as in a host that does not wrap them.
 
-// DEFINE: %{check} = --const-to-llvm | %{run} | FileCheck %s
-// RUN: constmemref-opt %s %{check}
-// RUN: constmemref-opt %s --cse %{check}
-// RUN: constmemref-opt %s --buffer-loop-hoisting %{check}
-// RUN: constmemref-opt %s --canonicalize --cse --affine-loop-fusion %{check}
-// RUN: constmemref-opt %s --const-legalize-casts --affine-loop-fusion %{check}
-// RUN: constmemref-opt %s --canonicalize --affine-loop-invariant-code-motion %{check}
-// RUN: constmemref-opt %s --const-legalize-casts --affine-loop-invariant-code-motion %{check}
-// RUN: constmemref-opt %s --optimize-allocation-liveness | FileCheck %s --check-prefix=LIVE
-// RUN: constmemref-opt %s --promote-buffers-to-stack | FileCheck %s --check-prefix=STACK
-// RUN: constmemref-opt %s --canonicalize --affine-parallelize | FileCheck %s --check-prefix=SERIAL
+// DEFINE: %{host} = mlir-opt --load-dialect-plugin=%{plugin}
+// DEFINE: %{check} = | constmemref-opt --const-to-llvm | %{run} | FileCheck %s
+// RUN: %{host} %s %{check}
+// RUN: %{host} %s --cse %{check}
+// RUN: %{host} %s --buffer-loop-hoisting %{check}
+// RUN: %{host} %s --canonicalize --cse --affine-loop-fusion %{check}
+// RUN: constmemref-opt %s --const-legalize-casts | %{host} --affine-loop-fusion %{check}
+// RUN: %{host} %s --canonicalize --affine-loop-invariant-code-motion %{check}
+// RUN: constmemref-opt %s --const-legalize-casts | %{host} --affine-loop-invariant-code-motion %{check}
+// RUN: %{host} %s --optimize-allocation-liveness | FileCheck %s --check-prefix=LIVE
+// RUN: %{host} %s --promote-buffers-to-stack | FileCheck %s --check-prefix=STACK
+// RUN: %{host} %s --canonicalize --affine-parallelize | FileCheck %s --check-prefix=SERIAL
 
 func.func private @first(%c: !const.memref<4xf32>) -> f32 {
   %c0 = arith.constant 0 : index

@@ -1,5 +1,6 @@
-// Stock deallocation on unerased IR is right, or refuses.
-// RUN: constmemref-opt %s --split-input-file --buffer-deallocation-pipeline --verify-diagnostics \
+// In a host that runs it on typed IR, stock deallocation is right, or refuses.
+// RUN: mlir-opt --load-dialect-plugin=%{plugin} %s --split-input-file \
+// RUN:   --buffer-deallocation-pipeline --verify-diagnostics \
 // RUN:   | FileCheck %s --implicit-check-not=memref.dealloc
 
 func.func private @read(!const.memref<4xf32>)

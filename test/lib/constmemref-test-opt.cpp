@@ -8,8 +8,10 @@
 #include "ConstMemRef/Pipelines/VerifyEach.h"
 #include "ConstMemRef/Registration.h"
 #include "ConstMemRef/Transforms/Materializations.h"
+#include "ConstMemRef/Transforms/WithoutTypes.h"
 #include "IR/OpTable/OpTable.h"
 #include "TestDialect.h"
+#include "Transforms/WithoutTypes/StockPasses.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Func/Transforms/FuncConversions.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -54,6 +56,23 @@ struct ClassifyOpsPass : PassWrapper<ClassifyOpsPass, OperationPass<>> {
     for (RegisteredOperationName op : getContext().getRegisteredOperations())
       llvm::outs() << op << " " << classify(op) << "\n";
   }
+};
+
+/// Prints those of the given passes that are not known as stock passes.
+struct ClassifyPassesPass : PassWrapper<ClassifyPassesPass, OperationPass<>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ClassifyPassesPass)
+
+  ClassifyPassesPass() = default;
+  ClassifyPassesPass(const ClassifyPassesPass &other) : PassWrapper(other) {}
+
+  StringRef getArgument() const final { return "test-classify-passes"; }
+  void runOnOperation() final {
+    for (StringRef name : names)
+      if (classifyPassName(name) == PassKind::Other)
+        llvm::outs() << "unclassified: " << name << "\n";
+  }
+
+  ListOption<std::string> names{*this, "names"};
 };
 
 /// Makes const every memref in a function's signature, and nothing else.
@@ -105,7 +124,34 @@ struct FreeArgumentPass
     memref::DeallocOp::create(builder, function.getLoc(), memory);
   }
 };
+
+/// A host's pass that is not registered, and whose text does not hold its
+/// state.
+struct ShowTypePass : PassWrapper<ShowTypePass, OperationPass<func::FuncOp>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ShowTypePass)
+
+  explicit ShowTypePass(StringRef label) : label(label) {}
+
+  void runOnOperation() final {
+    emitRemark(getOperation().getLoc())
+        << label << " " << getOperation().getFunctionType();
+  }
+
+  std::string label;
+};
 } // namespace
+
+static void buildMixedPipeline(OpPassManager &functions) {
+  functions.addPass(std::make_unique<ShowTypePass>("before"));
+  functions.addPass(createMem2Reg());
+  functions.addPass(std::make_unique<ShowTypePass>("after"));
+}
+
+static void buildInsidePipeline(OpPassManager &pm) {
+  OpPassManager functions(func::FuncOp::getOperationName());
+  functions.addPass(std::make_unique<ShowTypePass>("inside"));
+  pm.addPass(createConstWithoutTypesPassWith(std::move(functions)));
+}
 
 int main(int argc, char **argv) {
   registerConstPasses();
@@ -114,6 +160,15 @@ int main(int argc, char **argv) {
   registerCSEPass();
   registerSymbolDCEPass();
   PassRegistration<ClassifyOpsPass>();
+  registerMem2Reg();
+  PassPipelineRegistration<>("test-mixed", "", [](OpPassManager &pm) {
+    buildMixedPipeline(pm.nest<func::FuncOp>());
+  });
+  PassPipelineRegistration<>("test-mixed-any", "", [](OpPassManager &pm) {
+    buildMixedPipeline(pm.nestAny());
+  });
+  PassPipelineRegistration<>("test-inside", "", buildInsidePipeline);
+  PassRegistration<ClassifyPassesPass>();
   PassRegistration<FreeArgumentPass>();
   PassRegistration<ConstSignaturesPass>();
   DialectRegistry registry;
@@ -124,6 +179,7 @@ int main(int argc, char **argv) {
   acme::registerHostModels(registry);
 
   static llvm::cl::opt<bool> verifyEach("test-verify-each");
+  static llvm::cl::opt<bool> wrap("test-wrap-stock-passes");
   std::string input =
       registerAndParseCLIOptions(argc, argv, "test driver\n", registry).first;
   const MlirOptMainConfig stock = MlirOptMainConfig::createFromCLOptions();
@@ -131,7 +187,8 @@ int main(int argc, char **argv) {
   config.setPassPipelineSetupFn([&](PassManager &pm) {
     if (verifyEach)
       enableConstVerifyEach(pm);
-    return stock.setupPassPipeline(pm);
+    return success(succeeded(stock.setupPassPipeline(pm)) &&
+                   (!wrap || succeeded(wrapStockPasses(pm))));
   });
   std::unique_ptr<llvm::MemoryBuffer> buffer = openInputFile(input);
   return !buffer ||

@@ -16,7 +16,7 @@ namespace mlir::constmemref {
 /// is dropped deep inside a type, it puts an unrealized cast.
 class Adapters {
 public:
-  explicit Adapters(OpRecords &records) : records(records) {}
+  explicit Adapters(Records &records) : records(records) {}
 
   /// Makes `use` a value of `type`.
   void convertOperand(OpOperand &use, Type type);
@@ -27,7 +27,7 @@ public:
 private:
   Value convert(OpBuilder &builder, Value value, Type type, Location loc);
 
-  OpRecords &records;
+  Records &records;
 };
 
 /// Returns whether `op` passes its own verifier, and reports nothing. Whether

@@ -35,7 +35,7 @@ using namespace mlir::constmemref;
 namespace {
 class Hider {
 public:
-  Hider(ProgramAnalysis &analysis, ConstResults results, OpRecords &records)
+  Hider(ProgramAnalysis &analysis, ConstResults results, Records &records)
       : analysis(analysis), model(analysis.getModel()), results(results),
         records(records), adapters(records) {}
 
@@ -59,7 +59,7 @@ private:
   ProgramAnalysis &analysis;
   AccessModel &model;
   ConstResults results;
-  OpRecords &records;
+  Records &records;
   Adapters adapters;
   TypeEraser eraser;
 
@@ -198,6 +198,7 @@ std::optional<Marker> Hider::planParameter(const Function &function,
   }
   if (!marker.type && !marker.wasProvedReadOnly && !marker.waiver)
     return std::nullopt;
+  marker.outer = function.op.getArgAttr(index, kMarkerAttrName);
   return marker;
 }
 
@@ -219,7 +220,7 @@ void Hider::hideSignature(FunctionOpInterface function) {
     if (it == markers.end())
       continue;
     NamedAttrList list(dictionary);
-    list.set(kMarkerAttrName, it->second.toAttribute(context));
+    list.set(kMarkerAttrName, records.addMarker(it->second, context));
     if (isa<ConstMemRefType>(typed.getInput(index)))
       list.set(ConstDialect::kReadonlyAttrName, UnitAttr::get(context));
     dictionary = list.getDictionary(context);
@@ -230,7 +231,7 @@ void Hider::hideSignature(FunctionOpInterface function) {
   for (auto [index, type] : llvm::enumerate(typed.getResults()))
     if (type != hidden.getResult(index))
       function.setResultAttr(index, kMarkerAttrName,
-                             Marker(type).toAttribute(context));
+                             records.addMarker(Marker(type), context));
   // A const result is never the function's own memory, by rule C8.
   if (llvm::any_of(hidden.getResults(), llvm::IsaPred<ConstMemRefType>))
     function->setAttr(kViewsHandledAttrName, UnitAttr::get(context));
@@ -243,7 +244,8 @@ void Hider::hideGlobal(memref::GlobalOp global) {
   Type type = global.getType();
   if (hide(type) == type)
     return;
-  global->setAttr(kMarkerAttrName, Marker(type).toAttribute(type.getContext()));
+  global->setAttr(kMarkerAttrName,
+                  records.addMarker(Marker(type), type.getContext()));
   global.setType(cast<MemRefType>(hide(type)));
 }
 
@@ -348,6 +350,6 @@ void Hider::run(ArrayRef<Finding> findings) {
 
 void constmemref::hideConst(ProgramAnalysis &analysis,
                             ArrayRef<Finding> findings, ConstResults results,
-                            OpRecords &records) {
+                            Records &records) {
   Hider(analysis, results, records).run(findings);
 }

@@ -25,7 +25,7 @@ using namespace mlir;
 using namespace mlir::constmemref;
 
 static std::vector<Finding> findNewErrors(ProgramAnalysis &analysis,
-                                          const OpRecords &records) {
+                                          const Records &records) {
   auto hadFinding = [&](Operation *op) {
     return llvm::any_of(records.lookupAll(op), [](const OpRecord *record) {
       return record->hadFinding;
@@ -150,8 +150,7 @@ static bool isOnlyUnprovable(const Finding &finding, FlowAnalysis &flow) {
 
 LogicalResult constmemref::recheck(std::optional<ProgramAnalysis> &analysis,
                                    const ArgumentMarkers &markers,
-                                   const OpRecords &records,
-                                   StringRef pipeline) {
+                                   const Records &records, StringRef pipeline) {
   Operation *root = analysis->getCallGraph().getRoot();
   std::vector<Finding> errors = findNewErrors(*analysis, records);
   if (!errors.empty() &&

@@ -6,6 +6,7 @@
 
 #include "Transforms/WithoutTypes/Records.h"
 
+#include "IR/ConstAttributes.h"
 #include "mlir/IR/AttrTypeSubElements.h"
 #include "mlir/IR/BuiltinAttributes.h"
 
@@ -14,29 +15,32 @@
 using namespace mlir;
 using namespace mlir::constmemref;
 
-DictionaryAttr Marker::toAttribute(MLIRContext *context) const {
-  NamedAttrList fields;
-  if (wasProvedReadOnly)
-    fields.append("proved", UnitAttr::get(context));
-  if (hadReadOnlyAttr)
-    fields.append("readonly", UnitAttr::get(context));
-  if (type)
-    fields.append("type", TypeAttr::get(type));
-  if (waiver)
-    fields.append("waiver", waiver);
-  return fields.getDictionary(context);
+/// A number is never used twice. So a tag or marker of another run, or one that
+/// a failed pipeline has left behind, cannot be mistaken for one of this run.
+static uintptr_t getFreshNumber() {
+  static std::atomic<uintptr_t> next;
+  return next++;
 }
 
-std::optional<Marker> Marker::fromAttribute(Attribute attr) {
-  auto fields = dyn_cast_if_present<DictionaryAttr>(attr);
-  if (!fields)
-    return std::nullopt;
-  auto type = fields.getAs<TypeAttr>("type");
-  Marker marker(type ? type.getValue() : Type());
-  marker.hadReadOnlyAttr = fields.contains("readonly");
-  marker.wasProvedReadOnly = fields.contains("proved");
-  marker.waiver = fields.getAs<StringAttr>("waiver");
-  return marker;
+Attribute Records::addMarker(const Marker &marker, MLIRContext *context) {
+  unsigned flags = marker.hadReadOnlyAttr << 1 | marker.wasProvedReadOnly;
+  Attribute &name = names[{marker.type, marker.waiver, marker.outer, flags}];
+  if (!name) {
+    name = IntegerAttr::get(IntegerType::get(context, 64), getFreshNumber());
+    markers.try_emplace(name, marker);
+  }
+  return name;
+}
+
+const Marker *Records::takeMarker(NamedAttrList &attrs) const {
+  auto it = markers.find(attrs.get(kMarkerAttrName));
+  if (it == markers.end())
+    return nullptr;
+  if (it->second.outer)
+    attrs.set(kMarkerAttrName, it->second.outer);
+  else
+    attrs.erase(kMarkerAttrName);
+  return &it->second;
 }
 
 SmallVector<Value> constmemref::getDefinedValues(Operation *op) {
@@ -52,32 +56,29 @@ OpRecord::OpRecord(Operation *op)
     definedTypes.push_back(value.getType());
 }
 
-OpRecord *OpRecords::lookupTag(Location loc) const {
+OpRecord *Records::lookupTag(Location loc) const {
   auto tag = dyn_cast<OpaqueLoc>(loc);
   if (!tag || tag.getUnderlyingTypeID() != TypeID::get<OpRecord>())
     return nullptr;
   return byTag.lookup(tag.getUnderlyingLocation());
 }
 
-OpRecord &OpRecords::getOrCreate(Operation *op) {
+OpRecord &Records::getOrCreate(Operation *op) {
   if (OpRecord *record = lookupTag(op->getLoc()))
     return *record;
-  // A number is never used twice, so a tag that a failed pipeline has left
-  // behind cannot be mistaken for one of a later run.
-  static std::atomic<uintptr_t> nextTag;
-  uintptr_t tag = nextTag++;
+  uintptr_t tag = getFreshNumber();
   OpRecord &record = records.emplace_back(op);
   byTag[tag] = &record;
   op->setLoc(OpaqueLoc::get(tag, TypeID::get<OpRecord>(), op->getLoc()));
   return record;
 }
 
-const UnsafeCastRecord &OpRecords::addUnsafeCast(Operation *op) {
+const UnsafeCastRecord &Records::addUnsafeCast(Operation *op) {
   return unsafeCasts.emplace_back(
       UnsafeCastRecord{op->getLoc(), op->getDiscardableAttrDictionary()});
 }
 
-const OpRecord *OpRecords::lookup(Operation *op) const {
+const OpRecord *Records::lookup(Operation *op) const {
   Location loc = op->getLoc();
   while (auto inlined = dyn_cast<CallSiteLoc>(loc))
     loc = inlined.getCallee();
@@ -90,7 +91,7 @@ static bool isLeaf(Location loc) {
   return isa<FileLineColRange, UnknownLoc>(loc);
 }
 
-SmallVector<const OpRecord *, 1> OpRecords::lookupAll(Operation *op) const {
+SmallVector<const OpRecord *, 1> Records::lookupAll(Operation *op) const {
   if (OpRecord *record = lookupTag(op->getLoc()))
     return {record};
   SmallVector<const OpRecord *, 1> found;
@@ -103,12 +104,12 @@ SmallVector<const OpRecord *, 1> OpRecords::lookupAll(Operation *op) const {
   return found;
 }
 
-Location OpRecords::getUntaggedLoc(Operation *op) const {
+Location Records::getUntaggedLoc(Operation *op) const {
   Location loc = op->getLoc();
   return lookupTag(loc) ? cast<OpaqueLoc>(loc).getFallbackLocation() : loc;
 }
 
-void OpRecords::removeTags(Operation *root) const {
+void Records::removeTags(Operation *root) const {
   if (byTag.empty())
     return;
   AttrTypeReplacer replacer;

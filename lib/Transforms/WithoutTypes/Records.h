@@ -7,8 +7,8 @@
 // A pass may rebuild, clone, inline or lower any op, so no pointer to an op
 // survives it. What is needed to bring const back therefore travels in the IR:
 //
-//   - A parameter, result or global has a *marker*, an attribute that holds its
-//     type. Passes keep the attributes of a signature in step with it.
+//   - A parameter, result or global has a *marker*, an attribute that names a
+//     `Marker`. Passes keep the attributes of a signature in step with it.
 //   - Any other op has a *tag* in its location, which names an `OpRecord`. A
 //     lowering drops an op's attributes, but gives its location to the ops that
 //     replace it. A tag is an `OpaqueLoc`, which prints as the location that it
@@ -25,7 +25,7 @@
 
 namespace mlir::constmemref {
 
-/// The contents of the attribute `kMarkerAttrName`.
+/// What a parameter, result or global was like before the pipeline.
 struct Marker {
   explicit Marker(Type type = {}) : type(type) {}
 
@@ -37,9 +37,8 @@ struct Marker {
   bool wasProvedReadOnly = false;
   /// The waiver under which something did, if any.
   StringAttr waiver;
-
-  DictionaryAttr toAttribute(MLIRContext *context) const;
-  static std::optional<Marker> fromAttribute(Attribute attr);
+  /// The marker of a `--const-without-types` around this one, if any.
+  Attribute outer;
 };
 
 /// A `const.unsafe_cast` that was removed.
@@ -86,8 +85,15 @@ struct OpRecord {
 /// Returns the results of `op`, and then the arguments of its regions.
 SmallVector<Value> getDefinedValues(Operation *op);
 
-class OpRecords {
+class Records {
 public:
+  /// Returns the value for `kMarkerAttrName`. Equal markers get equal values,
+  /// so that a pass still finds equal functions equal.
+  Attribute addMarker(const Marker &marker, MLIRContext *context);
+
+  /// Takes the marker out of `attrs`. Returns null if there is none.
+  const Marker *takeMarker(NamedAttrList &attrs) const;
+
   /// Returns the record of `op`. The first call makes it, and tags the op.
   OpRecord &getOrCreate(Operation *op);
 
@@ -109,6 +115,8 @@ public:
 private:
   OpRecord *lookupTag(Location loc) const;
 
+  DenseMap<std::tuple<Type, Attribute, Attribute, unsigned>, Attribute> names;
+  DenseMap<Attribute, Marker> markers;
   std::deque<OpRecord> records;
   std::deque<UnsafeCastRecord> unsafeCasts;
   DenseMap<uintptr_t, OpRecord *> byTag;

@@ -28,7 +28,7 @@ using namespace mlir::constmemref;
 
 /// Returns whether `op` stems from a const op of the kind `ConstOp`.
 template <typename ConstOp>
-static bool stemsFrom(Operation *op, const OpRecords &records) {
+static bool stemsFrom(Operation *op, const Records &records) {
   const OpRecord *record = records.lookup(op);
   return record && record->name.getTypeID() == TypeID::get<ConstOp>();
 }
@@ -125,7 +125,7 @@ static void restoreLoad(memref::LoadOp load) {
   replaceOp(load, typed, typed);
 }
 
-static void restoreClone(memref::CopyOp copy, const OpRecords &records) {
+static void restoreClone(memref::CopyOp copy, const Records &records) {
   auto alloc = copy.getTarget().getDefiningOp<memref::AllocOp>();
   if (!alloc || !stemsFrom<CloneOp>(alloc, records) || alloc.getAlignment() ||
       !alloc.getType().getLayout().isIdentity() ||
@@ -162,7 +162,7 @@ static void moveToItsCast(ToTensorOp snapshot) {
     snapshot->moveAfter(cast);
 }
 
-void constmemref::restoreOps(Operation *root, const OpRecords &records) {
+void constmemref::restoreOps(Operation *root, const Records &records) {
   SmallVector<Operation *> tagged;
   root->walk<WalkOrder::PreOrder>([&](Operation *op) {
     if (!records.lookupAll(op).empty())
@@ -208,7 +208,7 @@ void constmemref::restoreOps(Operation *root, const OpRecords &records) {
 //===----------------------------------------------------------------------===//
 
 SmallVector<Operation *> constmemref::findViews(FlowAnalysis &flow,
-                                                const OpRecords &records) {
+                                                const Records &records) {
   // The pipeline may have merged such an op with a plain twin, whose result is
   // written.
   SmallVector<Operation *> views;

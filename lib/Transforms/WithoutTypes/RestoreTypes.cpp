@@ -34,7 +34,7 @@ using namespace mlir::constmemref;
 namespace {
 class TypeRestorer {
 public:
-  TypeRestorer(Operation *root, OpRecords &records)
+  TypeRestorer(Operation *root, Records &records)
       : records(records), adapters(records), callGraph(root, model, symbols) {}
 
   ArgumentMarkers run();
@@ -53,7 +53,7 @@ private:
   void convertOperands(Operation *op);
   void eraseTypesIfRefused(Operation *op);
 
-  OpRecords &records;
+  Records &records;
   Adapters adapters;
   TypeEraser eraser;
   AccessModel model;
@@ -118,14 +118,16 @@ void TypeRestorer::restoreSignature(FunctionOpInterface function) {
   // Takes the marker out of `attrs`, and its const into `type`.
   auto restore = [&](DictionaryAttr &attrs, Type &type) {
     NamedAttrList list(attrs);
-    std::optional<Marker> marker =
-        Marker::fromAttribute(list.erase(kMarkerAttrName));
+    const Marker *marker = records.takeMarker(list);
     if (!marker)
       return marker;
     if (marker->type)
       type = withConstOf(marker->type, type);
-    if (isa<ConstMemRefType>(type) && !marker->hadReadOnlyAttr)
+    bool isLowered = !isa<BaseMemRefType, ConstMemRefType, TensorType>(type);
+    if (isLowered || (isa<ConstMemRefType>(type) && !marker->hadReadOnlyAttr))
       list.erase(ConstDialect::kReadonlyAttrName);
+    if (isLowered)
+      list.erase(ConstDialect::kImmutableAttrName);
     attrs = list.getDictionary(function.getContext());
     return marker;
   };
@@ -137,7 +139,7 @@ void TypeRestorer::restoreSignature(FunctionOpInterface function) {
     SmallVector<DictionaryAttr> attrs;
     function.getAllArgAttrs(attrs);
     for (auto [index, type] : llvm::enumerate(inputs)) {
-      std::optional<Marker> marker = restore(attrs[index], type);
+      const Marker *marker = restore(attrs[index], type);
       if (!marker || function.isExternal())
         continue;
       markers[function.getArgument(index)] = *marker;
@@ -158,9 +160,12 @@ void TypeRestorer::restoreSignature(FunctionOpInterface function) {
 }
 
 void TypeRestorer::restoreGlobal(memref::GlobalOp global) {
-  if (auto marker = Marker::fromAttribute(global->removeAttr(kMarkerAttrName)))
-    global.setType(
-        cast<MemRefType>(withConstOf(marker->type, global.getType())));
+  NamedAttrList attrs(global->getDiscardableAttrDictionary());
+  const Marker *marker = records.takeMarker(attrs);
+  if (!marker)
+    return;
+  global->setDiscardableAttrs(attrs);
+  global.setType(cast<MemRefType>(withConstOf(marker->type, global.getType())));
 }
 
 //===----------------------------------------------------------------------===//
@@ -341,6 +346,6 @@ ArgumentMarkers TypeRestorer::run() {
   return std::move(markers);
 }
 
-ArgumentMarkers constmemref::restoreTypes(Operation *root, OpRecords &records) {
+ArgumentMarkers constmemref::restoreTypes(Operation *root, Records &records) {
   return TypeRestorer(root, records).run();
 }

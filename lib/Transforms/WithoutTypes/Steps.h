@@ -23,22 +23,21 @@ enum class ConstResults {
 /// Turns the root of `analysis` into the erased program, with markers and tags.
 /// `findings` are those that it has now. The analysis is then invalid.
 void hideConst(ProgramAnalysis &analysis, ArrayRef<Finding> findings,
-               ConstResults results, OpRecords &records);
+               ConstResults results, Records &records);
 
 /// The markers that were found on parameters.
 using ArgumentMarkers = DenseMap<Value, Marker>;
 
 /// Gives signatures and values their const types again, with a cast or a borrow
 /// wherever a type meets another. Removes the markers.
-ArgumentMarkers restoreTypes(Operation *root, OpRecords &records);
+ArgumentMarkers restoreTypes(Operation *root, Records &records);
 
 /// Brings back waivers, unsafe casts, clones and loads, after `restoreTypes`.
-void restoreOps(Operation *root, const OpRecords &records);
+void restoreOps(Operation *root, const Records &records);
 
 /// Returns the stock ops that stand for a `const.get_global`, or for a
 /// `const.cast` that changes a shape, and whose result is still only read.
-SmallVector<Operation *> findViews(FlowAnalysis &flow,
-                                   const OpRecords &records);
+SmallVector<Operation *> findViews(FlowAnalysis &flow, const Records &records);
 
 /// Turns those into const ops again.
 void restoreViews(ArrayRef<Operation *> views);
@@ -47,7 +46,7 @@ void restoreViews(ArrayRef<Operation *> views);
 /// has only made unprovable loses const or is waived, with a warning. If that
 /// changes the IR, `analysis` is built anew.
 LogicalResult recheck(std::optional<ProgramAnalysis> &analysis,
-                      const ArgumentMarkers &markers, const OpRecords &records,
+                      const ArgumentMarkers &markers, const Records &records,
                       StringRef pipeline);
 
 } // namespace mlir::constmemref

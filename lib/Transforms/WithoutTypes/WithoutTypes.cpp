@@ -109,9 +109,10 @@ void WithoutTypesPass::getDependentDialects(DialectRegistry &registry) const {
   for (const Stage &stage : stages)
     stage.passes.getDependentDialects(registry);
   // `parsePipeline` reports an error, since it has a location.
-  OpPassManager passes(OpPassManager::Nesting::Implicit);
-  if (stages.empty() &&
-      succeeded(parsePassPipeline(pipeline, passes, llvm::nulls())))
+  OpPassManager passes;
+  if (stages.empty() && succeeded(parsePassPipeline(
+                            dropAnchor(pipeline, ModuleOp::getOperationName()),
+                            passes, llvm::nulls())))
     passes.getDependentDialects(registry);
 }
 
@@ -121,16 +122,20 @@ LogicalResult WithoutTypesPass::parsePipeline(Operation *root) {
   bool isGiven = !stages.empty() && !parsedFor;
   if (isGiven || parsedFor == root->getName())
     return success();
-  OpPassManager passes(root->getName(), OpPassManager::Nesting::Implicit);
+  OpPassManager parsed;
   std::string message;
   llvm::raw_string_ostream os(message);
   if (failed(parsePassPipeline(
-          dropAnchor(pipeline, root->getName().getStringRef()), passes, os))) {
+          dropAnchor(pipeline, root->getName().getStringRef()), parsed, os))) {
     InFlightDiagnostic error = emitError(root->getLoc());
     error << "the pipeline '" << pipeline << "' is invalid";
     error.attachNote() << StringRef(message).trim();
     return error;
   }
+  // The parser itself never nests a pass.
+  OpPassManager passes(root->getName(), OpPassManager::Nesting::Implicit);
+  for (std::unique_ptr<Pass> &pass : takePasses(parsed))
+    passes.addPass(std::move(pass));
   stages = splitIntoStages(passes);
   parsedFor = root->getName();
   return success();
@@ -170,11 +175,20 @@ LogicalResult WithoutTypesPass::runStage(Stage &stage) {
   if (!errors.empty() && !tolerateFindings && !root->getParentOp())
     return emitFindings(errors, /*strict=*/false);
 
-  OpRecords records;
+  Records records;
   hideConst(*analysis, errors, stage.results, records);
   analysis.reset();
+  // Deallocation frees a borrowed result if it turns out to be an allocation of
+  // the caller. The IR verifier must leave that for `recheck` to judge.
+  bool addsWaiver = stage.results == ConstResults::Kept &&
+                    !root->hasAttr(ConstDialect::kAllowAttrName);
+  if (addsWaiver)
+    root->setAttr(ConstDialect::kAllowAttrName,
+                  StringAttr::get(&getContext(), "checked afterwards"));
   if (failed(runPasses(stage.passes)))
     return failure();
+  if (addsWaiver)
+    root->removeAttr(ConstDialect::kAllowAttrName);
 
   ArgumentMarkers markers = restoreTypes(root, records);
   restoreOps(root, records);

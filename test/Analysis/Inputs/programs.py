@@ -14,8 +14,8 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-sys.path.append(str(Path(__file__).resolve().parents[3] / "scripts"))
-from check_corpus import LEGALIZE, STOCK_PASSES
+sys.path.append(str(Path(__file__).resolve().parents[2] / "Transforms/Inputs"))
+from stock_passes import LEGALIZE, STOCK_PASSES
 
 T = "memref<4xi32>"
 SIGNATURE = f"({T}, {T}, i32) -> {T}"

@@ -8,8 +8,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-sys.path.append(str(Path(__file__).resolve().parents[3] / "scripts"))
-from check_corpus import LEGALIZE, STOCK_PASSES
+from stock_passes import LEGALIZE, STOCK_PASSES
 
 folder, *runner = sys.argv[1:]
 
