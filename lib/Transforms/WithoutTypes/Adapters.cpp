@@ -15,6 +15,9 @@ using namespace mlir::constmemref;
 
 Value Adapters::convert(OpBuilder &builder, Value value, Type type,
                         Location loc) {
+  if (auto borrow = value.getDefiningOp<BorrowOp>();
+      borrow && borrow->getOperand(0).getType() == type)
+    return borrow->getOperand(0);
   Type constType = addConst(type);
   if (!CastOp::isCastable(value.getType(), constType)) {
     auto cast = UnrealizedConversionCastOp::create(builder, loc, type, value);

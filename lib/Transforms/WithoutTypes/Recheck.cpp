@@ -44,8 +44,8 @@ static std::vector<Finding> findNewErrors(ProgramAnalysis &analysis,
 // Arguments that lose const
 //===----------------------------------------------------------------------===//
 
-/// Makes an argument plain. `restoreTypes` has given it at most one borrow, and
-/// a cast at each call.
+/// Makes an argument plain. The casts and borrows that `restoreTypes` has put
+/// around it go, so that it is not read-only by way of those.
 static void makePlain(const Function &function, unsigned index) {
   FunctionOpInterface op = function.op;
   op.removeArgAttr(index, ConstDialect::kReadonlyAttrName);
