@@ -4,8 +4,10 @@ Each file is taken as it is, bufferized, and lowered to affine loops. A form cou
 if it is new, and if inference and legalization give it a const type. Wherever a pass
 succeeds on the stock form, with its default options,
   wrapped   erasing after --const-without-types gives the same bytes;
-  direct    the pass's own flag neither crashes on the typed form nor leaves invalid
-            IR. A conversion to a back end may refuse it.
+  direct    the pass's own flag, which constmemref-opt wraps where it must, neither
+            crashes on the typed form nor leaves invalid IR. Only a conversion to a
+            back end may refuse it.
+Source positions in the messages of run-time checks are not compared.
 """
 
 import os
@@ -33,6 +35,8 @@ NOT_SWEPT = {
     "view-op-graph",
 }
 REPEATS = 10
+TO_BACK_END = re.compile(r"to-(emitc|llvm|nvvm|rocdl|spirv|xevm)")
+POSITION = re.compile(r"(?<=<stdin>\\22):\d+:\d+")
 
 
 @dataclass
@@ -80,8 +84,9 @@ def sweep_pass(
     for (program, text), erased, direct in zip(
         expected, run_each(tool, wrapped, typed), run_each(tool, [flag], typed)
     ):
+        is_same = POSITION.sub("", erased.text) == POSITION.sub("", text)
         # A few stock passes read uninitialized memory, or order ops by address.
-        if (erased.text != text or direct.crashed) and any(
+        if (not is_same or direct.crashed) and any(
             run(mlir_opt, [flag], program.stock).stdout.strip() != text
             for _ in range(REPEATS)
         ):
@@ -89,15 +94,15 @@ def sweep_pass(
             continue
         counts["runs"] += 1
         counts["runs that changed the program"] += text != program.stock
-        counts["wrapped: the same bytes"] += erased.text == text
-        if erased.text != text:
+        counts["wrapped: the same bytes"] += is_same
+        if not is_same:
             failures.append(f"wrapped: {flag} on {program.name}")
         counts["direct: valid IR"] += bool(direct.text)
         if direct.text:
             continue
         # If only the verifier has failed, the pass has left invalid IR.
         unverified = run(tool, [flag, "--verify-each=false"], program.typed)
-        if direct.crashed or unverified.returncode == 0:
+        if direct.crashed or unverified.returncode == 0 or not TO_BACK_END.search(name):
             failures.append(f"direct: {flag} on {program.name}")
         else:
             counts["direct: refused"] += 1

@@ -8,12 +8,12 @@ constmemref_library(ConstMemRefBackends
   Guard/GuardRuntime.cpp
   LLVM/LLVMFacts.cpp
   LLVM/PrepareLLVM.cpp
-  LLVM/Unerased.cpp
   SPIRV/ConvertSPIRV.cpp
   SPIRV/ExpandSPIRVAccess.cpp
   SPIRV/ExpandSPIRVControl.cpp
   SPIRV/PrepareSPIRV.cpp
   SPIRV/SPIRVFacts.cpp
+  Unerased.cpp
 
   LINK ConstMemRefCore
 

@@ -15,8 +15,8 @@
 // has yet to report. A call must keep it too. There, a cast right before the
 // call declares the read.
 //
-// That is not enough for every program, which is why `--const-without-types`
-// exists. It keeps right the pipelines of hosts that rely on it.
+// These rewrites do not protect every program; `--const-without-types` does.
+// They are for hosts that do not call `wrapStockPasses`.
 //
 //===----------------------------------------------------------------------===//
 

@@ -118,7 +118,8 @@ LogicalResult ConstDialect::verifyRegionArgAttribute(Operation *op, unsigned,
   StringRef name = attr.getName();
   if (!function || !isArgumentAttribute(name))
     return emitMisplaced(op, name);
-  // A lowering may take it along to a pointer. It goes when const is restored.
+  // While const is hidden, a lowering may turn this parameter into a pointer
+  // and keep the attribute. Restoring const then removes it.
   if (function.getArgAttr(index, kMarkerAttrName))
     return success();
 

@@ -89,6 +89,10 @@ bool constmemref::holdsConst(Type type) {
              .wasInterrupted();
 }
 
+bool constmemref::holdsInnerConst(Type type) {
+  return holdsConst(dropConst(type));
+}
+
 bool constmemref::usesConstTypes(Operation *op) {
   if (auto function =
           op->getNumRegions() ? dyn_cast<FunctionOpInterface>(op) : nullptr)
@@ -97,7 +101,7 @@ bool constmemref::usesConstTypes(Operation *op) {
          llvm::any_of(op->getResultTypes(), holdsConst);
 }
 
-bool constmemref::hasConstTypes(Operation *root) {
+bool constmemref::anyOpUsesConstTypes(Operation *root) {
   return root
       ->walk<WalkOrder::PreOrder>([](Operation *op) {
         return usesConstTypes(op) ? WalkResult::interrupt()

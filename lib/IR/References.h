@@ -42,12 +42,15 @@ bool isHandle(Type type);
 /// Returns whether `type` is a const memref, or has one anywhere in it.
 bool holdsConst(Type type);
 
+/// Returns whether `type` holds const that a borrow would not remove.
+bool holdsInnerConst(Type type);
+
 /// Returns whether the signature of `op`, or else an operand or a result of it,
 /// holds const.
 bool usesConstTypes(Operation *op);
 
 /// Returns whether that is so of `root` or of an op inside it.
-bool hasConstTypes(Operation *root);
+bool anyOpUsesConstTypes(Operation *root);
 
 /// Returns whether taking a value of type `from` as a `to` may give write
 /// access to memory that somebody holds as const. It looks at every position in

@@ -6,7 +6,7 @@
 
 #include "ConstMemRef/Registration.h"
 
-#include "Backends/LLVM/Unerased.h"
+#include "Backends/Unerased.h"
 #include "Bufferization/OneShot/Models.h"
 #include "ConstMemRef/Pipelines/Pipelines.h"
 #include "ConstMemRef/Transforms/Passes.h"

@@ -34,7 +34,8 @@ void retypeMerges(const FlowGraph &graph);
 /// Folds each `const.cast` with the casts and borrows before it.
 void foldCasts(Operation *root);
 
-/// Folds, merges and erases casts and borrows until none is spare.
+/// Folds, merges and erases casts and borrows until none is spare. Then, if an
+/// affine loop may write its source, copies a cast next to each reader.
 void mergeCasts(Operation *root);
 
 /// Also sends the reads of a local const view to the memref itself.

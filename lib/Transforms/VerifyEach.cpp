@@ -100,8 +100,8 @@ void VerifyEach::blame(const Pass *pass) {
 }
 
 void VerifyEach::warnIfBlind(Pass *pass, Operation *op) {
-  if (isAdaptor(*pass) || warnedOf.contains(pass->getArgument()) ||
-      !PassKinds(*pass).hasBlind() || !hasConstTypes(op))
+  if (isNestedPipeline(*pass) || warnedOf.contains(pass->getArgument()) ||
+      !PassKinds(*pass).hasBlind() || !anyOpUsesConstTypes(op))
     return;
   warnedOf.insert(pass->getArgument());
   InFlightDiagnostic warning = emitWarning(op->getLoc());
@@ -133,7 +133,7 @@ void VerifyEach::runBeforePass(Pass *pass, Operation *op) {
       blame(pass);
       signalPassFailure(pass);
       run->isRefused = true;
-    } else if (isAdaptor(*pass)) {
+    } else if (isNestedPipeline(*pass)) {
       run->shadow = op->clone();
       run->shadowOf[op] = *run->shadow;
     }
@@ -141,7 +141,7 @@ void VerifyEach::runBeforePass(Pass *pass, Operation *op) {
   }
   if (isPartOfAnotherPass(op))
     return;
-  if (!isAdaptor(*pass)) {
+  if (!isNestedPipeline(*pass)) {
     warnIfBlind(pass, op);
     run->running[op] = pass;
     return;
@@ -234,9 +234,9 @@ void VerifyEach::runAfterPass(Pass *pass, Operation *op) {
   }
   if (run->isRefused)
     return run.reset();
-  bool broken = isAdaptor(*pass) ? replay(/*report=*/true)
-                                 : isBroken(op, /*report=*/true);
-  if (broken && !isAdaptor(*pass))
+  bool broken = isNestedPipeline(*pass) ? replay(/*report=*/true)
+                                        : isBroken(op, /*report=*/true);
+  if (broken && !isNestedPipeline(*pass))
     blame(pass);
   if (broken)
     signalPassFailure(pass);
@@ -264,7 +264,7 @@ void VerifyEach::runAfterPassFailed(Pass *pass, Operation *op) {
     replay(/*report=*/true);
   else if (!run->isRefused && !pass->getArgument().starts_with("const-") &&
            failsBorrowCheck(op) &&
-           !(isAdaptor(*pass) && replay(/*report=*/false)))
+           !(isNestedPipeline(*pass) && replay(/*report=*/false)))
     blame(pass);
   run.reset();
 }

@@ -99,7 +99,8 @@ def ConstWithoutTypesPass : Pass<"const-without-types"> {
     Option<"pipeline", "pipeline", "std::string", "",
            "The passes to run, which are nested as they need">,
     Option<"tolerateFindings", "tolerate-findings", "bool", "false",
-           "Leave the errors that the input has already to --const-verify">
+           "Leave the input's own errors to --const-verify, and check nothing if "
+           "it has no const in it">
   ];
   let dependentDialects = [
     "::mlir::arith::ArithDialect",

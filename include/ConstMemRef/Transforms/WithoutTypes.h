@@ -18,8 +18,9 @@
 namespace mlir::constmemref {
 
 /// Returns `--const-without-types` for `pipeline`. If that is anchored on
-/// another op than the pass runs on, it runs on each such op inside. With
-/// `tolerateFindings`, an error that the input has already is not reported.
+/// another op than the pass runs on, it runs on each such op directly
+/// inside. With `tolerateFindings`, an error that the input has already is not
+/// reported, and an input with no const in it is not checked at all.
 std::unique_ptr<Pass>
 createConstWithoutTypesPassWith(OpPassManager pipeline,
                                 bool tolerateFindings = false);

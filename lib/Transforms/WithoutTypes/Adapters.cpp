@@ -21,7 +21,7 @@ Value Adapters::convert(OpBuilder &builder, Value value, Type type,
   Type constType = addConst(type);
   if (!CastOp::isCastable(value.getType(), constType)) {
     auto cast = UnrealizedConversionCastOp::create(builder, loc, type, value);
-    records.getOrCreate(cast).isAdapter = true;
+    records.getOrCreate(cast).isBridge = true;
     return cast.getResult(0);
   }
   if (value.getType() != constType)

@@ -6,15 +6,16 @@
 //
 // Does what `--const-erase` does, and leaves markers and tags (see Records.h):
 //
-//   @f(%c: !const.memref<4xf32>)      @f(%c: memref<4xf32> {const.readonly})
-//     %m = const.borrow %c       =>
-//     %x = const.load %c[%i]            %x = memref.load %c[%i]    loc(tag)
+//   @f(%c: !const.memref<f32>)     @f(%c: memref<f32> {const.readonly, marker})
+//     %m = const.borrow %c     =>
+//     %x = const.load %c[]           %x = memref.load %c[]    loc(tag)
 //
 // A few ops are *pinned*: they keep their const types, and get adapters.
 //
 //   - The two tensor ops have no stock form.
 //   - A host's op may take nothing but const.
-//   - A borrow that leads to an error must still do so afterwards.
+//   - Without its borrow, a use that is an error would become legal.
+//   - An unsafe cast that nothing uses has no user to be recorded at.
 //
 //===----------------------------------------------------------------------===//
 
@@ -47,6 +48,7 @@ private:
   // These only ask the analysis, and change no more than locations.
   void planOp(Operation *op, StringAttr waiver);
   void planUnsafeCast(UnsafeCastOp cast);
+  void planDistantUnsafeUses();
   void planDrop(Operation *drop);
   std::optional<Marker> planParameter(const Function &function, unsigned index);
 
@@ -70,6 +72,8 @@ private:
   /// The ops that erasure replaces, and the other ops that have such a value.
   SmallVector<Operation *> constOps, typedOps;
   SmallVector<memref::GlobalOp> globals;
+  /// The node and the record of each unsafe cast.
+  SmallVector<std::pair<NodeId, const UnsafeCastRecord *>> unsafeCasts;
   /// For an op that drops const, the uses that lead to an error.
   DenseMap<Operation *, SmallVector<OpOperand *>> pinnedUses;
 };
@@ -101,6 +105,7 @@ Type Hider::hide(Type type) {
 /// that uses it, so the users of views count too.
 void Hider::planUnsafeCast(UnsafeCastOp cast) {
   const UnsafeCastRecord &record = records.addUnsafeCast(cast);
+  unsafeCasts.emplace_back(analysis.getGraph().lookup(cast), &record);
   SetVector<Value> views;
   views.insert(cast);
   for (size_t next = 0; next < views.size(); ++next) {
@@ -114,6 +119,28 @@ void Hider::planUnsafeCast(UnsafeCastOp cast) {
         views.insert(view);
     }
   }
+}
+
+/// Records a cast at each op that its result may reach in any other way, and
+/// that may change it. A pass may remove what stands between the two.
+void Hider::planDistantUnsafeUses() {
+  std::vector<Reachability::Seed> seeds;
+  for (auto [index, cast] : llvm::enumerate(unsafeCasts))
+    seeds.push_back({cast.first, uint32_t(index)});
+  const FlowGraph &graph = analysis.getGraph();
+  Reachability unsafe(graph, Reachability::Forward, seeds,
+                      [](const Edge &) { return true; });
+  auto record = [&](NodeId node, Operation *op) {
+    if (unsafe.reaches(node))
+      records.getOrCreate(op).distantUnsafeCast =
+          unsafeCasts[unsafe.getTag(node)].second;
+  };
+  for (const Sink &sink : graph.getSinks())
+    if (sink.kind & (use::Change | use::Exit))
+      record(sink.node, sink.op);
+  for (const Edge &edge : graph.getEdges())
+    if (edge.kind == Edge::Pass)
+      record(edge.from, edge.op);
 }
 
 /// Finds the uses of a borrow, or of a cast like one, that may lead to one of
@@ -153,8 +180,8 @@ void Hider::planOp(Operation *op, StringAttr waiver) {
               llvm::any_of(op->getOperandTypes(), holdsConst))) {
     bool isDrop = isa<BorrowOp>(op) ||
                   (isQualifierCast(op, eraser) && op->getNumResults() == 1 &&
-                   !holdsConst(dropConst(op->getOperand(0).getType())) &&
-                   !holdsConst(dropConst(op->getResult(0).getType())));
+                   !holdsInnerConst(op->getOperand(0).getType()) &&
+                   !holdsInnerConst(op->getResult(0).getType()));
     if (!isDrop)
       records.getOrCreate(op);
     if (isDrop && !opsWithError.empty())
@@ -191,10 +218,13 @@ std::optional<Marker> Hider::planParameter(const Function &function,
     FlowAnalysis &flow = analysis.getFlow();
     Value argument = function.op.getArgument(index);
     const Reachability *uses = flow.findReasonToBeMutable(argument);
-    marker.wasProvedReadOnly = !uses;
-    if (uses)
-      marker.waiver = findWaiver(
-          flow.getSink(*uses, analysis.getGraph().lookup(argument)).op);
+    marker.wasProvedReadOnly = flow.isProvenReadOnly(function.op, index);
+    if (uses) {
+      const Sink &sink =
+          flow.getSink(*uses, analysis.getGraph().lookup(argument));
+      if (sink.kind & (use::Write | use::UnsafeCast))
+        marker.waiver = findWaiver(sink.op);
+    }
   }
   if (!marker.type && !marker.wasProvedReadOnly && !marker.waiver)
     return std::nullopt;
@@ -274,7 +304,6 @@ void Hider::keepResults(Operation *op) {
 }
 
 void Hider::replaceConstOp(Operation *op) {
-  // An unsafe cast that nothing uses could not be brought back.
   if (isa<UnsafeCastOp>(op) && op->use_empty())
     return pin(op);
   if (succeeded(replaceWithStockOp(op)))
@@ -309,6 +338,8 @@ void Hider::run(ArrayRef<Finding> findings) {
     for (Operation &op : region.getOps())
       planOp(&op, {});
   }
+  if (!unsafeCasts.empty())
+    planDistantUnsafeUses();
 
   // A copy of the drop, with its types, serves the uses that are pinned.
   SmallVector<Operation *> pinned;

@@ -14,36 +14,35 @@ using namespace mlir;
 using namespace mlir::constmemref;
 
 /// That pass has no public type.
-bool constmemref::isAdaptor(const Pass &pass) {
+bool constmemref::isNestedPipeline(const Pass &pass) {
   return pass.getName().ends_with("OpToOpPassAdaptor");
 }
 
-static std::string printPass(Pass &pass) {
+std::string constmemref::printPass(Pass &pass) {
   std::string text;
   llvm::raw_string_ostream os(text);
   pass.printAsTextualPipeline(os);
   return text;
 }
 
-SmallVector<PassText> constmemref::listPasses(Pass &pass) {
-  SmallVector<PassText> passes;
-  PassText next;
+SmallVector<std::string> constmemref::listPassNames(Pass &pass) {
+  if (!isNestedPipeline(pass))
+    return {pass.getArgument().str()};
+  SmallVector<std::string> names;
+  std::string name;
   int braces = 0;
-  for (char c : printPass(pass) + ",") {
+  for (char c : printPass(pass)) {
     braces += (c == '{');
-    if (braces) {
-      next.options += c;
+    if (braces)
       braces -= (c == '}');
-    } else if (c == '(') {
-      // What came before is an anchor.
-      next = {};
-    } else if (c != ',' && c != ')') {
-      next.name += c;
-    } else if (!next.name.empty()) {
-      passes.push_back(std::exchange(next, {}));
-    }
+    else if (c == '(')
+      name.clear(); // It was an anchor.
+    else if (c != ',' && c != ')')
+      name += c;
+    else if (!name.empty())
+      names.push_back(std::exchange(name, {}));
   }
-  return passes;
+  return names;
 }
 
 bool constmemref::hasOneAnchor(StringRef text) {
@@ -91,8 +90,10 @@ static FailureOr<OpPassManager> openAdaptor(std::unique_ptr<Pass> adaptor,
     return parsed;
   }
 
-  // Before it runs, a pass manager merges each nested pipeline into the one
-  // before it. Here that is one to which we have a reference.
+  // MLIR has no accessor for an adaptor's pipeline, but `PassManager::run`
+  // merges neighbouring adaptors. So an empty one of ours goes first, and a run
+  // on an empty module moves the passes into it. That also calls their
+  // `initialize`.
   PassManager merger(context);
   OpPassManager &merged = merger.nest(anchor);
   merger.addPass(std::move(adaptor));
@@ -107,7 +108,7 @@ static FailureOr<OpPassManager> openAdaptor(std::unique_ptr<Pass> adaptor,
 static LogicalResult addSplit(OpPassManager &pm, std::unique_ptr<Pass> pass,
                               SmallVector<std::string> anchors,
                               MLIRContext *context) {
-  if (!isAdaptor(*pass)) {
+  if (!isNestedPipeline(*pass)) {
     OpPassManager *nested = &pm;
     for (StringRef anchor : anchors)
       nested = &nested->nest(anchor);
@@ -128,7 +129,7 @@ LogicalResult
 constmemref::splitNestedPipelines(OpPassManager &pm, MLIRContext *context,
                                   function_ref<bool(Pass &)> shouldSplit) {
   for (std::unique_ptr<Pass> &pass : takePasses(pm)) {
-    if (!isAdaptor(*pass) || !shouldSplit(*pass))
+    if (!isNestedPipeline(*pass) || !shouldSplit(*pass))
       pm.addPass(std::move(pass));
     else if (failed(addSplit(pm, std::move(pass), {}, context)))
       return failure();

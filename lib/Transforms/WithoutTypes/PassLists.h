@@ -18,15 +18,14 @@
 namespace mlir::constmemref {
 
 /// Returns whether `pass` is the one that runs a nested pipeline.
-bool isAdaptor(const Pass &pass);
+bool isNestedPipeline(const Pass &pass);
 
-/// One pass as `--pass-pipeline` would take it.
-struct PassText {
-  std::string name, options;
-};
+/// Returns `pass` as `--pass-pipeline` would take it.
+std::string printPass(Pass &pass);
 
-/// Returns `pass`, or for an adaptor the passes that it runs, at any depth.
-SmallVector<PassText> listPasses(Pass &pass);
+/// Returns the flag of `pass`, or for an adaptor those of the passes that it
+/// runs, at any depth.
+SmallVector<std::string> listPassNames(Pass &pass);
 
 /// Returns whether the text of a pipeline is one element, as `a(b, c)` is and
 /// `a(b), c` is not.

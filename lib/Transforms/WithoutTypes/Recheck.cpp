@@ -24,6 +24,8 @@
 using namespace mlir;
 using namespace mlir::constmemref;
 
+/// A pass may move an error to another op. So in a function that had one, all
+/// are left to `--const-verify`, which will reject the function anyway.
 static std::vector<Finding> findNewErrors(ProgramAnalysis &analysis,
                                           const Records &records) {
   auto hadFinding = [&](Operation *op) {
@@ -38,6 +40,25 @@ static std::vector<Finding> findNewErrors(ProgramAnalysis &analysis,
            (function && hadFinding(function->op));
   });
   return findings;
+}
+
+/// Where the pipeline has removed what led from an unsafe cast to an op with an
+/// error, puts the cast before that op. Returns whether there was such an op.
+static bool restoreDistantUnsafeCasts(ArrayRef<Finding> errors,
+                                      FlowAnalysis &flow,
+                                      const Records &records) {
+  llvm::MapVector<OpOperand *, const UnsafeCastRecord *> uses;
+  for (const Finding &error : errors)
+    for (const OpRecord *record : records.lookupAll(error.op))
+      for (OpOperand &use : error.op->getOpOperands())
+        if (record->distantUnsafeCast &&
+            isa<BaseMemRefType>(use.get().getType()) &&
+            mayChange(flow.getModel().get(use)) &&
+            findReadOnlyReason(flow, flow.getGraph().lookup(use.get())))
+          uses.try_emplace(&use, record->distantUnsafeCast);
+  for (auto [use, cast] : uses)
+    use->set(cast->rebuild(use->get()));
+  return !uses.empty();
 }
 
 //===----------------------------------------------------------------------===//
@@ -91,7 +112,7 @@ static bool demoteUnprovable(FlowAnalysis &flow, const ArgumentMarkers &markers,
       continue;
     for (BlockArgument argument : function.op.getArguments()) {
       bool isTypeFixed = function.isAddressTaken || function.hasOpaqueUses ||
-                         holdsConst(dropConst(argument.getType()));
+                         holdsInnerConst(argument.getType());
       if (!markers.lookup(argument).wasProvedReadOnly ||
           (isTypeFixed && isa<ConstMemRefType>(argument.getType())))
         continue;
@@ -122,7 +143,7 @@ static bool demoteUnprovable(FlowAnalysis &flow, const ArgumentMarkers &markers,
 
 /// A pass may replace a waived write by one with another location, as
 /// `--affine-data-copy-generate` does. Returns the waiver under which the
-/// read-only argument that `op` takes was changed before, if there is one.
+/// read-only argument that `op` takes was written before, if there is one.
 static StringAttr findEarlierWaiver(Operation *op, FlowAnalysis &flow,
                                     const ArgumentMarkers &markers) {
   const FlowGraph &graph = flow.getGraph();
@@ -139,11 +160,14 @@ static StringAttr findEarlierWaiver(Operation *op, FlowAnalysis &flow,
   return waiver;
 }
 
-/// Returns whether `finding` says no more than that the checker has lost track.
+/// Returns whether `finding` says no more than that the checker has lost track:
+/// of const in a type (C2), of a reference (C5), or of the condition under
+/// which deallocation frees a buffer (C4).
 static bool isOnlyUnprovable(const Finding &finding, FlowAnalysis &flow) {
   if (finding.rule == 4)
     return llvm::none_of(finding.op->getOperands(), [&](Value operand) {
-      return flow.mayMeet(operand, use::Free);
+      return findReadOnlyReason(flow, flow.getGraph().lookup(operand)) &&
+             flow.mayMeet(operand, use::Free);
     });
   return finding.rule == 2 || finding.rule == 5;
 }
@@ -153,6 +177,8 @@ LogicalResult constmemref::recheck(std::optional<ProgramAnalysis> &analysis,
                                    const Records &records, StringRef pipeline) {
   Operation *root = analysis->getCallGraph().getRoot();
   std::vector<Finding> errors = findNewErrors(*analysis, records);
+  if (restoreDistantUnsafeCasts(errors, analysis->getFlow(), records))
+    errors = findNewErrors(analysis.emplace(root), records);
   if (!errors.empty() &&
       demoteUnprovable(analysis->getFlow(), markers, pipeline))
     errors = findNewErrors(analysis.emplace(root), records);
@@ -162,7 +188,9 @@ LogicalResult constmemref::recheck(std::optional<ProgramAnalysis> &analysis,
   bool isBroken = false;
   FlowAnalysis &flow = analysis->getFlow();
   for (Finding &error : errors) {
-    StringAttr waiver = findEarlierWaiver(error.op, flow, markers);
+    StringAttr waiver;
+    if (error.rule == 3)
+      waiver = findEarlierWaiver(error.op, flow, markers);
     if (!waiver && isOnlyUnprovable(error, flow)) {
       waiver = StringAttr::get(root->getContext(),
                                "cannot be proved after '" + pipeline + "'");

@@ -6,6 +6,7 @@
 
 #include "Transforms/WithoutTypes/Records.h"
 
+#include "ConstMemRef/IR/ConstOps.h"
 #include "IR/ConstAttributes.h"
 #include "mlir/IR/AttrTypeSubElements.h"
 #include "mlir/IR/BuiltinAttributes.h"
@@ -41,6 +42,15 @@ const Marker *Records::takeMarker(NamedAttrList &attrs) const {
   else
     attrs.erase(kMarkerAttrName);
   return &it->second;
+}
+
+Value UnsafeCastRecord::rebuild(Value source) const {
+  OpBuilder builder(source.getContext());
+  builder.setInsertionPointAfterValue(source);
+  auto cast =
+      UnsafeCastOp::create(builder, loc, CastOp::create(builder, loc, source));
+  cast->setDiscardableAttrs(attrs);
+  return cast;
 }
 
 SmallVector<Value> constmemref::getDefinedValues(Operation *op) {

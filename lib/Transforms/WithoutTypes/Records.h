@@ -9,10 +9,11 @@
 //
 //   - A parameter, result or global has a *marker*, an attribute that names a
 //     `Marker`. Passes keep the attributes of a signature in step with it.
-//   - Any other op has a *tag* in its location, which names an `OpRecord`. A
-//     lowering drops an op's attributes, but gives its location to the ops that
-//     replace it. A tag is an `OpaqueLoc`, which prints as the location that it
-//     wraps, so no pass can tell that it is there.
+//   - An op that uses const, is waived or has an error gets a *tag* in its
+//     location, which names an `OpRecord`. A lowering drops an op's attributes,
+//     but gives its location to the ops that replace it. A tag is an
+//     `OpaqueLoc`, which prints as the location that it wraps, so no pass can
+//     tell that it is there.
 //
 //===----------------------------------------------------------------------===//
 
@@ -35,7 +36,7 @@ struct Marker {
   bool hadReadOnlyAttr = false;
   /// Nothing changed the memory through the parameter, or lost sight of it.
   bool wasProvedReadOnly = false;
-  /// The waiver under which something did, if any.
+  /// The waiver under which something wrote the memory, if any.
   StringAttr waiver;
   /// The marker of a `--const-without-types` around this one, if any.
   Attribute outer;
@@ -45,13 +46,16 @@ struct Marker {
 struct UnsafeCastRecord {
   Location loc;
   DictionaryAttr attrs;
+
+  /// Builds the cast anew, right after the plain memref `source`.
+  Value rebuild(Value source) const;
 };
 
 /// An operand that was the result of an unsafe cast, or a view of that.
 struct UnsafeUse {
   const UnsafeCastRecord *cast;
   unsigned operand;
-  /// What the function below says of the op's access.
+  /// The op may write, free, store or lose this operand.
   bool mayChange;
 };
 
@@ -74,12 +78,15 @@ struct OpRecord {
   /// The types of `getDefinedValues`.
   SmallVector<Type, 1> definedTypes;
   SmallVector<UnsafeUse, 0> unsafeUses;
+  /// An unsafe cast whose result the op may change, by way of a merge, a
+  /// container or a call.
+  const UnsafeCastRecord *distantUnsafeCast = nullptr;
   /// The `const.allow` on the op or around it.
   StringAttr waiver;
   /// The checker had a finding at the op, or for a function inside it.
   bool hadFinding = false;
-  /// The op only joins a hidden type to one that could not be hidden.
-  bool isAdapter = false;
+  /// The op is an unrealized cast that `Adapters` has made.
+  bool isBridge = false;
 };
 
 /// Returns the results of `op`, and then the arguments of its regions.

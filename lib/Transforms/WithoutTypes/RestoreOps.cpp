@@ -22,6 +22,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
@@ -67,10 +68,17 @@ public:
   /// Sends the operands of `op` through the unsafe casts that they had.
   void restore(Operation *op, const OpRecord &record, bool isOwnRecord);
 
+  /// Brings back, at one of its readers, each cast that no op has needed. If it
+  /// is not waived, it is still an error.
+  void restoreUnneeded();
+
 private:
   void restore(OpOperand &use, const UnsafeCastRecord &cast);
 
   DenseMap<std::pair<const UnsafeCastRecord *, Value>, Value> built;
+  DenseSet<const UnsafeCastRecord *> restored;
+  /// The operands of lowered ops that may stem from a cast, and are only read.
+  SmallVector<std::pair<OpOperand *, const UnsafeCastRecord *>> readers;
 };
 } // namespace
 
@@ -84,13 +92,9 @@ void UnsafeCasts::restore(OpOperand &use, const UnsafeCastRecord &cast) {
       skipViews(source, isPlainView).getDefiningOp<UnsafeCastOp>())
     return;
   Value &result = built[{&cast, source}];
-  if (!result) {
-    OpBuilder builder(source.getContext());
-    builder.setInsertionPointAfterValue(source);
-    result = UnsafeCastOp::create(builder, cast.loc,
-                                  castToConst(builder, source, cast.loc));
-    result.getDefiningOp()->setDiscardableAttrs(cast.attrs);
-  }
+  if (!result)
+    result = cast.rebuild(source);
+  restored.insert(&cast);
   use.set(result);
 }
 
@@ -101,16 +105,27 @@ void UnsafeCasts::restore(Operation *op, const OpRecord &record,
       restore(op->getOpOperand(unsafe.operand), *unsafe.cast);
       continue;
     }
-    // The op was lowered, or is from an inlined callee. Which of its operands
-    // stems from the cast is not known, and only matters where it is changed.
-    // A call may lead to a change, so its access counts as one.
+    // The op was lowered, or is from an inlined callee, so which of its
+    // operands stems from the cast is not known. It matters only for one that
+    // is changed. Each of those with the right elements gets the cast, which
+    // may be too many.
+    Type element = getElementTypeOrSelf(record.operandTypes[unsafe.operand]);
     for (OpOperand &use : op->getOpOperands()) {
-      if (!unsafe.mayChange || !isa<BaseMemRefType>(use.get().getType()))
+      if (!isa<BaseMemRefType>(use.get().getType()) ||
+          (isData(element) && getElementTypeOrSelf(use.get()) != element))
         continue;
-      if (mayChange(AccessModel().get(use)))
+      if (unsafe.mayChange && mayChange(AccessModel().get(use)))
         restore(use, *unsafe.cast);
+      else
+        readers.emplace_back(&use, unsafe.cast);
     }
   }
+}
+
+void UnsafeCasts::restoreUnneeded() {
+  for (auto [use, cast] : readers)
+    if (!restored.contains(cast))
+      restore(*use, *cast);
 }
 
 //===----------------------------------------------------------------------===//
@@ -152,9 +167,8 @@ static void restoreClone(memref::CopyOp copy, const Records &records) {
   replaceOp(alloc, clone, clone);
 }
 
-/// The pipeline saw the cast before a `const.to_tensor` read the memory, and
-/// did not see the op itself do so. So the snapshot is taken where the cast now
-/// is.
+/// The pipeline saw the `const.cast` as the read, so it may have put a write
+/// between that and the snapshot. This moves the snapshot up to the cast.
 static void moveToItsCast(ToTensorOp snapshot) {
   auto cast = snapshot.getSource().getDefiningOp<CastOp>();
   if (cast && cast->getBlock() == snapshot->getBlock() &&
@@ -180,6 +194,11 @@ void constmemref::restoreOps(Operation *root, const Records &records) {
       restoreWaiver(op, *record, model);
       unsafeCasts.restore(op, *record, record == own);
     }
+  }
+  unsafeCasts.restoreUnneeded();
+
+  for (Operation *op : tagged) {
+    const OpRecord *own = records.lookup(op);
     if (isa<memref::LoadOp>(op) && stemsFrom<LoadOp>(op, records)) {
       restoreLoad(cast<memref::LoadOp>(op));
     } else if (isa<memref::CopyOp>(op) && stemsFrom<CloneOp>(op, records)) {
@@ -189,7 +208,7 @@ void constmemref::restoreOps(Operation *root, const Records &records) {
       sizeOps.push_back(op);
     } else if (auto snapshot = dyn_cast<ToTensorOp>(op)) {
       moveToItsCast(snapshot);
-    } else if (own && own->isAdapter && isa<UnrealizedConversionCastOp>(op) &&
+    } else if (own && own->isBridge && isa<UnrealizedConversionCastOp>(op) &&
                llvm::equal(op->getOperandTypes(), op->getResultTypes())) {
       op->replaceAllUsesWith(op->getOperands());
       op->erase();

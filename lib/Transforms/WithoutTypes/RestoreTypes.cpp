@@ -26,6 +26,7 @@
 #include "Transforms/WithoutTypes/Steps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/IR/BuiltinOps.h"
 
 using namespace mlir;
@@ -40,7 +41,7 @@ public:
   ArgumentMarkers run();
 
 private:
-  Type withConstOf(Type model, Type type);
+  Type withConstOf(Type original, Type type);
   void want(Value value, Type type);
   void want(ValueRange values, TypeRange types);
 
@@ -50,7 +51,9 @@ private:
   FunctionType findSignature(const CallSite &site);
   void wantDefinedValues(Operation *op);
   void spread(OpOperand &use, Type type);
+  void convert(MutableArrayRef<OpOperand> uses, ArrayRef<Type> types);
   void convertOperands(Operation *op);
+  void matchInnerConst(Operation *op);
   void eraseTypesIfRefused(Operation *op);
 
   Records &records;
@@ -65,38 +68,35 @@ private:
 };
 } // namespace
 
-/// Returns whether `type` has const in it that a borrow would not remove.
-static bool holdsInnerConst(Type type) { return holdsConst(dropConst(type)); }
-
-/// Returns `type` with const where `model` has it. The pipeline may have
+/// Returns `type` with const where `original` has it. The pipeline may have
 /// changed shapes, layouts and more; where the two no longer correspond, const
 /// is lost.
-Type TypeRestorer::withConstOf(Type model, Type type) {
-  if (!holdsConst(model))
+Type TypeRestorer::withConstOf(Type original, Type type) {
+  if (!holdsConst(original))
     return type;
-  if (eraser.erase(model) == type)
-    return model;
-  auto modelMemRef = dyn_cast<BaseMemRefType>(dropConst(model));
-  if (auto memref = dyn_cast<BaseMemRefType>(type); memref && modelMemRef) {
-    Type result =
-        memref.cloneWith(std::nullopt, withConstOf(modelMemRef.getElementType(),
-                                                   memref.getElementType()));
-    return isa<ConstMemRefType>(model) ? addConst(result) : result;
+  if (eraser.erase(original) == type)
+    return original;
+  auto originalMemRef = dyn_cast<BaseMemRefType>(dropConst(original));
+  if (auto memref = dyn_cast<BaseMemRefType>(type); memref && originalMemRef) {
+    Type result = memref.cloneWith(
+        std::nullopt,
+        withConstOf(originalMemRef.getElementType(), memref.getElementType()));
+    return isa<ConstMemRefType>(original) ? addConst(result) : result;
   }
-  auto modelFunction = dyn_cast<FunctionType>(model),
+  auto originalFunction = dyn_cast<FunctionType>(original),
        function = dyn_cast<FunctionType>(type);
-  if (!modelFunction || !function)
+  if (!originalFunction || !function)
     return type;
-  auto withConstOfEach = [&](ArrayRef<Type> models, ArrayRef<Type> types) {
+  auto withConstOfEach = [&](ArrayRef<Type> originals, ArrayRef<Type> types) {
     SmallVector<Type> result(types);
-    if (models.size() == types.size())
-      for (auto [one, each] : llvm::zip(models, result))
+    if (originals.size() == types.size())
+      for (auto [one, each] : llvm::zip(originals, result))
         each = withConstOf(one, each);
     return result;
   };
   return function.clone(
-      withConstOfEach(modelFunction.getInputs(), function.getInputs()),
-      withConstOfEach(modelFunction.getResults(), function.getResults()));
+      withConstOfEach(originalFunction.getInputs(), function.getInputs()),
+      withConstOfEach(originalFunction.getResults(), function.getResults()));
 }
 
 /// The first wish for a value stands.
@@ -176,9 +176,14 @@ void TypeRestorer::restoreGlobal(memref::GlobalOp global) {
 /// a say in its own types. Those of a merge must agree with other ops.
 const OpRecord *TypeRestorer::findUnchanged(Operation *op) {
   const OpRecord *record = records.lookup(op);
-  if (!record || !record->matches(op) || record->isAdapter || isMerge(op) ||
+  if (!record || !record->matches(op) || record->isBridge || isMerge(op) ||
       isa<FunctionOpInterface>(op) ||
       getDefinedValues(op).size() != record->definedTypes.size())
+    return nullptr;
+  // So must those of a load, store or view of a container, which may be new.
+  if (op->isRegistered() && !isa<CallOpInterface>(op) &&
+      !model.isDescribed(op) &&
+      llvm::any_of(op->getOperandTypes(), isContainer))
     return nullptr;
   return record;
 }
@@ -241,12 +246,24 @@ void TypeRestorer::spread(OpOperand &use, Type type) {
 // Operands
 //===----------------------------------------------------------------------===//
 
+/// A half-lowered call may no longer agree with its callee, const aside.
+void TypeRestorer::convert(MutableArrayRef<OpOperand> uses,
+                           ArrayRef<Type> types) {
+  for (auto [use, type] : llvm::zip(uses, types)) {
+    Type now = use.get().getType();
+    if (!(holdsConst(type) || holdsConst(now)) ||
+        eraser.erase(type) != eraser.erase(now))
+      continue;
+    // A pass makes these up for the paths on which a value is not used.
+    if (auto poison = use.get().getDefiningOp<ub::PoisonOp>()) {
+      OpBuilder builder(poison);
+      use.set(ub::PoisonOp::create(builder, poison.getLoc(), type));
+    }
+    adapters.convertOperand(use, type);
+  }
+}
+
 void TypeRestorer::convertOperands(Operation *op) {
-  auto convert = [&](MutableArrayRef<OpOperand> uses, ArrayRef<Type> types) {
-    for (auto [use, type] : llvm::zip(uses, types))
-      if (holdsConst(type) || holdsConst(use.get().getType()))
-        adapters.convertOperand(use, type);
-  };
   if (const CallSite *site = callGraph.lookupCall(op)) {
     // The borrows have not touched function values.
     FunctionType signature =
@@ -277,23 +294,27 @@ void TypeRestorer::convertOperands(Operation *op) {
       type = withConstOf(record->operandTypes[use.getOperandNumber()], type);
     adapters.convertOperand(use, type);
   }
-  if (llvm::none_of(op->getOperandTypes(), holdsInnerConst) &&
-      !(isMerge(op) && !wanted.empty()))
-    return;
-  // The model must not remember an op that has changed.
+  if (isMerge(op) || llvm::any_of(op->getOperandTypes(), holdsInnerConst))
+    matchInnerConst(op);
+}
+
+/// A stored memref must have the element type of its container, and an operand
+/// of a merge the type of the value that it flows to.
+void TypeRestorer::matchInnerConst(Operation *op) {
+  // The member has cached its answers before the types changed.
   AccessModel fresh;
   SmallVector<std::pair<OpOperand *, Type>> conversions;
   for (OpOperand &use : op->getOpOperands()) {
     Type type = dropConst(use.get().getType());
-    if (isa<BaseMemRefType>(type) && !isMerge(op)) {
-      if (Value container = fresh.get(use).storedIn;
-          container && isContainer(container.getType()))
-        conversions.emplace_back(
-            &use, findElementMemRef(findMemRef(container.getType())));
-    } else if (isMerge(op) && !isData(type) &&
-               (isContainer(type) || !isa<BaseMemRefType>(type))) {
-      for (Value alias : fresh.get(use).aliases)
-        conversions.emplace_back(&use, alias.getType());
+    bool isMemRef = isa<BaseMemRefType>(type);
+    if (isMerge(op)) {
+      if (isMemRef ? isContainer(type) : !isData(type))
+        for (Value alias : fresh.get(use).aliases)
+          conversions.emplace_back(&use, alias.getType());
+    } else if (Value container = isMemRef ? fresh.get(use).storedIn : Value();
+               container && isContainer(container.getType())) {
+      conversions.emplace_back(
+          &use, findElementMemRef(findMemRef(container.getType())));
     }
   }
   for (auto [use, type] : conversions)

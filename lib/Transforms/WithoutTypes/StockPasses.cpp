@@ -159,9 +159,9 @@ PassKind constmemref::classifyPassName(StringRef name) {
         table[each] = kind;
     };
     add(kIndifferent, PassKind::Indifferent);
-    add(kSeeThroughConst, PassKind::NeedsTypes);
-    add(kPrintOrRelocate, PassKind::NeedsTypes);
-    add(kBackEnds, PassKind::NeedsTypes);
+    add(kSeeThroughConst, PassKind::RunsTyped);
+    add(kPrintOrRelocate, PassKind::RunsTyped);
+    add(kBackEnds, PassKind::RunsTyped);
     add(kBlindOwnsResults, PassKind::BlindOwnsResults);
     add(kBlind, PassKind::Blind);
     return table;
@@ -172,18 +172,20 @@ PassKind constmemref::classifyPassName(StringRef name) {
 
 PassKinds::PassKinds(Pass &pass) {
   auto add = [&](PassKind kind) { bits |= 1u << unsigned(kind); };
-  for (const PassText &text : listPasses(pass)) {
-    PassKind kind = classifyPassName(text.name);
-    add(kind);
-    if (kind != PassKind::NeedsTypes)
-      continue;
-    // Any word of the options may be a pass. One that only looks like it costs
-    // a needless wrapper.
-    SmallVector<StringRef> words;
-    llvm::SplitString(text.options, words, "{}(),= \"'");
-    for (StringRef word : words)
-      if (PassKind inner = classifyPassName(word);
-          inner == PassKind::Blind || inner == PassKind::BlindOwnsResults)
-        add(inner);
+  bool takesPipeline = false;
+  for (StringRef name : listPassNames(pass)) {
+    add(classifyPassName(name));
+    takesPipeline |= name == "inline" || name == "composite-fixed-point-pass";
   }
+  if (!takesPipeline)
+    return;
+  // Any word of the options may be a pass. One that only looks like it costs a
+  // needless wrapper.
+  std::string text = printPass(pass);
+  SmallVector<StringRef> words;
+  llvm::SplitString(text, words, "{}(),= \"'");
+  for (StringRef word : words)
+    if (PassKind inner = classifyPassName(word);
+        inner == PassKind::Blind || inner == PassKind::BlindOwnsResults)
+      add(inner);
 }

@@ -15,8 +15,8 @@ namespace mlir::constmemref {
 enum class PassKind {
   /// It is no pass of upstream's: it is ours, or a host's.
   Other,
-  /// It must see the types, or would lose what is needed to restore them.
-  NeedsTypes,
+  /// It does better with the types, or const could not be restored after it.
+  RunsTyped,
   /// It is right with and without them.
   Indifferent,
   /// It cannot see through const, or nobody has shown that it can.
@@ -41,10 +41,9 @@ public:
     return has(PassKind::Blind) || has(PassKind::BlindOwnsResults);
   }
 
-  /// Returns whether a pass must not be run without types for the sake of
-  /// another.
+  /// Returns whether any of the passes should see const types.
   bool hasTyped() const {
-    return has(PassKind::Other) || has(PassKind::NeedsTypes);
+    return has(PassKind::Other) || has(PassKind::RunsTyped);
   }
 
 private:

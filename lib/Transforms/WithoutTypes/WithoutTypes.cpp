@@ -18,6 +18,7 @@
 #include "ConstMemRef/Transforms/WithoutTypes.h"
 
 #include "ConstMemRef/Transforms/Passes.h"
+#include "IR/ConstAttributes.h"
 #include "IR/References.h"
 #include "Transforms/Legalize.h"
 #include "Transforms/WithoutTypes/PassLists.h"
@@ -63,7 +64,9 @@ private:
 };
 } // namespace
 
-/// Starts a stage wherever the passes come to need const results otherwise.
+/// Deallocation must see const results, or it would free them. Other passes
+/// need them hidden. So a new stage starts where that need changes;
+/// `canonicalize` and `cse` join the stage that they are in.
 static std::vector<Stage> splitIntoStages(OpPassManager &passes) {
   std::vector<Stage> stages;
   bool isDecided = false;
@@ -72,13 +75,13 @@ static std::vector<Stage> splitIntoStages(OpPassManager &passes) {
     ConstResults results = kinds.has(PassKind::BlindOwnsResults)
                                ? ConstResults::Kept
                                : ConstResults::Hidden;
-    bool cares = kinds.hasBlind() || kinds.hasTyped();
+    bool constrainsResults = kinds.hasBlind() || kinds.hasTyped();
     if (stages.empty() ||
-        (cares && isDecided && stages.back().results != results))
+        (constrainsResults && isDecided && stages.back().results != results))
       stages.push_back({OpPassManager(passes.getOpAnchorName()), results});
-    if (cares)
+    if (constrainsResults)
       stages.back().results = results;
-    isDecided |= cares;
+    isDecided |= constrainsResults;
     stages.back().passes.addPass(std::move(pass));
   }
   return stages;
@@ -160,8 +163,7 @@ LogicalResult WithoutTypesPass::runPasses(OpPassManager &passes) {
 static std::string nameStage(Stage &stage) {
   SmallVector<std::string> names;
   for (Pass &pass : stage.passes.getPasses())
-    for (const PassText &text : listPasses(pass))
-      names.push_back(text.name);
+    llvm::append_range(names, listPassNames(pass));
   return llvm::join(names, ",");
 }
 
@@ -185,10 +187,11 @@ LogicalResult WithoutTypesPass::runStage(Stage &stage) {
   if (addsWaiver)
     root->setAttr(ConstDialect::kAllowAttrName,
                   StringAttr::get(&getContext(), "checked afterwards"));
-  if (failed(runPasses(stage.passes)))
-    return failure();
+  LogicalResult ran = runPasses(stage.passes);
   if (addsWaiver)
     root->removeAttr(ConstDialect::kAllowAttrName);
+  if (failed(ran))
+    return failure();
 
   ArgumentMarkers markers = restoreTypes(root, records);
   restoreOps(root, records);
@@ -205,13 +208,32 @@ LogicalResult WithoutTypesPass::runStage(Stage &stage) {
   return result;
 }
 
+/// Returns whether `root` has a const type, a read-only argument or a waiver.
+static bool hasConstToKeep(Operation *root) {
+  auto hasConst = [](Operation *op) {
+    if (usesConstTypes(op) ||
+        op->getDiscardableAttr(ConstDialect::kAllowAttrName))
+      return true;
+    auto function = dyn_cast<FunctionOpInterface>(op);
+    return function &&
+           llvm::any_of(llvm::seq(function.getNumArguments()), [&](unsigned i) {
+             return isDeclaredReadOnly(function, i);
+           });
+  };
+  return root
+      ->walk<WalkOrder::PreOrder>([&](Operation *op) {
+        return hasConst(op) ? WalkResult::interrupt() : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
 void WithoutTypesPass::runOnOperation() {
   if (failed(parsePipeline(getOperation())))
     return signalPassFailure();
   for (Stage &stage : stages) {
     // With nothing to hide, a pass that was wrapped unasked runs as it is.
-    bool isWrapped = !tolerateFindings || hasConstTypes(getOperation());
-    if (failed(isWrapped ? runStage(stage) : runPasses(stage.passes)))
+    bool mustHide = !tolerateFindings || hasConstToKeep(getOperation());
+    if (failed(mustHide ? runStage(stage) : runPasses(stage.passes)))
       return signalPassFailure();
   }
 }

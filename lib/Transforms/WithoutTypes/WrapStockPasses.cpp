@@ -23,13 +23,15 @@
 using namespace mlir;
 using namespace mlir::constmemref;
 
-/// Returns which of `passes` are to run without types. Besides the blind ones,
-/// those are two kinds of clean-up:
+/// Returns which of `passes` are to run without types: the blind ones, and a
+/// `canonicalize` or `cse` in two cases.
 ///
-///   - One that comes before a blind pass. That pass may be right only on what
+///   - A blind pass comes later, at any distance. It may be right only on what
 ///     the clean-up makes of the erased program, such as one `get_global` where
 ///     there was a const and a plain one.
-///   - One right after, so that what is left for it to mend is not checked.
+///   - It directly follows a wrapped pass. It then joins that wrapper, so that
+///     the rules are checked only once the leftover ops are folded. With
+///     `oneByOne` no wrapper is shared, so there is nothing to gain.
 static SmallVector<bool> choosePasses(ArrayRef<std::unique_ptr<Pass>> passes,
                                       bool oneByOne) {
   SmallVector<bool> isChosen(passes.size());

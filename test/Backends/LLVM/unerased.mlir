@@ -1,4 +1,5 @@
 // The stock conversion would skip these and say nothing.
+// RUN: not constmemref-opt %s --convert-to-emitc 2>&1 | grep "const reaches code generation"
 // RUN: constmemref-opt %s --convert-to-llvm --split-input-file --verify-diagnostics
 // RUN: constmemref-opt %s --const-erase --convert-to-llvm --split-input-file | FileCheck %s
 

@@ -4,16 +4,18 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// `--convert-to-llvm` skips any op whose types it cannot convert, and succeeds.
+// `--convert-to-llvm` and `--convert-to-emitc` skip any op whose types they
+// cannot convert. The first then succeeds, and the second leaves invalid IR.
 // This makes each op that still has a const type illegal, with an error that
 // names `--const-erase`.
 //
 //===----------------------------------------------------------------------===//
 
-#include "Backends/LLVM/Unerased.h"
+#include "Backends/Unerased.h"
 
 #include "ConstMemRef/IR/ConstDialect.h"
 #include "IR/References.h"
+#include "mlir/Conversion/ConvertToEmitC/ToEmitCInterface.h"
 #include "mlir/Conversion/ConvertToLLVM/ToLLVMInterface.h"
 #include "mlir/Transforms/DialectConversion.h"
 
@@ -35,22 +37,36 @@ struct ReportUnerased : RewritePattern {
   }
 };
 
-struct RejectConst : ConvertToLLVMPatternInterface {
+void rejectConst(ConversionTarget &target, RewritePatternSet &patterns) {
+  target.markUnknownOpDynamicallyLegal([](Operation *op) {
+    return usesConstTypes(op) ? std::optional(false) : std::nullopt;
+  });
+  patterns.add<ReportUnerased>(patterns.getContext());
+}
+
+struct RejectForLLVM : ConvertToLLVMPatternInterface {
   using ConvertToLLVMPatternInterface::ConvertToLLVMPatternInterface;
 
   void populateConvertToLLVMConversionPatterns(
       ConversionTarget &target, LLVMTypeConverter &,
       RewritePatternSet &patterns) const override {
-    target.markUnknownOpDynamicallyLegal([](Operation *op) {
-      return usesConstTypes(op) ? std::optional(false) : std::nullopt;
-    });
-    patterns.add<ReportUnerased>(getContext());
+    rejectConst(target, patterns);
+  }
+};
+
+struct RejectForEmitC : ConvertToEmitCPatternInterface {
+  using ConvertToEmitCPatternInterface::ConvertToEmitCPatternInterface;
+
+  void populateConvertToEmitCConversionPatterns(
+      ConversionTarget &target, TypeConverter &,
+      RewritePatternSet &patterns) const override {
+    rejectConst(target, patterns);
   }
 };
 } // namespace
 
 void constmemref::registerUnerasedCheck(DialectRegistry &registry) {
   registry.addExtension(+[](MLIRContext *, ConstDialect *dialect) {
-    dialect->addInterfaces<RejectConst>();
+    dialect->addInterfaces<RejectForEmitC, RejectForLLVM>();
   });
 }

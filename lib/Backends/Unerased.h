@@ -4,18 +4,19 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef CONSTMEMREF_LIB_BACKENDS_LLVM_UNERASED_H
-#define CONSTMEMREF_LIB_BACKENDS_LLVM_UNERASED_H
+#ifndef CONSTMEMREF_LIB_BACKENDS_UNERASED_H
+#define CONSTMEMREF_LIB_BACKENDS_UNERASED_H
 
 namespace mlir {
 class DialectRegistry;
 
 namespace constmemref {
 
-/// Makes `--convert-to-llvm` fail on const, which it would silently skip.
+/// Makes `--convert-to-llvm` and `--convert-to-emitc` fail on const, which it
+/// would silently skip.
 void registerUnerasedCheck(DialectRegistry &registry);
 
 } // namespace constmemref
 } // namespace mlir
 
-#endif // CONSTMEMREF_LIB_BACKENDS_LLVM_UNERASED_H
+#endif // CONSTMEMREF_LIB_BACKENDS_UNERASED_H
