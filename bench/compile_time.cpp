@@ -14,6 +14,9 @@
 
 #include "ConstMemRef/Registration.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Async/IR/Async.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -48,8 +51,10 @@ int main(int argc, char **argv) {
   registerCanonicalizerPass();
   registerSymbolPrivatizePass();
   DialectRegistry registry;
-  registry.insert<arith::ArithDialect, func::FuncDialect, memref::MemRefDialect,
-                  scf::SCFDialect>();
+  registry
+      .insert<arith::ArithDialect, func::FuncDialect, memref::MemRefDialect,
+              scf::SCFDialect, async::AsyncDialect,
+              bufferization::BufferizationDialect, cf::ControlFlowDialect>();
   constmemref::registerConstDialect(registry);
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
   context.loadAllAvailableDialects();

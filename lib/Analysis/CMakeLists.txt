@@ -1,6 +1,8 @@
 constmemref_library(ConstMemRefAnalysis
   AddressTables.cpp
   CallGraph.cpp
+  Cells.cpp
+  ChangeIndex.cpp
   Changes.cpp
   Checker/C2DroppedConst.cpp
   Checker/C3Writes.cpp
@@ -13,8 +15,8 @@ constmemref_library(ConstMemRefAnalysis
   Checker/Checker.cpp
   Checker/Findings.cpp
   Checker/ReadOnlyUses.cpp
-  ConditionalFrees.cpp
   ConstAnalysis.cpp
+  Distinctness.cpp
   DroppedConst.cpp
   ExecutionOrder.cpp
   Explain.cpp
@@ -23,14 +25,20 @@ constmemref_library(ConstMemRefAnalysis
   FlowGraphBuilder.cpp
   FlowGraphSummaries.cpp
   FunctionValues.cpp
+  Guards.cpp
   Immutability.cpp
+  LocalSlots.cpp
+  Offsets.cpp
   OriginKinds.cpp
   Origins.cpp
   Overlap.cpp
   Printer.cpp
   Reachability.cpp
+  Tasks.cpp
+  TeamOrder.cpp
   Uses.cpp
   Validity.cpp
+  Variants.cpp
 
   LINK ConstMemRefIR
 

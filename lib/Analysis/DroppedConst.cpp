@@ -66,21 +66,38 @@ void FlowGraph::Builder::linkThroughUnknownOp(OpOperand &use) {
     return;
 
   Operation *op = use.getOwner();
+  auto [it, isNew] = receivers.try_emplace(op);
+  SmallVector<NodeId, 2> &targets = it->second;
+  for (Value value : isNew ? findPossibleReceivers(op) : SmallVector<Value>())
+    if (isBuffer(value.getType())) {
+      NodeId to = getNode(value);
+      do
+        targets.push_back(to);
+      while (graph.nodes[to++].hasContents);
+    }
+  if (targets.size() > kMaxDirectEdges) {
+    NodeId hub = graph.addHub(targets.front());
+    for (NodeId to : std::exchange(targets, {hub}))
+      graph.addEdge(hub, to, Edge::Alias, op, kNone);
+  }
   auto linkTo = [&](NodeId to, Edge::Kind kind) {
-    do {
-      for (NodeId from : constLevels)
-        graph.addEdge(from, to, kind, op, use.getOperandNumber());
-    } while (graph.nodes[to++].hasContents);
+    for (NodeId from : constLevels)
+      graph.addEdge(from, to, kind, op, use.getOperandNumber());
   };
-  for (Value value : findPossibleReceivers(op))
-    if (isBuffer(value.getType()))
-      linkTo(getNode(value), Edge::Unknown);
+  for (NodeId to : targets)
+    linkTo(to, Edge::Unknown);
+
   const Function *function = callGraph.lookup(op->getParentOp());
   if (!function || !mayLeaveRegion(op))
     return;
-  for (auto [index, type] : llvm::enumerate(function->op.getResultTypes()))
-    if (isBuffer(type))
-      linkTo(getResult(*function, index), Edge::Alias);
+  for (auto [index, type] : llvm::enumerate(function->op.getResultTypes())) {
+    if (!isBuffer(type))
+      continue;
+    NodeId to = getResult(*function, index);
+    do
+      linkTo(to, Edge::Alias);
+    while (graph.nodes[to++].hasContents);
+  }
 }
 
 /// Returns whether `type` has a const memref in a place that has no node: in a

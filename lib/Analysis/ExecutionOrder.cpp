@@ -6,20 +6,12 @@
 
 #include "Analysis/ExecutionOrder.h"
 
-#include "mlir/Dialect/Affine/IR/AffineOps.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
 
-/// The most uses of tokens that are looked at to find the waits for one op. A
-/// wait beyond them is missed, which only makes the work seem to run longer.
-constexpr size_t kMaxTokenUses = 64;
-
-/// Returns the op around `op`, or null if that is the end of its function.
-static Operation *getParentInFunction(Operation *op) {
+Operation *ExecutionOrder::getParentInFunction(Operation *op) {
   return isa<FunctionOpInterface>(op) ? nullptr : op->getParentOp();
 }
 
@@ -110,113 +102,6 @@ bool ExecutionOrder::mayUseAfter(Operation *op, OpOperand &use) const {
 // Asynchronous work
 //===----------------------------------------------------------------------===//
 
-static bool areEqual(ValueRange lhs, ValueRange rhs) {
-  return llvm::equal(lhs, rhs, [](Value left, Value right) {
-    return isEqualConstantIntOrValue(left, right);
-  });
-}
-
-/// The token of a DMA is one element of its tag. Returns whether `wait` is for
-/// that element, and for as much data. Any other token is just its value.
-static bool isSameTransfer(Operation *start, Operation *wait) {
-  if (auto dma = dyn_cast<memref::DmaStartOp>(start)) {
-    auto end = dyn_cast<memref::DmaWaitOp>(wait);
-    return end && areEqual(dma.getTagIndices(), end.getTagIndices()) &&
-           areEqual(dma.getNumElements(), end.getNumElements());
-  }
-  if (auto dma = dyn_cast<affine::AffineDmaStartOp>(start)) {
-    auto end = dyn_cast<affine::AffineDmaWaitOp>(wait);
-    return end && dma.getTagMap() == end.getTagMap() &&
-           areEqual(dma.getTagIndices(), end.getTagIndices()) &&
-           areEqual(dma.getNumElements(), end.getNumElements());
-  }
-  return true;
-}
-
-/// Follows the tokens of `op` to the ops that wait for them, and on through the
-/// tokens of those. A token that goes through a block argument, memory or a
-/// call is not followed.
-void ExecutionOrder::addTask(Operation *op, ArrayRef<Value> tokens,
-                             AccessModel &model) {
-  Task task;
-  SmallVector<std::pair<Operation *, Value>> pending;
-  for (Value token : tokens)
-    pending.emplace_back(op, token);
-  size_t budget = kMaxTokenUses;
-  for (size_t next = 0; next < pending.size(); ++next) {
-    auto [producer, token] = pending[next];
-    for (Operation *user : token.getUsers()) {
-      if (budget == 0)
-        break;
-      --budget;
-      OpTiming timing = model.getTiming(user);
-      if (!llvm::is_contained(timing.waitsFor, token) ||
-          !alwaysRunsBefore(producer, user) || !isSameTransfer(producer, user))
-        continue;
-      task.successors.push_back(user);
-      if (!timing.isAsynchronous)
-        task.waits.push_back(user);
-      for (Value later : timing.tokens)
-        pending.emplace_back(user, later);
-    }
-  }
-
-  for (Operation *parent = op;
-       !task.deviceCode && (parent = getParentInFunction(parent));)
-    if (model.hasRole(parent, role::DeviceCode))
-      task.deviceCode = parent;
-  findExtent(op, task);
-  tasks[op] = std::move(task);
-}
-
-/// Walks the blocks that follow `op` in its region, up to its waits.
-void ExecutionOrder::findExtent(Operation *op, Task &task) const {
-  Block *home = op->getBlock();
-  task.leavesRegion = task.waits.empty();
-  SmallVector<Block *> pending;
-  if (!task.leavesRegion)
-    pending.push_back(home);
-  while (!pending.empty()) {
-    Block *block = pending.pop_back_val();
-    if (task.runsUntil.contains(block)) {
-      task.isAbandoned |= block == home;
-      continue;
-    }
-    Operation *&end = task.runsUntil[block];
-    for (Operation *wait : task.waits)
-      if (wait->getBlock() == block && (!end || wait->isBeforeInBlock(end)))
-        end = wait;
-    if (end)
-      continue;
-    task.leavesRegion |= block->hasNoSuccessors();
-    llvm::append_range(pending, block->getSuccessors());
-  }
-  task.isAbandoned |= task.leavesRegion && mayFollow(op, op, Value());
-}
-
-bool ExecutionOrder::isRunningAt(Operation *start, const Task &task,
-                                 Operation *op) const {
-  if (task.deviceCode && !task.deviceCode->isProperAncestor(op))
-    return false;
-  if (task.isAbandoned)
-    return mayFollow(start, op, Value());
-  if (start->isAncestor(op) ||
-      llvm::any_of(task.successors,
-                   [&](Operation *next) { return next->isAncestor(op); }) ||
-      llvm::any_of(task.waits,
-                   [&](Operation *wait) { return alwaysRunsBefore(wait, op); }))
-    return false;
-  if (task.leavesRegion)
-    return mayFollow(start, op, Value());
-
-  Operation *ancestor = start->getParentRegion()->findAncestorOpInRegion(*op);
-  auto it = task.runsUntil.find(ancestor ? ancestor->getBlock() : nullptr);
-  if (it == task.runsUntil.end() ||
-      (it->first == start->getBlock() && ancestor->isBeforeInBlock(start)))
-    return false;
-  return !it->second || ancestor->isBeforeInBlock(it->second);
-}
-
 bool ExecutionOrder::mayBeRunningAt(Operation *op, Operation *other) const {
   // A wait covers what its op does, and not what that leaves running. So each
   // asynchronous op around `op` is asked in turn.
@@ -247,6 +132,19 @@ bool ExecutionOrder::mayLeaveWorkRunning() const {
                       std::mem_fn(&Task::mayOutliveFunction));
 }
 
+bool ExecutionOrder::mayRunOnTwoThreads(Operation *parallel, Operation *lhs,
+                                        Operation *rhs) const {
+  // A barrier of the team waits for no other asynchronous work than its tasks.
+  auto mayPassBarrier = [&](Operation *op) {
+    for (; op != parallel; op = op->getParentOp())
+      if (tasks.contains(op) && !model.hasRole(op, role::TeamTask))
+        return true;
+    return false;
+  };
+  return !teams.keepsApart(parallel, lhs, rhs) || mayPassBarrier(lhs) ||
+         mayPassBarrier(rhs);
+}
+
 SmallVector<Operation *, 2>
 ExecutionOrder::getParallelAncestors(Operation *op) const {
   SmallVector<Operation *, 2> ancestors;
@@ -262,8 +160,7 @@ ExecutionOrder::getParallelAncestors(Operation *op) const {
 
 /// Makes each call a task that nobody waits for, if its callee may return with
 /// work still running.
-void ExecutionOrder::addUnawaitedCalls(const CallGraph &callGraph,
-                                       AccessModel &model) {
+void ExecutionOrder::addUnawaitedCalls(const CallGraph &callGraph) {
   DenseSet<const Function *> leaveWork;
   for (auto &[op, task] : tasks)
     if (task.mayOutliveFunction())
@@ -280,7 +177,7 @@ void ExecutionOrder::addUnawaitedCalls(const CallGraph &callGraph,
         (llvm::none_of(site.callees, leavesWork) &&
          llvm::none_of(callGraph.getCandidates(site), leavesWork)))
       return false;
-    addTask(site.op, /*tokens=*/{}, model);
+    addTask(site.op, /*tokens=*/{});
     return tasks[site.op].mayOutliveFunction();
   };
   // The driver does not know that an unknown call depends on its candidates. So
@@ -318,16 +215,25 @@ void ExecutionOrder::findConcurrentCallers(const CallGraph &callGraph) {
 }
 
 ExecutionOrder::ExecutionOrder(const CallGraph &callGraph, AccessModel &model)
-    : concurrentlyCalled(callGraph.getFunctions().size()) {
-  // Outermost first: whether a task repeats depends on the ops around it.
+    : model(model), teams(model),
+      concurrentlyCalled(callGraph.getFunctions().size()) {
   Operation *root = callGraph.getRoot();
+  SmallVector<std::pair<Operation *, SmallVector<Value, 1>>> started;
   root->walk<WalkOrder::PreOrder>([&](Operation *op) {
     OpTiming timing = model.getTiming(op);
     if (timing.isParallel)
       parallelOps.insert(op);
+    for (Value token : timing.waitsFor)
+      waiters[token].push_back(op);
     if (timing.isAsynchronous && op != root)
-      addTask(op, timing.tokens, model);
+      started.emplace_back(op, timing.tokens);
+    teams.add(op);
   });
-  addUnawaitedCalls(callGraph, model);
+  if (!started.empty())
+    numberOps(root);
+  // Last to first, so that a task finds those that wait for it complete.
+  for (auto &[op, tokens] : llvm::reverse(started))
+    addTask(op, tokens);
+  addUnawaitedCalls(callGraph);
   findConcurrentCallers(callGraph);
 }

@@ -23,6 +23,7 @@
 #define CONSTMEMREF_LIB_ANALYSIS_EXECUTIONORDER_H
 
 #include "Analysis/CallGraph.h"
+#include "Analysis/TeamOrder.h"
 #include "mlir/IR/Dominance.h"
 
 namespace mlir::constmemref {
@@ -63,9 +64,24 @@ public:
   /// Returns whether work that `op` started may not be done when `other` runs.
   bool mayBeRunningAt(Operation *op, Operation *other) const;
 
+  /// A stretch of the IR, as positions in its text. By default it is all of it.
+  struct Window {
+    uint32_t first = 0, last = UINT32_MAX;
+  };
+
+  /// Returns a stretch that holds `op`, and each op at which its work may be
+  /// running.
+  Window getWindow(Operation *op) const;
+
+  /// Returns whether two threads of `parallel` may run `lhs` and `rhs` at once.
+  bool mayRunOnTwoThreads(Operation *parallel, Operation *lhs,
+                          Operation *rhs) const;
+
   /// Returns the ops, from `op` outwards, whose regions several threads may run
   /// at once.
   SmallVector<Operation *, 2> getParallelAncestors(Operation *op) const;
+
+  bool hasTasks() const { return !tasks.empty(); }
 
   /// Returns whether `op` or an op around it is asynchronous.
   bool isAsynchronous(Operation *op) const;
@@ -85,36 +101,60 @@ public:
 private:
   /// What is known of the end of one asynchronous op.
   struct Task {
+    /// The op where its extent starts: itself, or one around it.
+    Operation *start = nullptr;
     /// The ops that start only once it is done.
     SmallVector<Operation *, 1> successors;
     /// Those among them that block, so that the ops after them do too.
     SmallVector<Operation *, 1> waits;
+    /// Tasks with the same one here form a chain, in which each is a successor
+    /// of the one before.
+    Operation *lastOfChain = nullptr;
+    bool hasPredecessor = false;
     /// The `gpu.launch` or the like that it ends with at the latest, if any.
-    Operation *deviceCode = nullptr;
-    /// For each block of its region that it may be running in: the wait that
-    /// ends it there, or null.
+    Operation *endsWith = nullptr;
+    /// For each block of the region of `start` that it may be running in: the
+    /// wait that ends it there, or null.
     DenseMap<Block *, Operation *> runsUntil;
-    /// Some path leaves its region without a wait.
+    /// Some path leaves that region without a wait.
     bool leavesRegion = false;
+    /// Some path comes back to the block of `start` without a wait.
+    bool comesBack = false;
     /// It may start again without a wait. The wait that follows has only the
     /// newer token, so the older work is never known to end.
     bool isAbandoned = false;
 
     bool mayOutliveFunction() const {
-      return (leavesRegion || isAbandoned) && !deviceCode;
+      return (leavesRegion || isAbandoned) && !endsWith;
     }
   };
 
-  void addTask(Operation *op, ArrayRef<Value> tokens, AccessModel &model);
-  void findExtent(Operation *op, Task &task) const;
-  void addUnawaitedCalls(const CallGraph &callGraph, AccessModel &model);
+  /// Returns the op around `op`, or null if that is the end of its function.
+  static Operation *getParentInFunction(Operation *op);
+  void addUnawaitedCalls(const CallGraph &callGraph);
   void findConcurrentCallers(const CallGraph &callGraph);
   bool mayFollow(Operation *op, Operation *later, Value held) const;
+
+  // In Tasks.cpp.
+  void numberOps(Operation *root);
+  void addTask(Operation *op, ArrayRef<Value> tokens);
+  void findWaits(Operation *op, ArrayRef<Value> tokens, Task &task);
+  static void
+  findExtent(Task &task,
+             function_ref<Operation *(Block *, Operation *)> findWait);
+  void findExtentInTeam(Operation *op, Task &task);
+  bool isInSuccessor(Operation *start, const Task &task, Operation *op) const;
   bool isRunningAt(Operation *start, const Task &task, Operation *op) const;
 
+  AccessModel &model;
+  TeamOrder teams;
   DominanceInfo dominance;
   DenseSet<Operation *> parallelOps;
   llvm::MapVector<Operation *, Task> tasks;
+  /// The ops that wait for each token, in the order of the IR.
+  DenseMap<Value, SmallVector<Operation *, 1>> waiters;
+  /// Filled only if there is a task.
+  DenseMap<Operation *, Window> positions;
   std::vector<bool> concurrentlyCalled;
 };
 

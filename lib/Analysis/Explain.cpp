@@ -64,6 +64,7 @@ static std::string describeEdge(const Edge &edge, const FlowGraph &graph) {
            symbolName(*graph.getBoundary(edge.from).function) + " here";
   case Edge::Alias:
   case Edge::Global:
+  case Edge::Variant:
     break;
   }
   llvm_unreachable("a search keeps no such edge in its paths");

@@ -30,21 +30,25 @@ Reachability FlowAnalysis::searchFromSinks(UseKinds kinds, Copies copies,
     if ((sink.kind & kinds) && !(onlyForbidden && sink.isWaived))
       seeds.push_back({sink.node, uint32_t(index)});
 
-  return {graph, Reachability::Backward, seeds, [&](const Edge &edge) {
-            // Whoever holds a copy may free or return it.
-            if (edge.mayCopy() && (copies == Copies::AreDistinct ||
-                                   (kinds & (use::AnyFree | use::Exit))))
-              return false;
-            if (!edge.isLocalOrIntoCallee() ||
-                (edge.kind == Edge::Pass && (kinds & use::Exit)))
-              return false;
-            if (!onlyForbidden)
-              return true;
-            const Node &to = graph.getNode(edge.to);
-            if (edge.kind == Edge::Pass)
-              return !to.isReadOnlySource && !model.isWaived(edge.op);
-            return !to.isConst && !edge.endsReadOnly();
-          }};
+  Reachability found(
+      graph, Reachability::Backward, seeds, [&](const Edge &edge) {
+        // Whoever holds a copy may free or return it.
+        if (edge.mayCopy() && (copies == Copies::AreDistinct ||
+                               (kinds & (use::AnyFree | use::Exit))))
+          return false;
+        if (!edge.isLocalOrIntoCallee() || edge.kind == Edge::Variant ||
+            (edge.kind == Edge::Pass && (kinds & use::Exit)))
+          return false;
+        if (!onlyForbidden)
+          return true;
+        const Node &to = graph.getNode(edge.to);
+        if (edge.kind == Edge::Pass)
+          return !to.isReadOnlySource && !model.isWaived(edge.op);
+        return !to.isConst && !edge.endsReadOnly();
+      });
+  if (!onlyForbidden)
+    found.includeOriginals(graph);
+  return found;
 }
 
 const Reachability &FlowAnalysis::findUses(UseKinds kinds, Copies copies) {
@@ -83,13 +87,12 @@ const Reachability &FlowAnalysis::findReadOnly(ReadOnlyKind kind,
       seeds.push_back({source.node, source.node});
   return found.emplace(
       graph, Reachability::Forward, seeds, [&](const Edge &edge) {
-        if (edge.endsReadOnly() ||
+        if (edge.endsReadOnly() || edge.kind == Edge::Variant ||
             (edge.mayCopy() && copies == Copies::AreDistinct))
           return false;
         // A read-only parameter is not followed out through a return. The
-        // result is
-        // read-only only at the calls that pass read-only memory, and their
-        // summary edges cover those.
+        // result is read-only only at the calls that pass read-only memory, and
+        // their summary edges cover those.
         return edge.staysInFunction() ||
                (edge.kind != Edge::Pass && kind != ReadOnlyKind::Argument);
       });

@@ -23,6 +23,14 @@ void FlowGraph::addSink(NodeId node, UseKinds kind, Operation *op,
   sinks.push_back({op, node, operand, kind, model.isWaived(op)});
 }
 
+NodeId FlowGraph::addHub(NodeId target) {
+  Node hub{};
+  hub.value = nodes[target].value;
+  hub.isHub = true;
+  nodes.push_back(hub);
+  return size() - 1;
+}
+
 bool FlowGraph::isMutableExit(const Boundary &boundary) const {
   if (!isExit(boundary) || nodes[boundary.node].isConst)
     return false;
@@ -32,15 +40,15 @@ bool FlowGraph::isMutableExit(const Boundary &boundary) const {
 }
 
 OriginKinds FlowGraph::getOwnOrigin(NodeId id) const {
-  const Node &node = nodes[id];
-  if (!node.value || node.level)
+  const Node &node = nodes[getOriginal(id)];
+  if (!node.value || node.level || node.isHub)
     return 0;
   return findOwnOrigin(node.value, node.firstIn != kNone, callGraph, model);
 }
 
 const Edge *FlowGraph::getViewEdge(NodeId id) const {
   const Node &node = nodes[id];
-  if (node.firstIn == kNone || node.level || !node.value)
+  if (node.firstIn == kNone || node.level || !node.value || node.isHub)
     return nullptr;
   const Edge &edge = edges[node.firstIn];
   bool isView = edge.nextIn == kNone && edge.kind == Edge::Alias &&

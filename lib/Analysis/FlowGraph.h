@@ -26,6 +26,10 @@
 // contents. Edges between contents run both ways, since a store through either
 // container is seen through the other.
 //
+// Two kinds of node are no value of their own. A *variant* is a value as some
+// of its uses see it; see Variants.cpp. A *hub* joins many operands of an op to
+// many results, which would otherwise take an edge for each pair.
+//
 // `--const-print-analysis` prints the graph of a program.
 //
 //===----------------------------------------------------------------------===//
@@ -56,6 +60,12 @@ struct Node {
   bool isConst : 1;
   /// It is in `FlowGraph::getReadOnlySources`.
   bool isReadOnlySource : 1;
+  /// It is an integer that is no address, though it stems from one.
+  bool isOffset : 1;
+  /// It has the value and the boundary of its original.
+  bool isVariant : 1;
+  /// It has the value of one of the nodes that it leads to.
+  bool isHub : 1;
 };
 
 struct Edge {
@@ -68,6 +78,8 @@ struct Edge {
     Unknown,
     /// A store of a reference into a container.
     Store,
+    /// From a node to a variant of it. A search may skip it, to be precise.
+    Variant,
     /// From a call's operand to its result, by way of the callee.
     Summary,
     /// From a call into a boundary of the callee.
@@ -168,6 +180,11 @@ public:
   /// Other values may have `kNone`, if no reference is known to reach them.
   NodeId lookup(Value value) const { return ids.lookup_or(value, kNone); }
 
+  /// Returns the node that `id` is a variant of, or else `id`.
+  NodeId getOriginal(NodeId id) const {
+    return nodes[id].isVariant ? originals.at(id) : id;
+  }
+
   const Boundary &getBoundary(NodeId id) const {
     assert(nodes[id].boundary != kNone && "no parameter or result");
     return boundaries[nodes[id].boundary];
@@ -213,19 +230,47 @@ public:
       visit(Edge(edges[e]), e);
   }
 
+  /// Stands for what a use knows about the value that it takes.
+  using Context = uint32_t;
+  static constexpr Context kNoContext = 0;
+
 private:
   class Builder;
+  class CellSplitter;
+  class GuardSplitter;
+  class OffsetFinder;
   class Summarizer;
 
   void addEdge(NodeId from, NodeId to, Edge::Kind kind, Operation *op,
                uint32_t operand, Edge::Flags flags = 0);
   void addSink(NodeId node, UseKinds kind, Operation *op, uint32_t operand);
+  NodeId addHub(NodeId target);
 
   // The steps after the builder's, in order.
-  void resolveConditionalFrees();
   void addSummaries();
   void addGlobalSummaries();
+  void findOffsets();
   void addExitSinks();
+  void splitByCells();
+  void splitByGuards();
+
+  // In Variants.cpp.
+  struct UseInContext {
+    NodeId node;
+    Context context;
+  };
+  /// Returns the context at the source of an edge, given the one at its target.
+  /// Returns nothing if no reference comes that way in that context.
+  using Cross = function_ref<std::optional<Context>(const Edge &, Context)>;
+
+  /// Returns, for each use, a variant of its node, or that node if the context
+  /// rules out nothing. Beyond `maxPerNode` contexts, a node stands for itself.
+  std::vector<NodeId> findVariants(ArrayRef<UseInContext> uses,
+                                   unsigned maxPerNode, Cross cross);
+  /// Adds a variant that has none of the node's edges. `op` is for the record.
+  NodeId addVariant(NodeId id, Operation *op);
+  /// Gives edges, by their numbers, new sources.
+  void moveEdges(ArrayRef<std::pair<uint32_t, NodeId>> newSources);
 
   const CallGraph &callGraph;
   AccessModel &model;
@@ -236,6 +281,7 @@ private:
   std::vector<ReadOnlySource> sources;
   std::vector<UnfollowedDrop> drops;
   DenseMap<Value, NodeId> ids;
+  DenseMap<NodeId, NodeId> originals;
   bool hasUncheckedDrop = false;
 };
 

@@ -196,46 +196,84 @@ void FlowGraph::Builder::apply(OpOperand &use, const OperandAccess &access,
     addEscape(node, use, use::UnseenMemory);
   }
 
-  for (Value alias : access.aliases) {
-    Edge::Kind kind = Edge::Alias;
-    if (Type type = alias.getType(); !findMemRef(type)) {
-      if (isTooSmallForAddress(type))
-        continue;
-      if (findMemRef(use.get().getType()) && !isa<TensorType>(type))
-        kind = Edge::Address;
-    }
-    NodeId to = getNode(alias);
-    link(node, to, kind, use, access.aliasesAreOwned ? Edge::MayCopy : 0);
-    if (graph.nodes[node].hasContents || graph.nodes[to].hasContents)
-      visitReinterpretation(use, alias);
+  for (Value alias : access.aliases)
+    linkAlias(use, alias, access.aliasesAreOwned ? Edge::MayCopy : 0);
+}
+
+void FlowGraph::Builder::linkAlias(OpOperand &use, Value alias,
+                                   Edge::Flags flags) {
+  Edge::Kind kind = Edge::Alias;
+  if (Type type = alias.getType(); !findMemRef(type)) {
+    if (isTooSmallForAddress(type))
+      return;
+    if (findMemRef(use.get().getType()) && !isa<TensorType>(type))
+      kind = Edge::Address;
   }
+  NodeId from = getNode(use.get()), to = getNode(alias);
+  link(from, to, kind, use, flags);
+  if (graph.nodes[from].hasContents || graph.nodes[to].hasContents)
+    visitReinterpretation(use, alias);
+}
+
+/// Lets `use`, an argument of a call, come back as each result of that kind.
+void FlowGraph::Builder::linkToResults(OpOperand &use, Results kind,
+                                       Edge::Flags flags) {
+  Operation *call = use.getOwner();
+  if (kind == Results::None)
+    return;
+  auto [it, isNew] = resultHubs.try_emplace({call, kind});
+  ResultHub &results = it->second;
+  if (isNew) {
+    SmallVector<Value> values = selectResults(call, kind);
+    bool isWide = values.size() > kMaxDirectEdges;
+    for (Value value : values) {
+      // A hub has no contents.
+      NodeId node = getNode(value);
+      if (!isWide || graph.nodes[node].hasContents) {
+        results.direct.push_back(node);
+        continue;
+      }
+      if (results.hub == kNone)
+        results.hub = graph.addHub(node);
+      graph.addEdge(results.hub, node, Edge::Alias, call, kNone);
+    }
+  }
+
+  NodeId from = getNode(use.get());
+  for (NodeId to : results.direct) {
+    if (flags)
+      graph.addEdge(from, to, Edge::Alias, call, use.getOperandNumber(), flags);
+    else
+      linkAlias(use, graph.nodes[to].value, flags);
+  }
+  if (results.hub == kNone)
+    return;
+  graph.addEdge(from, results.hub, Edge::Alias, call, use.getOperandNumber(),
+                flags);
+  loseContents(from, use, use::UnseenMemory);
 }
 
 /// Visits an argument of a call that may run a body which we cannot see.
 /// `callee` is null if the function itself is unknown.
 void FlowGraph::Builder::visitExternalCall(OpOperand &use, unsigned index,
                                            const Function *callee) {
-  OperandAccess access =
-      model.getForExternalCall(use, callee ? callee->op : nullptr, index);
+  auto [access, results] =
+      model.describeExternalCall(use, callee ? callee->op : nullptr, index);
   UseKinds escapeKind = !callee                         ? use::UnknownCall
                         : model.isDescribed(callee->op) ? use::Keep
                                                         : use::ExternalCall;
   apply(use, access, escapeKind);
-  NodeId node = getNode(use.get());
+  linkToResults(use, results, /*flags=*/0);
   if (!access.escapes) {
+    NodeId node = getNode(use.get());
     loseContents(node, use, escapeKind);
     addSink(node, use, callee ? use::TrustedCall : use::TrustedUnknownCall);
     return;
   }
   // The callee may also hand the argument back. If that is read-only, the
   // escape has been reported, and a second finding would add nothing.
-  if (escapeKind == use::Keep)
-    return;
-  for (Value result : use.getOwner()->getResults())
-    if (isBuffer(result.getType()) &&
-        !llvm::is_contained(access.aliases, result))
-      graph.addEdge(node, getNode(result), Edge::Alias, use.getOwner(),
-                    use.getOperandNumber(), Edge::EndsReadOnly);
+  if (escapeKind != use::Keep)
+    linkToResults(use, Results::Buffers, Edge::EndsReadOnly);
 }
 
 void FlowGraph::Builder::visitArgument(const CallSite &site, OpOperand &use,
@@ -393,8 +431,10 @@ void FlowGraph::Builder::build() {
 FlowGraph::FlowGraph(const CallGraph &callGraph, AccessModel &model)
     : callGraph(callGraph), model(model) {
   Builder(*this).build();
-  resolveConditionalFrees();
   addSummaries();
   addGlobalSummaries();
+  findOffsets();
   addExitSinks();
+  splitByCells();
+  splitByGuards();
 }

@@ -35,6 +35,15 @@ private:
     uint32_t operand;
   };
 
+  /// An op with more results than this gets a hub for them.
+  static constexpr size_t kMaxDirectEdges = 8;
+
+  /// What each of an op's operands may be passed on to.
+  struct ResultHub {
+    NodeId hub = kNone;
+    SmallVector<NodeId, 2> direct;
+  };
+
   // Nodes, edges and sinks.
   NodeId addNodes(Type type, Value value);
   NodeId getNode(Value value);
@@ -59,6 +68,8 @@ private:
                          const Function *callee);
   void visitUse(OpOperand &use);
   void apply(OpOperand &use, const OperandAccess &access, UseKinds escapeKind);
+  void linkAlias(OpOperand &use, Value alias, Edge::Flags flags);
+  void linkToResults(OpOperand &use, Results kind, Edge::Flags flags);
   void readContents(OpOperand &use, const OperandAccess &access);
   bool isOnlyCompared(Value table);
 
@@ -74,6 +85,9 @@ private:
   AccessModel &model;
   DenseMap<std::pair<const Function *, unsigned>, NodeId> results;
   DenseMap<Operation *, NodeId> globals;
+  DenseMap<std::pair<Operation *, Results>, ResultHub> resultHubs;
+  /// For an unknown op, the nodes that its const operands may be passed on to.
+  DenseMap<Operation *, SmallVector<NodeId, 2>> receivers;
   DenseMap<Value, bool> addressTables;
   /// Values that are no buffers, and that an edge has reached.
   SmallVector<Value> unvisited;

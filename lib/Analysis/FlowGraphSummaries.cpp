@@ -14,124 +14,141 @@
 //
 // So %a is read-only if %table is, and %b stays writable.
 //
+// A parameter that reaches many exits would need many edges at each call. All
+// such parameters of a function share one hub instead, which leads to each exit
+// that one of them reaches.
+//
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/FlowGraph.h"
 
-#include "llvm/ADT/SmallBitVector.h"
-
 using namespace mlir;
 using namespace mlir::constmemref;
 
-/// Propagates backwards the set of exits that each node reaches in its
-/// function. When that set grows at a parameter, each call gets the matching
-/// summary edge, which carries on the propagation in the caller.
+/// The most paths that are kept for one node.
+constexpr size_t kMaxPaths = 16;
+
+/// Propagates backwards the exits that each node reaches in its function. When
+/// a parameter gains one, each call gets the matching summary edge, which
+/// carries on the propagation in the caller. A node gains a bounded number of
+/// paths, so this is linear.
 class FlowGraph::Summarizer {
 public:
-  explicit Summarizer(FlowGraph &graph);
+  explicit Summarizer(FlowGraph &graph) : graph(graph) {}
 
-  void run() {
-    if (!exitAtCall.empty())
-      graph.callGraph.updateCalleesFirst(
-          [&](const Function &function) { return update(function); });
-  }
+  void run();
 
 private:
-  /// Has one bit for each exit and each set of flags that a path there has.
-  using Paths = llvm::SmallBitVector;
-  static constexpr unsigned kBitsPerExit = Edge::AllFlags + 1;
+  /// An exit, and the flags of the edges on the way there.
+  using Path = std::pair<NodeId, Edge::Flags>;
+  /// Stands for paths to any of the function's wide exits.
+  static constexpr Path kMany = {kNone, 0};
 
-  void addPaths(const Function &function, NodeId node, const Paths &paths,
-                Edge::Flags flags);
-  bool addSummaryEdges(const Edge &pass, const Paths &paths);
-  bool update(const Function &function);
+  /// The exits of a function that some node with `kMany` reaches.
+  struct WideExits {
+    SetVector<NodeId> exits;
+    llvm::MapVector<Operation *, NodeId> hubByCall;
+  };
+
+  void addPath(NodeId node, Path path, Edge::Flags flags);
+  void addSummaryEdge(NodeId from, NodeId to, Operation *call, uint32_t operand,
+                      Edge::Flags flags);
+  void linkHub(NodeId hub, NodeId exit, Operation *call);
+  void addWideExit(NodeId exit);
+  void summarizeCall(const Edge &pass, Path path);
 
   FlowGraph &graph;
   /// For an exit and a call, the node at that call which the exit feeds.
   DenseMap<std::pair<NodeId, Operation *>, NodeId> exitAtCall;
-  /// For each node, its paths, and those that are yet to be propagated.
-  std::vector<Paths> known, fresh;
-  /// For each function, its exits, and its nodes that have fresh paths.
-  std::vector<SmallVector<NodeId, 2>> exits, pending;
+  DenseMap<NodeId, SmallVector<Path, 1>> paths;
+  DenseMap<const Function *, WideExits> wide;
+  std::deque<std::pair<NodeId, Path>> pending;
+  SmallVector<NodeId> pendingWideExits;
 };
 
-FlowGraph::Summarizer::Summarizer(FlowGraph &graph) : graph(graph) {
+/// Records that `node` reaches `path` by an edge with `flags`.
+void FlowGraph::Summarizer::addPath(NodeId node, Path path, Edge::Flags flags) {
+  if (path != kMany)
+    path.second |= flags;
+  SmallVector<Path, 1> &known = paths[node];
+  if (llvm::is_contained(known, path))
+    return;
+  bool hadMany = llvm::is_contained(known, kMany);
+  known.push_back(path);
+  if (hadMany || path == kMany || known.size() > kMaxPaths) {
+    for (Path each : std::exchange(known, {kMany}))
+      if (each != kMany)
+        pendingWideExits.push_back(each.first);
+    path = kMany;
+  }
+  if (!hadMany)
+    pending.emplace_back(node, path);
+}
+
+void FlowGraph::Summarizer::addSummaryEdge(NodeId from, NodeId to,
+                                           Operation *call, uint32_t operand,
+                                           Edge::Flags flags) {
+  if (to == kNone || to == from)
+    return;
+  graph.addEdge(from, to, Edge::Summary, call, operand, flags);
+  for (Path path : paths.lookup(to))
+    addPath(from, path, flags);
+}
+
+void FlowGraph::Summarizer::linkHub(NodeId hub, NodeId exit, Operation *call) {
+  NodeId to = exitAtCall.lookup_or({exit, call}, kNone);
+  if (to != kNone)
+    graph.nodes[hub].value = graph.nodes[to].value;
+  addSummaryEdge(hub, to, call, kNone, /*flags=*/0);
+}
+
+void FlowGraph::Summarizer::addWideExit(NodeId exit) {
+  WideExits &own = wide[graph.getBoundary(exit).function];
+  if (own.exits.insert(exit))
+    for (auto [call, hub] : own.hubByCall)
+      linkHub(hub, exit, call);
+}
+
+/// Gives the call of `pass` the edge for a path from its parameter.
+void FlowGraph::Summarizer::summarizeCall(const Edge &pass, Path path) {
+  if (path != kMany)
+    return addSummaryEdge(pass.from,
+                          exitAtCall.lookup_or({path.first, pass.op}, kNone),
+                          pass.op, pass.operand, path.second);
+  WideExits &own = wide[graph.getBoundary(pass.to).function];
+  auto [it, isNew] = own.hubByCall.try_emplace(pass.op);
+  if (isNew) {
+    it->second = graph.addHub(pass.from);
+    for (NodeId exit : own.exits)
+      linkHub(it->second, exit, pass.op);
+  }
+  addSummaryEdge(pass.from, it->second, pass.op, pass.operand, /*flags=*/0);
+}
+
+void FlowGraph::Summarizer::run() {
   for (const Edge &edge : graph.edges)
     if (edge.kind == Edge::Return)
       exitAtCall[{edge.from, edge.op}] = edge.to;
   if (exitAtCall.empty())
     return;
+  for (const Boundary &boundary : graph.boundaries)
+    if (graph.isExit(boundary) && !boundary.function->callSites.empty())
+      addPath(boundary.node, {boundary.node, 0}, /*flags=*/0);
 
-  known.resize(graph.size());
-  fresh.resize(graph.size());
-  exits.resize(graph.callGraph.getFunctions().size());
-  pending.resize(exits.size());
-  for (const Boundary &boundary : graph.boundaries) {
-    if (!graph.isExit(boundary) || boundary.function->callSites.empty())
+  while (!pending.empty() || !pendingWideExits.empty()) {
+    if (!pendingWideExits.empty()) {
+      addWideExit(pendingWideExits.pop_back_val());
       continue;
-    SmallVector<NodeId, 2> &own = exits[boundary.function->index];
-    unsigned bit = own.size() * kBitsPerExit;
-    own.push_back(boundary.node);
-    addPaths(*boundary.function, boundary.node,
-             Paths(bit + kBitsPerExit).set(bit), /*flags=*/0);
-  }
-}
-
-/// Records that `node` reaches each of `paths` by an edge with `flags`.
-void FlowGraph::Summarizer::addPaths(const Function &function, NodeId node,
-                                     const Paths &paths, Edge::Flags flags) {
-  Paths added = flags ? Paths(paths.size()) : paths;
-  if (flags)
-    for (unsigned bit : paths.set_bits())
-      added.set(bit | flags);
-  added.reset(known[node]);
-  if (added.none())
-    return;
-  if (fresh[node].none())
-    pending[function.index].push_back(node);
-  known[node] |= added;
-  fresh[node] |= added;
-}
-
-/// Gives the call of `pass` an edge for each of the parameter's `paths`.
-/// Returns whether the caller now has paths to propagate.
-bool FlowGraph::Summarizer::addSummaryEdges(const Edge &pass,
-                                            const Paths &paths) {
-  ArrayRef<NodeId> calleeExits =
-      exits[graph.getBoundary(pass.to).function->index];
-  bool hasWork = false;
-  for (unsigned bit : paths.set_bits()) {
-    NodeId to =
-        exitAtCall.lookup_or({calleeExits[bit / kBitsPerExit], pass.op}, kNone);
-    if (to == kNone || to == pass.from)
-      continue;
-    Edge::Flags flags = bit % kBitsPerExit;
-    graph.addEdge(pass.from, to, Edge::Summary, pass.op, pass.operand, flags);
-    if (known[to].any()) {
-      addPaths(*graph.callGraph.getEnclosing(pass.op), pass.from, known[to],
-               flags);
-      hasWork = true;
     }
-  }
-  return hasWork;
-}
-
-bool FlowGraph::Summarizer::update(const Function &function) {
-  bool callersHaveWork = false;
-  SmallVector<NodeId, 2> &nodes = pending[function.index];
-  // In the order of arrival, so that a node collects paths before it is
-  // visited.
-  for (size_t next = 0; next < nodes.size(); ++next) {
-    Paths paths = std::exchange(fresh[nodes[next]], {});
-    graph.forEachIn(nodes[next], [&](const Edge &edge, uint32_t) {
+    auto [node, path] = pending.front();
+    pending.pop_front();
+    graph.forEachIn(node, [&, path = path](const Edge &edge, uint32_t) {
       if (edge.staysInFunction())
-        addPaths(function, edge.from, paths, edge.flags);
+        addPath(edge.from, path, edge.flags);
       else if (edge.kind == Edge::Pass)
-        callersHaveWork |= addSummaryEdges(edge, paths);
+        summarizeCall(edge, path);
     });
   }
-  nodes.clear();
-  return callersHaveWork;
 }
 
 void FlowGraph::addSummaries() { Summarizer(*this).run(); }
@@ -165,7 +182,8 @@ void FlowGraph::addExitSinks() {
                     : nodes[boundary.node].level ? use::StoreForCaller
                                                  : use::Return;
     forEachIn(boundary.node, [&](const Edge &edge, uint32_t) {
-      if (edge.staysInFunction() && !edge.mayCopy())
+      if (edge.staysInFunction() && !edge.mayCopy() &&
+          !nodes[edge.from].isOffset)
         addSink(edge.from, kind, edge.op, edge.operand);
     });
   }

@@ -13,7 +13,7 @@
 //
 // A value with an input that is not modelled may be an unknown function. A
 // function whose value meets a use that is not modelled has unknown callers.
-// The calling context is not regarded.
+// The calling context is left to Guards.cpp.
 //
 //===----------------------------------------------------------------------===//
 
@@ -43,7 +43,7 @@ void CallGraph::addFunctionValueUse(OpOperand &use) {
       return;
     const Function *callee =
         site->callees.size() == 1 ? site->callees[0] : nullptr;
-    if (index && callee && isOnlyCalledDirectly(*callee) &&
+    if (index && callee && !callee->mayRunUnseenBody &&
         *index < callee->op.getNumArguments())
       next.push_back(callee->op.getArgument(*index));
   } else if (const Function *function = getReturnedFrom(op)) {
@@ -72,12 +72,14 @@ void CallGraph::propagateFunctionValues() {
   DenseSet<Value> fed;
   for (auto &[value, info] : functionValues)
     fed.insert_range(info.flowsTo);
-  // A parameter or a call's result is fed only if all calls are in sight.
+  // A call's result is fed only if all calls are in sight.
   auto hasOnlyKnownInputs = [&](Value value) {
+    if (!fed.contains(value))
+      return false;
+    if (const Function *owner = getOwnerOfArgument(value))
+      return isOnlyCalledDirectly(*owner);
     Operation *op = value.getDefiningOp();
-    return fed.contains(value) &&
-           (getOwnerOfArgument(value) || (op && lookupCall(op)) ||
-            model.knowsAllInputs(value));
+    return (op && lookupCall(op)) || model.knowsAllInputs(value);
   };
   for (auto &[value, info] : functionValues) {
     if (auto constant = value.getDefiningOp<func::ConstantOp>())

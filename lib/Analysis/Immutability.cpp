@@ -17,15 +17,10 @@
 using namespace mlir;
 using namespace mlir::constmemref;
 
-/// Comparisons allowed for each change and call. Past them, concurrent ops are
-/// taken to conflict, which keeps the cost linear.
-constexpr size_t kBudgetPerOp = 1024;
-
 Immutability::Immutability(FlowAnalysis &flow, const Origins &origins,
                            const Changes &changes, const ExecutionOrder &order)
     : callGraph(flow.getCallGraph()), graph(flow.getGraph()), origins(origins),
-      changes(changes), order(order) {
-  groupConcurrentChanges();
+      changes(changes), order(order), distinctness(flow, origins, order) {
   findExclusiveParameters();
 }
 
@@ -37,7 +32,8 @@ bool Immutability::mayBeWidened(Value value) {
   if (!widened) {
     std::vector<Reachability::Seed> seeds;
     for (const Edge &edge : graph.getEdges())
-      if (edge.staysInFunction() && mayReinterpret(edge.op))
+      if (edge.staysInFunction() && edge.kind != Edge::Variant &&
+          mayReinterpret(edge.op))
         seeds.push_back({edge.from, edge.from});
     widened.emplace(graph, Reachability::Backward, seeds, [](const Edge &edge) {
       return edge.isLocalOrIntoCallee();
@@ -51,54 +47,66 @@ bool Immutability::mayBeWidened(Value value) {
 std::optional<Conflict>
 Immutability::findConflictOfOperands(const CallSite &site, OpOperand &use,
                                      IsExclusive isExclusive) {
-  std::optional<Conflict> possible;
-  for (const Change &change : changes.getAt(site.op)) {
+  Origins::Set read = origins.of(use.get());
+  std::optional<Conflict> found;
+  auto isCertainConflict = [&](const Change &change) {
     if (change.isHidden || change.operand == use.getOperandNumber() ||
-        !origins.mayBeChanged(origins.of(use.get()), change.memory,
-                              isExclusive))
-      continue;
-    Overlap overlap = Overlap::Possible;
+        !origins.mayBeChanged(read, change.memory, isExclusive))
+      return false;
+    bool isCertain = false;
     if (change.operand != kNone) {
-      // Disjoint views stay so only if the callee keeps within them.
       Value other = site.op->getOperand(change.operand);
-      overlap = compareViews(use.get(), other);
-      if (overlap == Overlap::None && !mayBeWidened(use.get()) &&
-          !mayBeWidened(other) && !(change.kinds & use::AnyFree))
-        continue;
+      isCertain = compareViews(use.get(), other) == Overlap::Certain;
+      // Disjoint views stay so only if the callee keeps within them.
+      bool mayShareAllocation = !mayBeWidened(use.get()) &&
+                                !mayBeWidened(other) &&
+                                !(change.kinds & use::AnyFree);
+      if (!isCertain &&
+          (found || distinctness.areDistinct(use.get(), other,
+                                             mayShareAllocation, isExclusive)))
+        return false;
     }
-    Conflict conflict{Conflict::OtherArgument, site.op, change.operand,
-                      overlap == Overlap::Certain};
-    if (conflict.isCertain)
-      return conflict;
-    possible = possible.value_or(conflict);
+    if (isCertain || !found)
+      found = {Conflict::OtherArgument, site.op, change.operand, isCertain};
+    return isCertain;
+  };
+
+  constexpr size_t kManyChanges = 16;
+  ArrayRef<Change> atCall = changes.getAt(site.op);
+  if (atCall.size() < kManyChanges) {
+    (void)llvm::any_of(atCall, isCertainConflict);
+    return found;
   }
-  return possible;
+  const ChangeIndex &index =
+      callIndices.try_emplace(site.op, atCall, origins).first->second;
+  for (const Origin *origin : origins.members(read))
+    if (index.find(*origin, {}, isCertainConflict))
+      break;
+  return found;
 }
 
 //===----------------------------------------------------------------------===//
 // Other threads
 //===----------------------------------------------------------------------===//
 
-void Immutability::groupConcurrentChanges() {
-  auto group = [&](const Function *function) {
-    for (const Change &change : changes.getIn(function)) {
-      budget += kBudgetPerOp;
-      if (order.isAsynchronous(change.op))
-        asynchronousChanges[function].push_back(change);
-      for (Operation *parallel : order.getParallelAncestors(change.op))
-        parallelChanges[parallel].push_back(change);
-    }
+const ChangeIndex &Immutability::getIndexOf(const Function *function) {
+  auto getWindow = [&](const Change &change) {
+    return order.getWindow(change.op);
   };
-  budget = kBudgetPerOp * callGraph.getCallSites().size();
-  for (const Function &function : callGraph.getFunctions())
-    if (!function.calls.empty())
-      group(&function);
-  group(nullptr);
+  return functionIndices
+      .try_emplace(function, changes.getIn(function), origins, getWindow)
+      .first->second;
 }
 
-bool Immutability::isOutOfBudget() {
-  budget -= budget != 0;
-  return budget == 0;
+const ChangeIndex &Immutability::getIndexOf(Operation *parallel,
+                                            const Function *function) {
+  if (groupedFunctions.insert(function).second)
+    for (const Change &change : changes.getIn(function))
+      for (Operation *ancestor : order.getParallelAncestors(change.op))
+        parallelChanges[ancestor].push_back(change);
+  return parallelIndices
+      .try_emplace(parallel, parallelChanges[parallel], origins)
+      .first->second;
 }
 
 /// Returns a change that another thread of a parallel op around the call makes.
@@ -106,16 +114,17 @@ Operation *Immutability::findParallelWriter(const CallSite &site,
                                             Origins::Set read,
                                             IsExclusive isExclusive) {
   for (Operation *parallel : order.getParallelAncestors(site.op)) {
-    auto it = parallelChanges.find(parallel);
-    if (it == parallelChanges.end())
-      continue;
+    const ChangeIndex &index = getIndexOf(parallel, site.caller);
     for (const Origin *origin : origins.members(read)) {
       if (origin->isPrivateToThreadOf(parallel))
         continue;
-      for (const Change &change : it->second)
-        if (isOutOfBudget() ||
-            origins.mayBeChanged(*origin, change.memory, isExclusive))
-          return change.op;
+      if (const Change *found =
+              index.find(*origin, {}, [&](const Change &change) {
+                return origins.mayBeChanged(*origin, change.memory,
+                                            isExclusive) &&
+                       order.mayRunOnTwoThreads(parallel, change.op, site.op);
+              }))
+        return found->op;
     }
   }
   return nullptr;
@@ -137,18 +146,19 @@ Operation *Immutability::findConcurrentWriter(const CallSite &site,
   if (Operation *writer = findParallelWriter(site, read, isExclusive))
     return writer;
 
-  ArrayRef<Change> candidates;
-  if (order.isAsynchronous(site.op))
-    candidates = changes.getIn(site.caller);
-  else if (auto it = asynchronousChanges.find(site.caller);
-           it != asynchronousChanges.end())
-    candidates = it->second;
-  for (const Change &change : candidates)
-    if (isOutOfBudget() ||
-        (origins.mayBeChanged(read, change.memory, isExclusive) &&
-         (order.mayBeRunningAt(change.op, site.op) ||
-          order.mayBeRunningAt(site.op, change.op))))
-      return change.op;
+  if (!order.hasTasks())
+    return nullptr;
+  const ChangeIndex &index = getIndexOf(site.caller);
+  ExecutionOrder::Window window = order.getWindow(site.op);
+  for (const Origin *origin : origins.members(read))
+    if (const Change *found =
+            index.find(*origin, window, [&](const Change &change) {
+              return origins.mayBeChanged(*origin, change.memory,
+                                          isExclusive) &&
+                     (order.mayBeRunningAt(change.op, site.op) ||
+                      order.mayBeRunningAt(site.op, change.op));
+            }))
+      return found->op;
   return nullptr;
 }
 
@@ -211,7 +221,7 @@ void Immutability::findExclusiveParameters() {
         return conflicts;
       };
       if ((function.areAllCallsKnown() ||
-           isDeclaredImmutable(function.op, index)) &&
+           isPromisedImmutable(function.op, index)) &&
           llvm::none_of(callGraph.findPossibleCalls(function), hasConflict))
         exclusive.insert(parameter);
       else
@@ -231,7 +241,7 @@ std::optional<Conflict> Immutability::findConflict(const CallSite &site,
                                                    unsigned index) {
   return findConflict(site, callee, index, [&](Value parameter) {
     return isExclusive(parameter) ||
-           isDeclaredImmutable(site.caller->op,
+           isPromisedImmutable(site.caller->op,
                                cast<BlockArgument>(parameter).getArgNumber());
   });
 }

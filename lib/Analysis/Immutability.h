@@ -23,7 +23,8 @@
 #ifndef CONSTMEMREF_LIB_ANALYSIS_IMMUTABILITY_H
 #define CONSTMEMREF_LIB_ANALYSIS_IMMUTABILITY_H
 
-#include "Analysis/Changes.h"
+#include "Analysis/ChangeIndex.h"
+#include "Analysis/Distinctness.h"
 #include "Analysis/ExecutionOrder.h"
 
 namespace mlir::constmemref {
@@ -71,7 +72,8 @@ public:
 private:
   using IsExclusive = Origins::IsExclusive;
 
-  void groupConcurrentChanges();
+  const ChangeIndex &getIndexOf(const Function *function);
+  const ChangeIndex &getIndexOf(Operation *parallel, const Function *function);
   void findExclusiveParameters();
   bool mayBeWidened(Value value);
   std::optional<Conflict> findConflictOfOperands(const CallSite &site,
@@ -84,22 +86,22 @@ private:
   std::optional<Conflict> findConflict(const CallSite &site,
                                        const Function &callee, unsigned index,
                                        IsExclusive isExclusive);
-  bool isOutOfBudget();
 
   const CallGraph &callGraph;
   const FlowGraph &graph;
   const Origins &origins;
   const Changes &changes;
   const ExecutionOrder &order;
-  /// The changes that are asynchronous, by function.
-  DenseMap<const Function *, SmallVector<Change, 0>> asynchronousChanges;
-  /// The changes at and inside each parallel op.
-  DenseMap<Operation *, SmallVector<Change, 1>> parallelChanges;
+  Distinctness distinctness;
+  /// The changes at and inside each parallel op, once one is asked about.
+  DenseMap<Operation *, SmallVector<Change, 0>> parallelChanges;
+  DenseSet<const Function *> groupedFunctions;
+  /// Of a function, of a parallel op, and of a call with many operands.
+  std::map<const Function *, ChangeIndex> functionIndices;
+  std::map<Operation *, ChangeIndex> parallelIndices, callIndices;
   DenseSet<Value> exclusive;
   /// The nodes from which a view may be made that shows more than they do.
   std::optional<Reachability> widened;
-  /// How many more pairs of concurrent ops may be compared.
-  size_t budget = 0;
 };
 
 } // namespace mlir::constmemref

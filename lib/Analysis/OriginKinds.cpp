@@ -49,7 +49,7 @@ OriginKinds constmemref::findOwnOrigin(Value value, bool hasSources,
 
   if (auto argument = dyn_cast<BlockArgument>(value)) {
     if (const Function *function = callGraph.getOwnerOfArgument(value))
-      return isDeclaredImmutable(function->op, argument.getArgNumber())
+      return isPromisedImmutable(function->op, argument.getArgNumber())
                  ? origin::ImmutableArgument
                  : origin::Argument;
     Block *block = argument.getOwner();

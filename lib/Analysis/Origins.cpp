@@ -241,6 +241,7 @@ Origins::Set Origins::getGlobal(NodeId node) {
 }
 
 Origins::Set Origins::getOwnOrigins(NodeId id) {
+  id = graph.getOriginal(id);
   const Node &node = graph.getNode(id);
   if (node.level) {
     // Others may have stored anything into a container that they can reach.
@@ -297,6 +298,7 @@ Origins::Origins(FlowAnalysis &flow, const ExecutionOrder &order, Copies copies)
   for (; !pending.empty(); pending.pop_front()) {
     graph.forEachOut(pending.front(), [&](const Edge &edge, uint32_t) {
       if ((!edge.staysInFunction() && edge.kind != Edge::Return) ||
+          edge.kind == Edge::Variant ||
           (edge.mayCopy() && copies == Copies::AreDistinct))
         return;
       Set incoming =

@@ -60,7 +60,81 @@ static Overlap compareSubViews(memref::SubViewOp lhs, memref::SubViewOp rhs) {
   return overlap;
 }
 
+namespace {
+/// The bytes that a view shows, counted from the aligned pointer of `base`.
+struct ByteRange {
+  Value base;
+  int64_t begin, end;
+};
+} // namespace
+
+/// Returns the size of an element if it is the same on every target.
+static std::optional<int64_t> getElementBytes(MemRefType type) {
+  if (!type.getElementType().isIntOrFloat())
+    return std::nullopt;
+  unsigned bits = type.getElementTypeBitWidth();
+  if (bits < CHAR_BIT || !llvm::isPowerOf2_32(bits))
+    return std::nullopt;
+  return bits / CHAR_BIT;
+}
+
+/// Returns the range of `value` by its type alone, if that says it.
+static std::optional<ByteRange> getRangeOfType(Value value) {
+  auto type = dyn_cast<MemRefType>(dropConst(value.getType()));
+  SmallVector<int64_t> strides;
+  int64_t offset = 0;
+  if (!type || !type.hasStaticShape() || !getElementBytes(type) ||
+      failed(type.getStridesAndOffset(strides, offset)) || offset < 0)
+    return std::nullopt;
+  std::optional<int64_t> end = llvm::checkedAdd<int64_t>(offset, 1);
+  for (auto [size, stride] : llvm::zip_equal(type.getShape(), strides))
+    end = end && size > 0 && stride >= 0
+              ? llvm::checkedMulAdd(size - 1, stride, *end)
+              : std::nullopt;
+  if (end)
+    end = llvm::checkedMul(*end, *getElementBytes(type));
+  if (!end)
+    return std::nullopt;
+  return ByteRange{value, offset * *getElementBytes(type), *end};
+}
+
+/// Returns a range that holds all that `value` shows, if one is known.
+static std::optional<ByteRange> findByteRange(Value value) {
+  std::optional<ByteRange> range = getRangeOfType(value);
+  value = skipViews(value, [&](Operation *op) {
+    if (range || !staysWithinSource(op))
+      return false;
+    range = getRangeOfType(op->getOperand(0));
+    return true;
+  });
+  if (!range)
+    return std::nullopt;
+
+  // Of the views, only `memref.view` moves the aligned pointer.
+  range->base = skipViews(value, [&](Operation *op) {
+    auto view = dyn_cast<memref::ViewOp>(op);
+    if (!view)
+      return staysWithinSource(op) || isa<memref::ReinterpretCastOp>(op);
+    std::optional<int64_t> shift = getConstantIntValue(view.getByteShift());
+    if (!shift || *shift < 0 || !llvm::checkedAdd(range->end, *shift))
+      return false;
+    range->begin += *shift;
+    range->end += *shift;
+    return true;
+  });
+  return range;
+}
+
+static bool haveDisjointRanges(Value lhs, Value rhs) {
+  std::optional<ByteRange> left = findByteRange(lhs),
+                           right = findByteRange(rhs);
+  return left && right && isSame(left->base, right->base) &&
+         (left->end <= right->begin || right->end <= left->begin);
+}
+
 Overlap constmemref::compareViews(Value lhs, Value rhs) {
+  if (haveDisjointRanges(lhs, rhs))
+    return Overlap::None;
   lhs = skipViews(lhs, showsWholeSource);
   rhs = skipViews(rhs, showsWholeSource);
   if (lhs == rhs || isSame(lhs, skipViews(rhs, staysWithinSource)) ||

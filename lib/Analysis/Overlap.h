@@ -21,7 +21,7 @@ namespace mlir::constmemref {
 
 enum class Overlap { None, Possible, Certain };
 
-/// Compares two buffers by the casts and static subviews that make them.
+/// Compares two buffers by the casts and constant views that make them.
 Overlap compareViews(Value lhs, Value rhs);
 
 /// Returns whether `value` is a global, or a cast of one.

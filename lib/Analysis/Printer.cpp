@@ -49,6 +49,8 @@ const Function *Printer::getFunction(NodeId id) {
 /// Prints the name of a node, with its function unless that is `within`.
 void Printer::printName(NodeId id, const Function *within) {
   const Node &node = graph.getNode(id);
+  if (node.isVariant || node.isHub)
+    os << (node.isHub ? "hub #" : "variant #") << id << " of ";
   for (unsigned level = 0; level < node.level; ++level)
     os << "contents of ";
   if (node.value)
@@ -85,9 +87,9 @@ void Printer::printOrigin(const Origin &origin) {
 }
 
 void Printer::printNode(NodeId id, ArrayRef<const Sink *> sinks) {
-  static constexpr StringLiteral kEdgeNames[] = {"alias",  "address", "unknown",
-                                                 "store",  "summary", "pass",
-                                                 "return", "global"};
+  static constexpr StringLiteral kEdgeNames[] = {"alias", "address", "unknown",
+                                                 "store", "variant", "summary",
+                                                 "pass",  "return",  "global"};
   static_assert(std::size(kEdgeNames) == Edge::Global + 1);
 
   const Function *function = getFunction(id);

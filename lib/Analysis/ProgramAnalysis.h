@@ -68,6 +68,14 @@ public:
     return *validity;
   }
 
+  /// Returns whether every call of `function` is in sight, and proves what
+  /// `const.immutable` says of a read-only parameter.
+  bool isProvedImmutable(const Function &function, unsigned index) {
+    return function.isDefined && function.areAllCallsKnown() &&
+           getImmutability().isExclusive(function.op.getArgument(index)) &&
+           getValidity(Evidence::Proof).holdsAtEveryCall(function, index);
+  }
+
 private:
   FlowAnalysis flow;
   std::optional<ExecutionOrder> order;

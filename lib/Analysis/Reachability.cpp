@@ -31,7 +31,8 @@ Reachability::Reachability(const FlowGraph &graph, Direction direction,
       if (reaches(next) || !follows(edge))
         return;
       lastStep[next] = step;
-      if (edge.kind != Edge::Alias && edge.kind != Edge::Global) {
+      if (edge.kind != Edge::Alias && edge.kind != Edge::Global &&
+          edge.kind != Edge::Variant) {
         lastStep[next] = steps.size();
         steps.push_back({id, step, steps[step].tag, steps[step].length + 1});
       }
@@ -42,6 +43,15 @@ Reachability::Reachability(const FlowGraph &graph, Direction direction,
     else
       graph.forEachIn(pending.front(), visit);
   }
+}
+
+void Reachability::includeOriginals(const FlowGraph &graph) {
+  // Variants are the last nodes, and each comes after the one that it is of.
+  for (NodeId id = lastStep.size(); id-- && graph.getNode(id).isVariant;)
+    graph.forEachIn(id, [&](const Edge &edge, uint32_t) {
+      if (edge.kind == Edge::Variant && !reaches(edge.from))
+        lastStep[edge.from] = lastStep[id];
+    });
 }
 
 unsigned Reachability::getPath(NodeId node, unsigned limit,

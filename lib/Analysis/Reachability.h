@@ -28,6 +28,10 @@ public:
   Reachability(const FlowGraph &graph, Direction direction,
                ArrayRef<Seed> seeds, function_ref<bool(const Edge &)> follows);
 
+  /// After a backward search, counts each node as reached that has a variant
+  /// which is. Its own sources are not reached by that.
+  void includeOriginals(const FlowGraph &graph);
+
   bool isEmpty() const { return steps.empty(); }
 
   /// Returns whether `node` is reached. `kNone` never is.

@@ -186,7 +186,7 @@ bool Validity::isDoubtful(NodeId id) const {
 /// valid when it was defined.
 bool Validity::isDoubtful(const Edge &edge) const {
   const Node &from = graph.getNode(edge.from), &to = graph.getNode(edge.to);
-  if (from.level || to.level || !from.value)
+  if (from.level || to.level || !from.value || edge.kind == Edge::Variant)
     return false;
   if (edge.kind == Edge::Pass)
     return mayBeFreedBefore(edge.from, edge.op);

@@ -34,8 +34,13 @@ void constmemref::walkModule(Operation *module,
   walkUpTo<OpTrait::SymbolTable>(module, visit);
 }
 
-void BufferGraph::share(Value source, Value copy) {
+void BufferGraph::takeOver(Value source, Value copy) {
+  ++version;
   nodes[source].derived.emplace_back(copy, nullptr);
+}
+
+void BufferGraph::share(Value source, Value copy) {
+  takeOver(source, copy);
   Node &node = nodes[copy];
   node.sources.push_back(source);
   // To One-Shot a tensor still has a buffer of its own.
@@ -44,6 +49,7 @@ void BufferGraph::share(Value source, Value copy) {
 }
 
 void BufferGraph::dropFree(Operation *user) {
+  ++version;
   llvm::erase_if(nodes[user->getOperand(0)].uses,
                  [&](BufferUse use) { return use.getOwner() == user; });
 }
@@ -53,6 +59,8 @@ void BufferGraph::dropFree(Operation *user) {
 //===----------------------------------------------------------------------===//
 
 Operation *Aliases::findUser(UseKinds wanted) const {
+  if (!(kinds & wanted))
+    return nullptr;
   for (BufferUse use : uses)
     if (use.kinds & wanted)
       return use.getOwner();

@@ -113,8 +113,16 @@ public:
   /// Records that `copy` now refers to the memory of `source`.
   void share(Value source, Value copy);
 
+  /// Records that `copy` has taken over the memory of `source`, which is dead
+  /// by then. The copy still counts as an allocation of its own, so that a
+  /// query about it need not look back along a chain of such copies.
+  void takeOver(Value source, Value copy);
+
   /// Records that `user`, which frees a buffer, is to be erased.
   void dropFree(Operation *user);
+
+  /// Returns a number that each of the last three changes.
+  unsigned getVersion() const { return version; }
 
   /// Returns the ops that may run code that we cannot see, or let another
   /// thread run it.
@@ -144,6 +152,7 @@ private:
   llvm::MapVector<Value, Node> nodes;
   SmallVector<Operation *> unseenCode, hiddenChanges;
   DenseSet<Operation *> tensorFrees;
+  unsigned version = 0;
 };
 
 /// Calls `visit` on the ops in `scope`, but not on those in isolated ops there.

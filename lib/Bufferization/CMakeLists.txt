@@ -3,6 +3,7 @@ constmemref_library(ConstMemRefBufferization
   BufferGraphBuilder.cpp
   CallSummaries.cpp
   CopyAnalysis.cpp
+  CopySources.cpp
   Deallocation/Deallocate.cpp
   Deallocation/FreeEarly.cpp
   Deallocation/LowerDeallocs.cpp

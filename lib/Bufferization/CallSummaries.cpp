@@ -7,6 +7,7 @@
 #include "Bufferization/CallSummaries.h"
 
 #include "ConstMemRef/IR/ConstDialect.h"
+#include "IR/ConstAttributes.h"
 #include "IR/References.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 
@@ -118,7 +119,8 @@ void CallSummaries::findExclusiveParameters() {
   for (const Function &function : getCallGraph().getFunctions())
     if (function.isDefined && function.areAllCallsKnown())
       for (BlockArgument parameter : function.op.getArguments())
-        if (isa<ConstMemRefType>(parameter.getType()) &&
+        if ((isa<ConstMemRefType>(parameter.getType()) ||
+             isDeclaredImmutable(function.op, parameter.getArgNumber())) &&
             analysis.getImmutability().isExclusive(parameter))
           exclusive.insert(parameter);
 }

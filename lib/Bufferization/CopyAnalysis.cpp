@@ -14,9 +14,6 @@
 using namespace mlir;
 using namespace mlir::constmemref;
 
-/// The uses at which the memory itself may be written or freed.
-constexpr UseKinds kMayChange = use::Write | use::Free | use::UnknownOp;
-
 Value constmemref::castBack(OpBuilder &builder, Location loc, Value view) {
   if (!findMutableSource(view))
     return {};
@@ -55,6 +52,24 @@ bool CopyAnalysis::isInUseAt(const Aliases &aliases, Operation *op) {
   });
 }
 
+/// Returns the positions between which a write may matter to `result`, the
+/// aliases of `copy`. That is less than all only if they stay within its block.
+std::pair<uint32_t, uint32_t>
+CopyAnalysis::findLifetime(Operation *copy, const Aliases &result) {
+  constexpr std::pair<uint32_t, uint32_t> kAll = {0, UINT32_MAX};
+  if (order.hasTasks() || !order.getParallelAncestors(copy).empty())
+    return kAll;
+  std::pair<uint32_t, uint32_t> lifetime = sources.getPositions(copy);
+  for (BufferUse use : result.uses) {
+    Operation *user = copy->getBlock()->findAncestorOpInBlock(*use.getOwner());
+    if (!user || !copy->isBeforeInBlock(user) || !user->getNextNode())
+      return kAll;
+    lifetime.second =
+        std::max(lifetime.second, sources.getPositions(user).second);
+  }
+  return lifetime;
+}
+
 //===----------------------------------------------------------------------===//
 // Writes through references that are out of sight
 //===----------------------------------------------------------------------===//
@@ -76,9 +91,9 @@ CopyAnalysis::findUsesByExternalCode(const Aliases &memory, bool forTensor) {
 }
 
 /// Returns the ops that may change memory which others can reach.
-ArrayRef<Operation *> CopyAnalysis::getSharedWrites() {
+const OpsByPosition &CopyAnalysis::getSharedWrites() {
   if (sharedWrites)
-    return sharedWrites->getArrayRef();
+    return *sharedWrites;
   SmallVector<Value> roots;
   for (Value value : graph.getValues()) {
     OriginKinds kinds = graph.getOriginKinds(value);
@@ -87,11 +102,15 @@ ArrayRef<Operation *> CopyAnalysis::getSharedWrites() {
          graph.follow(value).kinds & (kUntracked | use::ExternalCall)))
       roots.push_back(value);
   }
-  sharedWrites.emplace().insert_range(graph.getHiddenChanges());
+  sharedWrites.emplace();
+  auto add = [&](Operation *op) {
+    (*sharedWrites)[sources.getPositions(op).first] = op;
+  };
+  llvm::for_each(graph.getHiddenChanges(), add);
   for (BufferUse use : graph.follow(roots).uses)
     if (use.kinds & kMayChange)
-      sharedWrites->insert(use.getOwner());
-  return sharedWrites->getArrayRef();
+      add(use.getOwner());
+  return *sharedWrites;
 }
 
 //===----------------------------------------------------------------------===//
@@ -145,7 +164,7 @@ bool CopyAnalysis::mayRunBeside(Operation *copy, Operation *op,
 
 std::optional<Obstacle> CopyAnalysis::findUseOfAddress(CloneOp clone) {
   Aliases copy = graph.follow(clone.getResult());
-  Aliases source = graph.follow(graph.findOrigins(clone.getSource()).roots);
+  const Aliases &source = sources.get(clone.getSource()).aliases;
   Operation *user = copy.findUser(use::Address);
   if (!user)
     user = source.findUser(use::Address);
@@ -171,28 +190,29 @@ std::optional<Obstacle> CopyAnalysis::findObstacleToSharing(Operation *copy,
   if (Operation *user = result.findUser(use::Return))
     return Obstacle{"it is returned", user->getLoc()};
 
-  BufferOrigins origins = graph.findOrigins(copy->getOperand(0));
+  const CopySource &known = sources.get(copy->getOperand(0));
+  const BufferOrigins &origins = known.origins;
   if (auto obstacle = findEndOfStack(graph, origins, result))
     return obstacle;
   llvm::erase_if(result.uses,
                  [&](BufferUse use) { return use.kinds & ignored; });
 
-  Aliases source = graph.follow(origins.roots);
+  const Aliases &source = known.aliases;
   for (Operation *call : findUsesByExternalCode(source, !isa<CloneOp>(copy)))
     if ((order.mayRunAfter(copy, call) && isInUseAt(result, call)) ||
         mayRunBeside(copy, call, origins))
       return Obstacle{kKeptOutside, call->getLoc()};
-  SmallVector<Operation *> writes;
-  for (BufferUse use : source.uses)
-    if (use.kinds & kMayChange)
-      writes.push_back(use.getOwner());
+  SmallVector<const OpsByPosition *, 2> lists = {&known.changes};
   if (origins.kinds & kShared || source.kinds & kUntracked)
-    llvm::append_range(writes, getSharedWrites());
-  for (Operation *write : writes)
-    if ((order.mayRunAfter(copy, write) && isInUseAt(result, write)) ||
-        mayRunBeside(copy, write, origins))
-      return Obstacle{"its source may change while it is in use",
-                      write->getLoc()};
+    lists.push_back(&getSharedWrites());
+  auto [first, last] = findLifetime(copy, result);
+  for (const OpsByPosition *writes : lists)
+    for (Operation *write : llvm::make_second_range(llvm::make_range(
+             writes->lower_bound(first), writes->upper_bound(last))))
+      if ((order.mayRunAfter(copy, write) && isInUseAt(result, write)) ||
+          mayRunBeside(copy, write, origins))
+        return Obstacle{"its source may change while it is in use",
+                        write->getLoc()};
   return std::nullopt;
 }
 
@@ -200,8 +220,9 @@ std::optional<Obstacle> CopyAnalysis::findObstacleToMoving(Operation *copy,
                                                            UseKinds ignored) {
   if (mayBeGraphRegion(*copy->getParentRegion()))
     return Obstacle{"its region has no order of execution", copy->getLoc()};
-  BufferOrigins origins = graph.findOrigins(copy->getOperand(0));
-  Aliases source = graph.follow(origins.roots);
+  const CopySource &known = sources.get(copy->getOperand(0));
+  const BufferOrigins &origins = known.origins;
+  const Aliases &source = known.aliases;
   for (Operation *call : findUsesByExternalCode(source, !isa<CloneOp>(copy)))
     if (order.mayRunAfter(copy, call))
       return Obstacle{kKeptOutside, call->getLoc()};

@@ -21,7 +21,7 @@
 #ifndef CONSTMEMREF_LIB_BUFFERIZATION_COPYANALYSIS_H
 #define CONSTMEMREF_LIB_BUFFERIZATION_COPYANALYSIS_H
 
-#include "Bufferization/BufferGraph.h"
+#include "Bufferization/CopySources.h"
 #include "IR/Views.h"
 #include "mlir/IR/Builders.h"
 
@@ -41,7 +41,10 @@ struct Obstacle {
 class CopyAnalysis {
 public:
   explicit CopyAnalysis(BufferGraph &graph)
-      : graph(graph), order(graph.getOrder()) {}
+      : graph(graph), order(graph.getOrder()), sources(graph) {}
+
+  /// Changes to the graph are quicker through this.
+  CopySources &getSources() { return sources; }
 
   /// Returns what keeps `copy` from being a second reference to its source. The
   /// caller sees to any uses of the result that are in `ignored`.
@@ -77,13 +80,16 @@ public:
   bool isInUseAt(const Aliases &aliases, Operation *op);
 
 private:
-  ArrayRef<Operation *> getSharedWrites();
+  const OpsByPosition &getSharedWrites();
+  std::pair<uint32_t, uint32_t> findLifetime(Operation *copy,
+                                             const Aliases &result);
   bool mayRunBeside(Operation *copy, Operation *op,
                     const BufferOrigins &origins) const;
 
   BufferGraph &graph;
   const ExecutionOrder &order;
-  std::optional<SetVector<Operation *>> sharedWrites;
+  CopySources sources;
+  std::optional<OpsByPosition> sharedWrites;
 };
 
 /// Returns the `findMutableSource` of `view`, with the shape and layout of

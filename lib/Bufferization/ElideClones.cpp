@@ -55,12 +55,15 @@ private:
   std::optional<Obstacle> tryToShare(CloneOp clone);
   Value findAllocation(Value value);
   std::optional<Frees> findFreesOfSource(CloneOp clone, Value allocation);
-  void elide(CloneOp clone, ArrayRef<Operation *> frees);
+  bool isLastToBeDecided(CloneOp clone);
+  void elide(CloneOp clone, ArrayRef<Operation *> frees,
+             bool startsAnew = false);
 
   BufferGraph graph;
   CopyAnalysis analysis;
   /// The clones whose source may have less alignment than they have.
   const DenseSet<Operation *> &misaligned;
+  DenseSet<Operation *> decided;
   SmallVector<CloneOp> elided;
   /// For a clone that takes over its source, the allocation that it is the
   /// whole of, if known.
@@ -106,13 +109,34 @@ std::optional<Elider::Frees> Elider::findFreesOfSource(CloneOp clone,
   return frees;
 }
 
-void Elider::elide(CloneOp clone, ArrayRef<Operation *> frees) {
+/// Returns whether the source of `clone` is on the heap, and no clone that is
+/// yet to be decided gives or takes that memory.
+bool Elider::isLastToBeDecided(CloneOp clone) {
+  const CopySource &source = analysis.getSources().get(clone.getSource());
+  auto isOpen = [&](Operation *op) {
+    return isa_and_nonnull<CloneOp>(op) && !decided.contains(op);
+  };
+  return source.origins.kinds == origin::Heap &&
+         llvm::none_of(
+             source.origins.roots,
+             [&](Value root) { return isOpen(root.getDefiningOp()); }) &&
+         llvm::none_of(source.aliases.uses,
+                       [&](BufferUse use) { return isOpen(use.getOwner()); });
+}
+
+/// With `startsAnew`, later decisions need not know what the source was.
+void Elider::elide(CloneOp clone, ArrayRef<Operation *> frees,
+                   bool startsAnew) {
   for (Operation *free : frees) {
-    graph.dropFree(free);
+    analysis.getSources().dropFree(free);
     erasedFrees.insert(free);
   }
   Value buffer = findMutableSource(clone.getSource());
-  graph.share(buffer ? buffer : clone.getSource(), clone);
+  Value source = buffer ? buffer : clone.getSource();
+  if (startsAnew)
+    graph.takeOver(source, clone);
+  else
+    analysis.getSources().share(source, clone);
   elided.push_back(clone);
 }
 
@@ -134,8 +158,10 @@ std::optional<Obstacle> Elider::tryToMove(CloneOp clone) {
 
   // The clone becomes the owner, and the source is no longer freed.
   if (auto frees = findFreesOfSource(clone, allocation)) {
-    allocations[clone] = allocation;
-    elide(clone, *frees);
+    bool startsAnew = isLastToBeDecided(clone);
+    if (!startsAnew)
+      allocations[clone] = allocation;
+    elide(clone, *frees, startsAnew);
     return std::nullopt;
   }
 
@@ -200,6 +226,7 @@ static bool hasSuitableType(CloneOp clone) {
 }
 
 std::optional<Obstacle> Elider::decide(CloneOp clone) {
+  decided.insert(clone);
   if (graph.getOrder().isUnreachable(clone))
     return Obstacle{"it is never reached", clone.getLoc()};
   if (misaligned.contains(clone))

@@ -7,7 +7,6 @@
 #include "Bufferization/ImmutableArguments.h"
 
 #include "Analysis/ProgramAnalysis.h"
-#include "ConstMemRef/IR/ConstDialect.h"
 #include "IR/ConstAttributes.h"
 
 using namespace mlir;
@@ -23,13 +22,20 @@ static bool holds(ProgramAnalysis &analysis, Argument argument,
                                                           argument.index));
 }
 
-SmallVector<Argument> constmemref::findKeptPromises(Operation *module) {
+static SmallVector<Argument>
+findArguments(Operation *module,
+              function_ref<bool(FunctionOpInterface, unsigned)> isWanted) {
   SmallVector<Argument> arguments;
   module->walk([&](FunctionOpInterface function) {
     for (unsigned index : llvm::seq(function.getNumArguments()))
-      if (isDeclaredImmutable(function, index))
+      if (isWanted(function, index))
         arguments.push_back({function, index});
   });
+  return arguments;
+}
+
+SmallVector<Argument> constmemref::findKeptPromises(Operation *module) {
+  SmallVector<Argument> arguments = findArguments(module, isPromisedImmutable);
   if (arguments.empty())
     return {};
   ProgramAnalysis analysis(module);
@@ -49,7 +55,21 @@ void constmemref::dropUnprovenImmutable(Operation *module,
       return holds(analysis, argument, evidence);
     });
     for (auto [function, index] : llvm::make_range(broken, arguments.end()))
-      function.removeArgAttr(index, ConstDialect::kImmutableAttrName);
+      dropImmutable(function, index);
     arguments.erase(broken, arguments.end());
   }
+}
+
+void constmemref::dropStaleInferences(Operation *module) {
+  SmallVector<Argument> arguments = findArguments(module, isInferred);
+  if (arguments.empty())
+    return;
+  // No proof rests on an inferred attribute, so one round is enough.
+  ProgramAnalysis analysis(module);
+  llvm::erase_if(arguments, [&](Argument argument) {
+    return analysis.isProvedImmutable(
+        *analysis.getCallGraph().lookup(argument.function), argument.index);
+  });
+  for (auto [function, index] : arguments)
+    dropImmutable(function, index);
 }

@@ -24,13 +24,16 @@ struct Argument {
   unsigned index;
 };
 
-/// Returns the `const.immutable` arguments that no call speaks against.
+/// Returns the promises of `const.immutable` that no call speaks against.
 SmallVector<Argument> findKeptPromises(Operation *module);
 
 /// Removes `const.immutable` from those of `arguments` for which a call has a
 /// conflict, or passes memory whose validity lacks `evidence`.
 void dropUnprovenImmutable(Operation *module, SmallVector<Argument> arguments,
                            Evidence evidence);
+
+/// Removes each inferred `const.immutable` that is no longer proved.
+void dropStaleInferences(Operation *module);
 
 } // namespace mlir::constmemref
 

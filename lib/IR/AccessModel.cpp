@@ -10,6 +10,8 @@
 #include "IR/ConstAttributes.h"
 #include "IR/DataFlow.h"
 #include "IR/References.h"
+#include "IR/Views.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Interfaces/DestinationStyleOpInterface.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 #include "mlir/Interfaces/ViewLikeInterface.h"
@@ -82,11 +84,13 @@ bool AccessModel::isDescribedAsChanging(FunctionOpInterface function,
 // Upstream's interfaces
 //===----------------------------------------------------------------------===//
 
-void AccessModel::switchCacheTo(Operation *op) {
-  if (std::exchange(cachedOp, op) == op)
-    return;
-  cachedEffects.reset();
-  cachedEdges.reset();
+AccessModel::OpCache &AccessModel::getCache(Operation *op) {
+  constexpr unsigned kWide = 16;
+  if (op->getNumOperands() + op->getNumResults() > kWide)
+    return wideOps[op];
+  if (std::exchange(latestOp, op) != op)
+    latestCache = {};
+  return latestCache;
 }
 
 /// Some loops leave out the edges that a constant trip count rules out.
@@ -103,6 +107,28 @@ static void addLoopEdges(Operation *op, RegionBranchSuccessorMapping &edges) {
   for (auto [source, argument, result] :
        llvm::zip(sources, loop.getRegionIterArgs(), loop->getResults()))
     edges[&source] = {argument, result};
+}
+
+static RegionBranchSuccessorMapping getBlockEdges(Operation *op) {
+  RegionBranchSuccessorMapping edges;
+  // A switch takes linear time to find the operands of one case. They follow
+  // its flag, in the order of the successors.
+  if (isa<cf::SwitchOp>(op)) {
+    unsigned next = 1;
+    for (Block *successor : op->getSuccessors())
+      for (BlockArgument argument : successor->getArguments())
+        edges[&op->getOpOperand(next++)] = {argument};
+  } else if (auto branch = dyn_cast<BranchOpInterface>(op)) {
+    for (auto [index, successor] : llvm::enumerate(op->getSuccessors())) {
+      SuccessorOperands operands = branch.getSuccessorOperands(index);
+      for (auto [operand, argument] :
+           llvm::zip(operands.getMutableForwardedOperands(),
+                     successor->getArguments().drop_front(
+                         operands.getProducedOperandCount())))
+        edges[&operand] = {argument};
+    }
+  }
+  return edges;
 }
 
 static RegionBranchSuccessorMapping getRegionEdges(Operation *op) {
@@ -125,20 +151,13 @@ bool AccessModel::addControlFlow(OpOperand &operand, OperandAccess &access) {
       access.aliases.push_back(op->getResult(0));
     return true;
   }
-  if (op->getNumSuccessors()) {
-    auto branch = dyn_cast<BranchOpInterface>(op);
-    if (!branch)
-      return false;
-    if (auto arg = branch.getSuccessorBlockArgument(operand.getOperandNumber()))
-      access.aliases.push_back(*arg);
-    return !access.aliases.empty();
-  }
-  if (!op->getNumRegions() && !op->hasTrait<OpTrait::IsTerminator>())
+  if (!op->getNumRegions() && !op->getNumSuccessors() &&
+      !op->hasTrait<OpTrait::IsTerminator>())
     return false;
-  switchCacheTo(op);
-  if (!cachedEdges)
-    cachedEdges = getRegionEdges(op);
-  if (auto it = cachedEdges->find(&operand); it != cachedEdges->end())
+  auto &edges = getCache(op).edges;
+  if (!edges)
+    edges = op->getNumSuccessors() ? getBlockEdges(op) : getRegionEdges(op);
+  if (auto it = edges->find(&operand); it != edges->end())
     llvm::append_range(access.aliases, it->second);
   return !access.aliases.empty();
 }
@@ -153,45 +172,50 @@ static Effects toEffects(const MemoryEffects::EffectInstance &instance) {
   return effect::None;
 }
 
-/// Returns the effects that an op declares on `operand`. Those that name no
-/// value apply to an operand that has none of its own.
-static Effects
-findDeclaredEffects(OpOperand &operand,
-                    ArrayRef<MemoryEffects::EffectInstance> instances) {
-  Effects own = effect::None, unattributed = effect::None;
+const AccessModel::DeclaredEffects &
+AccessModel::getDeclaredEffects(Operation *op) {
+  std::optional<DeclaredEffects> &cached = getCache(op).effects;
+  if (cached)
+    return *cached;
+  SmallVector<MemoryEffects::EffectInstance> instances;
+  auto declares = dyn_cast<MemoryEffectOpInterface>(op);
+  if (declares)
+    declares.getEffects(instances);
+
+  DeclaredEffects &declared = cached.emplace();
+  declared.own.resize(op->getNumOperands(), effect::None);
+  declared.isPure = declares && instances.empty() && !op->getNumRegions();
+  declared.takesBuffer = llvm::any_of(op->getOperandTypes(), isBuffer);
   for (const MemoryEffects::EffectInstance &instance : instances) {
-    if (instance.getEffectValue<OpOperand *>() == &operand)
-      own |= toEffects(instance);
+    Effects effects = toEffects(instance);
+    declared.changesMemory |= !!(effects & (effect::Write | effect::Free));
+    auto *operand = instance.getEffectValue<OpOperand *>();
+    if (operand && operand->getOwner() == op)
+      declared.own[operand->getOperandNumber()] |= effects;
     else if (!instance.getValue() && !instance.getSymbolRef() &&
              isa<SideEffects::DefaultResource>(instance.getResource()))
-      unattributed |= toEffects(instance);
+      declared.unattributed |= effects;
   }
-  return own ? own : unattributed;
+  return declared;
 }
 
 /// Returns the access that upstream's effect and view interfaces describe.
 OperandAccess AccessModel::getDeclared(OpOperand &operand) {
   Operation *op = operand.getOwner();
   Type type = operand.get().getType();
-  auto declares = dyn_cast<MemoryEffectOpInterface>(op);
-  switchCacheTo(op);
-  if (!cachedEffects) {
-    cachedEffects.emplace();
-    if (declares)
-      declares.getEffects(*cachedEffects);
-  }
-  bool pure = declares && cachedEffects->empty() && !op->getNumRegions();
-  bool changesMemory = llvm::any_of(*cachedEffects, [](const auto &instance) {
-    return toEffects(instance) & (effect::Write | effect::Free);
-  });
+  bool declares = isa<MemoryEffectOpInterface>(op);
+  const DeclaredEffects &declared = getDeclaredEffects(op);
+  bool pure = declared.isPure, changesMemory = declared.changesMemory;
 
-  Effects effects = findDeclaredEffects(operand, *cachedEffects);
+  // An effect that names no value applies to an operand with none of its own.
+  Effects effects = declared.own[operand.getOperandNumber()];
+  if (!effects)
+    effects = declared.unattributed;
   if (isData(type)) {
     // Some ops, such as those of `xegpu`, take an integer as their address.
-    bool indexesBuffer = llvm::any_of(op->getOperandTypes(), isBuffer);
     if (declares && isSubscript(operand))
       return {};
-    if (pure || indexesBuffer || !effects)
+    if (pure || declared.takesBuffer || !effects)
       return getAccessThroughAddress(operand, pure, changesMemory || !declares);
   }
   if (pure && op->getNumResults() && !findMemRef(type))
@@ -289,15 +313,24 @@ bool AccessModel::knowsAllInputs(Value value) {
     return llvm::all_of(
         argument.getOwner()->getUses(), [&](BlockOperand &edge) {
           auto branch = dyn_cast<BranchOpInterface>(edge.getOwner());
-          return branch && !branch.getSuccessorOperands(edge.getOperandNumber())
-                                .isOperandProduced(argument.getArgNumber());
+          return isMerge(edge.getOwner()) ||
+                 (branch &&
+                  !branch.getSuccessorOperands(edge.getOperandNumber())
+                       .isOperandProduced(argument.getArgNumber()));
         });
-
-  auto isKnown = [&](Operation *op) {
-    return getEntry(op).describesAccess() || isDescribed(op);
-  };
   Operation *op =
       argument ? argument.getOwner()->getParentOp() : value.getDefiningOp();
+  std::optional<bool> &known = getCache(op).knowsAllInputs;
+  if (!known)
+    known = knowsAllInputsOf(op);
+  return *known;
+}
+
+/// Answers for the results of `op`, and for the arguments of its regions.
+bool AccessModel::knowsAllInputsOf(Operation *op) {
+  auto isKnown = [&](Operation *any) {
+    return getEntry(any).describesAccess() || isDescribed(any);
+  };
   if (!op->getNumRegions())
     return (isKnown(op) || isa<ViewLikeOpInterface>(op) ||
             isMemoryEffectFree(op)) &&
@@ -325,13 +358,13 @@ static Effects getPromisedEffects(FunctionOpInterface callee, unsigned index) {
   return effect::Escape;
 }
 
-OperandAccess AccessModel::getForExternalCall(OpOperand &operand,
-                                              FunctionOpInterface callee,
-                                              unsigned index) {
+std::pair<OperandAccess, Results>
+AccessModel::describeExternalCall(OpOperand &operand,
+                                  FunctionOpInterface callee, unsigned index) {
   Type type = operand.get().getType();
   // One-Shot copies a tensor that is not writable before a callee writes it.
   if (isa<TensorType>(type) && !isPointer(type))
-    return expandEffects(operand, effect::Read);
+    return {expandEffects(operand, effect::Read), Results::None};
 
   bool declared = callee && index < callee.getNumArguments();
   Effects effects = effect::Escape;
@@ -347,11 +380,28 @@ OperandAccess AccessModel::getForExternalCall(OpOperand &operand,
   }
 
   // A const result is never a new buffer, so it may be any argument.
-  OperandAccess access = expandEffects(operand, effects);
-  for (Value result : operand.getOwner()->getResults())
-    if ((isa_and_nonnull<ConstMemRefType>(findMemRef(result.getType())) ||
-         (anyResultAliases && isBuffer(result.getType()))) &&
-        !llvm::is_contained(access.aliases, result))
+  return {expandEffects(operand, effects),
+          anyResultAliases ? Results::Buffers : Results::Const};
+}
+
+SmallVector<Value> constmemref::selectResults(Operation *call, Results kind) {
+  SmallVector<Value> results;
+  for (Value result : call->getResults())
+    if (kind == Results::Buffers
+            ? isBuffer(result.getType())
+            : kind == Results::Const && isa_and_nonnull<ConstMemRefType>(
+                                            findMemRef(result.getType())))
+      results.push_back(result);
+  return results;
+}
+
+OperandAccess AccessModel::getForExternalCall(OpOperand &operand,
+                                              FunctionOpInterface callee,
+                                              unsigned index) {
+  auto [access, results] = describeExternalCall(operand, callee, index);
+  SmallPtrSet<Value, 2> listed(llvm::from_range, access.aliases);
+  for (Value result : selectResults(operand.getOwner(), results))
+    if (!listed.contains(result))
       access.aliases.push_back(result);
   return access;
 }

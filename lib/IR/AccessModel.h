@@ -33,6 +33,11 @@
 
 namespace mlir::constmemref {
 
+/// Some of the results of a call.
+enum class Results : uint8_t { None, Const, Buffers };
+
+SmallVector<Value> selectResults(Operation *call, Results kind);
+
 /// A model caches by op, so it must not be used again once ops were changed.
 class AccessModel {
 public:
@@ -45,6 +50,12 @@ public:
   /// function, or null if it is unknown.
   OperandAccess getForExternalCall(OpOperand &operand,
                                    FunctionOpInterface callee, unsigned index);
+
+  /// Returns the same in two parts: the results that the argument may come back
+  /// as, which may be many, are not among the aliases.
+  std::pair<OperandAccess, Results>
+  describeExternalCall(OpOperand &operand, FunctionOpInterface callee,
+                       unsigned index);
 
   /// Returns the result if `access` makes a view of `operand` and of nothing
   /// else, so that the two surely refer to the same allocation.
@@ -64,6 +75,8 @@ public:
   bool mayMakeHiddenChange(Operation *op);
 
   bool hasRole(Operation *op, Roles role) { return getEntry(op).roles & role; }
+
+  Arithmetic getArithmetic(Operation *op) { return getEntry(op).arithmetic; }
 
   /// Returns whether the user describes `op`, by `const.effects` or by
   /// `OperandAccessOpInterface`. `op` may be a function declaration.
@@ -85,10 +98,29 @@ private:
     bool waived = false;
   };
 
+  /// What an op declares about its effects on memory.
+  struct DeclaredEffects {
+    /// By operand.
+    SmallVector<Effects, 8> own;
+    /// Those that name no value.
+    Effects unattributed = effect::None;
+    bool isPure = false, changesMemory = false, takesBuffer = false;
+  };
+
+  /// What upstream's interfaces say of all operands of an op at once. Each part
+  /// is worked out on first use.
+  struct OpCache {
+    std::optional<DeclaredEffects> effects;
+    std::optional<RegionBranchSuccessorMapping> edges;
+    std::optional<bool> knowsAllInputs;
+  };
+
   const Scope &getScopeAround(Operation *op);
   ArrayAttr lookupEffects(Operation *op);
   const OpEntry &getEntry(Operation *op);
-  void switchCacheTo(Operation *op);
+  OpCache &getCache(Operation *op);
+  const DeclaredEffects &getDeclaredEffects(Operation *op);
+  bool knowsAllInputsOf(Operation *op);
   bool addControlFlow(OpOperand &operand, OperandAccess &access);
   OperandAccess getFromEntry(const OpEntry &entry, OpOperand &operand);
   OperandAccess getDeclared(OpOperand &operand);
@@ -96,11 +128,11 @@ private:
   DenseMap<Operation *, Scope> scopes;
   DenseMap<OperationName, const OpEntry *> entries;
 
-  /// Callers ask about one op's operands in turn, so what upstream's interfaces
-  /// say about the latest op is kept.
-  Operation *cachedOp = nullptr;
-  std::optional<SmallVector<MemoryEffects::EffectInstance>> cachedEffects;
-  std::optional<RegionBranchSuccessorMapping> cachedEdges;
+  /// A wide op keeps its cache. Of the others, only the latest does, since
+  /// callers ask about one op's operands in turn.
+  DenseMap<Operation *, OpCache> wideOps;
+  Operation *latestOp = nullptr;
+  OpCache latestCache;
 };
 
 } // namespace mlir::constmemref

@@ -22,9 +22,14 @@
 #include "IR/AccessModel.h"
 #include "IR/Conditions.h"
 #include "IR/Messages.h"
+#include "IR/Views.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
+
+/// Each borrow is verified alone, and asking about one operand of an op may
+/// take time for all of them. So a wider op is left to `--const-verify`.
+constexpr unsigned kMaxOperands = 64;
 
 static Finding describe(Operation *user, bool writes, BorrowOp borrow) {
   Finding finding;
@@ -42,14 +47,17 @@ static Finding describe(Operation *user, bool writes, BorrowOp borrow) {
 /// This hook, unlike `verify`, runs after the borrow's users were verified.
 LogicalResult BorrowOp::verifySymbolUses(SymbolTableCollection &) {
   AccessModel model;
+  PathConditions paths;
   SmallVector<Finding, 0> findings;
   SmallVector<Value> pending = {getResult()};
   while (!pending.empty()) {
     for (OpOperand &use : pending.pop_back_val().getUses()) {
       Operation *user = use.getOwner();
+      if (isMerge(user) || user->getNumOperands() > kMaxOperands)
+        continue;
       OperandAccess access = model.get(use);
-      bool frees = access.frees && !Conditions::ofFree(use).isImpossible();
-      if ((access.writes || frees) && !model.isWaived(user))
+      if ((access.writes || access.frees) && !model.isWaived(user) &&
+          !paths.getAt(use).isImpossible())
         findings.push_back(describe(user, access.writes, *this));
       Value view = model.getSoleView(use, access);
       if (view && isa<BaseMemRefType>(view.getType()))

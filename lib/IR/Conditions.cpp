@@ -1,4 +1,4 @@
-//===- Conditions.cpp - The run-time conditions of a free -----------------===//
+//===- Conditions.cpp - The run-time conditions of an op ------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -15,30 +15,63 @@
 using namespace mlir;
 using namespace mlir::constmemref;
 
-/// The most literals kept, and the most blocks and operators looked through.
+/// The most literals kept, and the most operators looked through for one flag.
 constexpr unsigned kMaxLiterals = 16;
 
-void Conditions::assume(Value condition, bool truth) {
-  SmallVector<Literal> pending = {{condition, truth}};
+void Conditions::add(Literal literal) {
+  if (llvm::is_contained(literals, Literal(literal.first, !literal.second))) {
+    impossible = true;
+  } else if (!llvm::is_contained(literals, literal)) {
+    if (literals.size() == kMaxLiterals)
+      literals.erase(literals.begin());
+    literals.push_back(literal);
+  }
+}
+
+/// If the op that computes `flag` makes the literal imply some about its
+/// operands, adds those to `implied`, and returns true.
+static bool lookThrough(Value flag, bool truth,
+                        SmallVectorImpl<Conditions::Literal> &implied) {
+  Operation *op = flag.getDefiningOp();
+  if (isa_and_nonnull<arith::ExtSIOp, arith::ExtUIOp>(op)) {
+    implied.emplace_back(op->getOperand(0), truth);
+    return true;
+  }
+  if (!op || !flag.getType().isInteger(1))
+    return false;
+  if (auto compare = dyn_cast<arith::CmpIOp>(op)) {
+    bool isEqual = compare.getPredicate() == arith::CmpIPredicate::eq;
+    if ((!isEqual && compare.getPredicate() != arith::CmpIPredicate::ne) ||
+        !matchPattern(compare.getRhs(), m_Zero()))
+      return false;
+    implied.emplace_back(compare.getLhs(), truth != isEqual);
+  } else if (isa<arith::XOrIOp>(op) &&
+             matchPattern(op->getOperand(1), m_One())) {
+    implied.emplace_back(op->getOperand(0), !truth);
+  } else if (truth ? isa<arith::AndIOp>(op) : isa<arith::OrIOp>(op)) {
+    for (Value operand : op->getOperands())
+      implied.emplace_back(operand, truth);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+void Conditions::assume(Value flag, bool truth) {
+  SmallVector<Literal> pending = {{flag, truth}};
   for (unsigned step = 0; step < kMaxLiterals && !pending.empty(); ++step) {
     auto [value, holds] = pending.pop_back_val();
-    Operation *op = value.getDefiningOp();
-    if (APInt constant; matchPattern(value, m_ConstantInt(&constant))) {
+    if (APInt constant; matchPattern(value, m_ConstantInt(&constant)))
       impossible |= constant.isZero() == holds;
-    } else if (isa_and_nonnull<arith::XOrIOp>(op) &&
-               matchPattern(op->getOperand(1), m_One())) {
-      pending.emplace_back(op->getOperand(0), !holds);
-    } else if (holds ? isa_and_nonnull<arith::AndIOp>(op)
-                     : isa_and_nonnull<arith::OrIOp>(op)) {
-      for (Value operand : op->getOperands())
-        pending.emplace_back(operand, holds);
-    } else if (llvm::is_contained(literals, Literal(value, !holds))) {
-      impossible = true;
-    } else if (literals.size() < kMaxLiterals &&
-               !llvm::is_contained(literals, Literal(value, holds))) {
-      literals.emplace_back(value, holds);
-    }
+    else if (!lookThrough(value, holds, pending))
+      add({value, holds});
   }
+}
+
+void Conditions::assume(const Conditions &other) {
+  impossible |= other.impossible;
+  for (Literal literal : other.literals)
+    add(literal);
 }
 
 void Conditions::assumeSuccessor(Operation *op, unsigned index) {
@@ -46,33 +79,67 @@ void Conditions::assumeSuccessor(Operation *op, unsigned index) {
     assume(op->getOperand(0), index == 0);
 }
 
-void Conditions::assumeEntryOf(Block *block) {
-  if (block->isEntryBlock() && isa<scf::IfOp>(block->getParentOp())) {
-    assume(block->getParentOp()->getOperand(0),
-           block->getParent()->getRegionNumber() == 0);
-  } else if (block->hasOneUse()) {
-    BlockOperand &edge = *block->use_begin();
-    assumeSuccessor(edge.getOwner(), edge.getOperandNumber());
-  }
+void Conditions::keepOnly(function_ref<bool(Value)> isWanted) {
+  llvm::erase_if(literals,
+                 [&](Literal literal) { return !isWanted(literal.first); });
 }
 
-Conditions Conditions::ofFree(OpOperand &operand) {
+/// Returns the nearest block that has always been entered before `block` is, in
+/// the same function, or null.
+Block *PathConditions::getDominator(Block *block) {
+  if (!block->isEntryBlock())
+    if (DominanceInfoNode *node = dominance.getNode(block))
+      return node->getIDom()->getBlock();
+  Operation *parent = block->getParentOp();
+  return parent->mightHaveTrait<OpTrait::IsIsolatedFromAbove>()
+             ? nullptr
+             : parent->getBlock();
+}
+
+/// Returns what the branch into `block` says, if there is only one.
+static Conditions getConditionsOfEntry(Block *block) {
   Conditions conditions;
-  Operation *op = operand.getOwner();
-  if (auto dealloc = dyn_cast<bufferization::DeallocOp>(op))
-    if (operand.getOperandNumber() < dealloc.getMemrefs().size())
-      conditions.assume(dealloc.getConditions()[operand.getOperandNumber()],
-                        true);
-  Block *block = op->getBlock();
-  for (unsigned step = 0; block && step < kMaxLiterals; ++step) {
-    conditions.assumeEntryOf(block);
-    Operation *parent = block->getParentOp();
-    if (Block *predecessor = block->getSinglePredecessor())
-      block = predecessor;
-    else if (!parent->mightHaveTrait<OpTrait::IsIsolatedFromAbove>())
-      block = parent->getBlock();
-    else
-      break;
+  if (block->isEntryBlock() && isa<scf::IfOp>(block->getParentOp())) {
+    conditions.assume(block->getParentOp()->getOperand(0),
+                      block->getParent()->getRegionNumber() == 0);
+  } else if (block->hasOneUse()) {
+    BlockOperand &edge = *block->use_begin();
+    conditions.assumeSuccessor(edge.getOwner(), edge.getOperandNumber());
   }
   return conditions;
+}
+
+const Conditions &PathConditions::getAt(Block *block) {
+  const Conditions *known = &conditions.front();
+  // Most ops stand right in the body of a function.
+  if (block->isEntryBlock() &&
+      block->getParentOp()->hasTrait<OpTrait::IsIsolatedFromAbove>())
+    return *known;
+
+  SmallVector<Block *> unseen;
+  for (; block; block = getDominator(block)) {
+    if (const Conditions *found = byBlock.lookup(block)) {
+      known = found;
+      break;
+    }
+    unseen.push_back(block);
+  }
+  for (Block *next : llvm::reverse(unseen)) {
+    Conditions own = getConditionsOfEntry(next);
+    if (own.isImpossible() || !own.getLiterals().empty()) {
+      Conditions &both = conditions.emplace_back(*known);
+      both.assume(own);
+      known = &both;
+    }
+    byBlock[next] = known;
+  }
+  return *known;
+}
+
+Conditions PathConditions::getAt(OpOperand &operand) {
+  Conditions result = getAt(operand.getOwner()->getBlock());
+  if (auto dealloc = dyn_cast<bufferization::DeallocOp>(operand.getOwner()))
+    if (operand.getOperandNumber() < dealloc.getMemrefs().size())
+      result.assume(dealloc.getConditions()[operand.getOperandNumber()], true);
+  return result;
 }

@@ -1,45 +1,47 @@
-//===- Conditions.h - The run-time conditions of a free -------------------===//
+//===- Conditions.h - The run-time conditions of an op --------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-// A free is often guarded, and then does not happen to every value that reaches
-// it:
+// A write or a free is often guarded, and then does not happen to every value
+// that reaches it:
 //
-//   scf.if %owned { memref.dealloc %m }
+//   scf.if %edit { memref.store %x, %m[%i] }
 //   bufferization.dealloc (%m : ...) if (%owned)
 //
-// `Conditions` collects what is known to hold at such a free: here, that %owned
-// is true.
+// `Conditions` holds what is known at such an op: here, that %edit is true, and
+// that %owned is.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef CONSTMEMREF_LIB_IR_CONDITIONS_H
 #define CONSTMEMREF_LIB_IR_CONDITIONS_H
 
-#include "mlir/IR/Operation.h"
+#include "mlir/IR/Dominance.h"
+
+#include <deque>
 
 namespace mlir::constmemref {
 
-/// A few `i1` values with the truth that each is known to have.
+/// A few flags with the truth that each is known to have. A flag is an `i1`, or
+/// a wider integer, which is true unless it is zero.
 class Conditions {
 public:
-  /// An `i1` value and its truth.
+  /// A flag and its truth.
   using Literal = std::pair<Value, bool>;
 
-  /// Returns what holds whenever the owner of `operand` frees it.
-  static Conditions ofFree(OpOperand &operand);
-
-  /// Adds that `condition` is `truth`, looking through logical operators.
-  /// Literals beyond a small number are dropped, which only loses precision.
-  void assume(Value condition, bool truth);
-
-  /// Adds what holds whenever `block` runs, by the branch that leads to it.
-  void assumeEntryOf(Block *block);
+  /// Adds that `flag` is `truth`, looking through logical operators and tests
+  /// for zero. Beyond a small number of literals the oldest is dropped, which
+  /// only loses precision.
+  void assume(Value flag, bool truth);
+  void assume(const Conditions &other);
 
   /// Adds what holds when the branch `op` takes its successor `index`.
   void assumeSuccessor(Operation *op, unsigned index);
+
+  /// Keeps only the literals whose flag `isWanted`.
+  void keepOnly(function_ref<bool(Value)> isWanted);
 
   /// Returns whether the literals contradict each other.
   bool isImpossible() const { return impossible; }
@@ -47,8 +49,31 @@ public:
   ArrayRef<Literal> getLiterals() const { return literals; }
 
 private:
-  SmallVector<Literal, 4> literals;
+  void add(Literal literal);
+
+  SmallVector<Literal, 2> literals;
   bool impossible = false;
+};
+
+/// Finds the conditions of ops from the branches that lead to them. It caches
+/// by block, so it must not be used again once the IR has changed.
+class PathConditions {
+public:
+  /// Returns what holds whenever `block` runs.
+  const Conditions &getAt(Block *block);
+
+  /// Returns what holds whenever the owner of `operand` acts on it.
+  Conditions getAt(OpOperand &operand);
+
+  const DominanceInfo &getDominance() const { return dominance; }
+
+private:
+  Block *getDominator(Block *block);
+
+  DominanceInfo dominance;
+  /// The first has no literal. Blocks share an entry where they can.
+  std::deque<Conditions> conditions = {Conditions()};
+  DenseMap<Block *, const Conditions *> byBlock;
 };
 
 } // namespace mlir::constmemref

@@ -23,6 +23,21 @@ bool constmemref::isDeclaredImmutable(FunctionOpInterface function,
   return !!function.getArgAttr(index, ConstDialect::kImmutableAttrName);
 }
 
+bool constmemref::isInferred(FunctionOpInterface function, unsigned index) {
+  return !!function.getArgAttr(index, ConstDialect::kInferredAttrName);
+}
+
+void constmemref::dropImmutable(NamedAttrList &attrs) {
+  attrs.erase(ConstDialect::kImmutableAttrName);
+  attrs.erase(ConstDialect::kInferredAttrName);
+}
+
+void constmemref::dropImmutable(FunctionOpInterface function, unsigned index) {
+  NamedAttrList attrs(function.getArgAttrDict(index));
+  dropImmutable(attrs);
+  function.setArgAttrs(index, attrs);
+}
+
 std::optional<bool> constmemref::isAccessWritable(FunctionOpInterface function,
                                                   unsigned index) {
   auto access =
@@ -66,7 +81,8 @@ constmemref::verifyEffects(Attribute effects,
 
 static bool isArgumentAttribute(StringRef name) {
   return name == ConstDialect::kReadonlyAttrName ||
-         name == ConstDialect::kImmutableAttrName;
+         name == ConstDialect::kImmutableAttrName ||
+         name == ConstDialect::kInferredAttrName;
 }
 
 /// Reports an attribute that is unknown, or is known and in the wrong place.
@@ -132,6 +148,8 @@ LogicalResult ConstDialect::verifyRegionArgAttribute(Operation *op, unsigned,
   Type type = function.getArgumentTypes()[index];
   if (!isa<BaseMemRefType, ConstMemRefType, TensorType>(type))
     return emitArgError() << "needs a memref or tensor, but got " << type;
+  if (name == kInferredAttrName && !isDeclaredImmutable(function, index))
+    return emitArgError() << "needs 'const.immutable'";
   if (!isDeclaredReadOnly(function, index))
     return emitArgError() << "needs a const type or 'const.readonly'";
   if (StringRef claim = findWriteClaim(function, index); !claim.empty())

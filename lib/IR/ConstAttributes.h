@@ -22,6 +22,20 @@ bool isDeclaredReadOnly(FunctionOpInterface function, unsigned index);
 /// Returns whether an argument is marked `const.immutable`.
 bool isDeclaredImmutable(FunctionOpInterface function, unsigned index);
 
+/// Returns whether an argument is marked `const.inferred`.
+bool isInferred(FunctionOpInterface function, unsigned index);
+
+/// Returns whether an argument is marked `const.immutable` by its author. What
+/// was inferred is never relied on: the program may have changed since, so the
+/// analysis proves it anew.
+inline bool isPromisedImmutable(FunctionOpInterface function, unsigned index) {
+  return isDeclaredImmutable(function, index) && !isInferred(function, index);
+}
+
+/// Removes `const.immutable` from `attrs`, with the mark that it was inferred.
+void dropImmutable(NamedAttrList &attrs);
+void dropImmutable(FunctionOpInterface function, unsigned index);
+
 /// Returns whether `bufferization.access` on an argument lets the function
 /// write it, or nothing if the argument has no such attribute.
 std::optional<bool> isAccessWritable(FunctionOpInterface function,

@@ -5,6 +5,7 @@ constmemref_library(ConstMemRefTransforms
   Infer.cpp
   LegalizeCasts.cpp
   LegalizeClones.cpp
+  LegalizeExceptions.cpp
   LegalizeMinimize.cpp
   LegalizeSignatures.cpp
   LoadEffects.cpp

@@ -79,9 +79,12 @@ static Fact findFact(ProgramAnalysis &analysis, const Function &function,
         isLaunchedReadOnly(analysis, function, index)) ||
       !analysis.getFlow().isProvenReadOnly(function.op, index))
     return Fact::None;
+  if (isInferred(function.op, index) &&
+      analysis.isProvedImmutable(function, index))
+    return Fact::Immutable;
   // Inference leaves `const.immutable` off where it cannot prove the memory
   // valid. That it is unchanged may be provable all the same.
-  if (!isDeclaredImmutable(function.op, index))
+  if (!isPromisedImmutable(function.op, index))
     return function.isDefined && function.areAllCallsKnown() &&
                    analysis.getImmutability().isExclusive(
                        function.op.getArgument(index))

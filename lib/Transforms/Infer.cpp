@@ -8,11 +8,13 @@
 //
 //   func.func private @sum(%m: memref<4xf32>)
 //     =>
-//   func.func private @sum(%m: memref<4xf32> {const.immutable, const.readonly})
+//   func.func private @sum(%m: memref<4xf32>
+//       {const.immutable, const.inferred, const.readonly})
 //
 // An argument is read-only if no use of it may change the memory, or hand it
 // back as mutable. It is also immutable if all calls are in sight, none has a
-// conflict, and each passes memory that is proved valid.
+// conflict, and each passes memory that is proved valid. What an earlier run
+// has inferred, and is no longer proved, is dropped.
 //
 //===----------------------------------------------------------------------===//
 
@@ -44,15 +46,6 @@ static void explainMutable(FlowAnalysis &flow, const Function &function,
     remark.attachNote(note.location) << note.message;
 }
 
-static bool isProvedImmutable(ProgramAnalysis &analysis,
-                              const Function &function,
-                              BlockArgument argument) {
-  return function.areAllCallsKnown() &&
-         analysis.getImmutability().isExclusive(argument) &&
-         analysis.getValidity(Evidence::Proof)
-             .holdsAtEveryCall(function, argument.getArgNumber());
-}
-
 namespace {
 struct InferPass : constmemref::impl::ConstInferPassBase<InferPass> {
   using Base::Base;
@@ -65,6 +58,7 @@ void InferPass::runOnOperation() {
   MLIRContext *context = &getContext();
   auto readonly = StringAttr::get(context, ConstDialect::kReadonlyAttrName);
   auto immutable = StringAttr::get(context, ConstDialect::kImmutableAttrName);
+  auto inferred = StringAttr::get(context, ConstDialect::kInferredAttrName);
   auto unit = UnitAttr::get(context);
 
   // The analysis reads these attributes, so they are set once it has answered.
@@ -84,19 +78,22 @@ void InferPass::runOnOperation() {
          llvm::zip(function.op.getArguments(), attrs)) {
       if (!isa<BaseMemRefType, ConstMemRefType>(argument.getType()))
         continue;
-      bool isDeclared =
-          isDeclaredReadOnly(function.op, argument.getArgNumber());
-      if (const Reachability *uses = flow.findReasonToBeMutable(argument)) {
-        if (explain && !isDeclared)
-          explainMutable(flow, function, argument, *uses);
-        continue;
-      }
+      unsigned index = argument.getArgNumber();
+      bool isDeclared = isDeclaredReadOnly(function.op, index);
+      const Reachability *uses = flow.findReasonToBeMutable(argument);
+      if (uses && explain && !isDeclared)
+        explainMutable(flow, function, argument, *uses);
 
       NamedAttrList list(dictionary);
-      if (!isDeclared)
+      if (!uses && !isDeclared)
         list.set(readonly, unit);
-      if (isProvedImmutable(analysis, function, argument))
-        list.set(immutable, unit);
+      if (!isPromisedImmutable(function.op, index)) {
+        dropImmutable(list);
+        if (!uses && analysis.isProvedImmutable(function, index)) {
+          list.set(immutable, unit);
+          list.set(inferred, unit);
+        }
+      }
       DictionaryAttr updated = list.getDictionary(context);
       changed |= std::exchange(dictionary, updated) != updated;
     }

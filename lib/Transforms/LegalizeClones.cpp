@@ -52,8 +52,8 @@ static Reachability findNodesToCopy(FlowAnalysis &flow) {
          arguments.reaches(sink.node)))
       seeds.push_back({sink.node, uint32_t(index)});
   return {graph, Reachability::Backward, seeds, [&](const Edge &edge) {
-            return edge.kind != Edge::Pass && !edge.flags &&
-                   !graph.getNode(edge.to).isConst;
+            return edge.kind != Edge::Pass && edge.kind != Edge::Variant &&
+                   !edge.flags && !graph.getNode(edge.to).isConst;
           }};
 }
 
@@ -101,7 +101,8 @@ FailureOr<unsigned> constmemref::cloneForbiddenDrops(FlowAnalysis &flow) {
   SmallVector<std::tuple<Value, ForbiddenUse, StringRef>> drops;
   for (NodeId id = 0; id < graph.size(); ++id) {
     const Node &node = graph.getNode(id);
-    if (!node.value || node.level || !isa<BaseMemRefType>(node.value.getType()))
+    if (graph.lookup(node.value) != id ||
+        !isa<BaseMemRefType>(node.value.getType()))
       continue;
     // An argument that kept its attribute has no borrow.
     bool isDrop = node.value.getDefiningOp<BorrowOp>() ||

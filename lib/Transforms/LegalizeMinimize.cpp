@@ -36,8 +36,7 @@ struct Web {
 };
 } // namespace
 
-static Web findWeb(const FlowGraph &graph, NodeId start) {
-  AccessModel model;
+static Web findWeb(const FlowGraph &graph, AccessModel &model, NodeId start) {
   Web web;
   web.members.insert(start);
   for (size_t next = 0; next < web.members.size(); ++next) {
@@ -71,14 +70,16 @@ static Web findWeb(const FlowGraph &graph, NodeId start) {
 }
 
 void constmemref::retypeMerges(const FlowGraph &graph) {
+  // What it caches does not depend on the types that change here.
+  AccessModel model;
   DenseSet<NodeId> seen;
   for (const Edge &edge : graph.getEdges()) {
     Value from = graph.getNode(edge.from).value;
-    if (edge.kind != Edge::Alias || graph.getNode(edge.from).level ||
-        !from.getDefiningOp<BorrowOp>() || !isMerge(edge.op) ||
-        seen.contains(edge.to))
+    if (edge.kind != Edge::Alias || graph.getNode(edge.to).isVariant ||
+        graph.getNode(edge.from).level || !from.getDefiningOp<BorrowOp>() ||
+        !isMerge(edge.op) || seen.contains(edge.to))
       continue;
-    Web web = findWeb(graph, edge.to);
+    Web web = findWeb(graph, model, edge.to);
     seen.insert_range(web.members);
     if (!web.canBeConst)
       continue;

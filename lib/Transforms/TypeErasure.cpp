@@ -84,11 +84,11 @@ static T eraseThroughText(T element) {
 }
 
 static bool isConstAttribute(NamedAttribute attr) {
-  return llvm::is_contained({ConstDialect::kReadonlyAttrName,
-                             ConstDialect::kImmutableAttrName,
-                             ConstDialect::kAllowAttrName,
-                             ConstDialect::kEffectsAttrName, kMarkerAttrName},
-                            attr.getName().getValue());
+  return llvm::is_contained(
+      {ConstDialect::kReadonlyAttrName, ConstDialect::kImmutableAttrName,
+       ConstDialect::kInferredAttrName, ConstDialect::kAllowAttrName,
+       ConstDialect::kEffectsAttrName, kMarkerAttrName},
+      attr.getName().getValue());
 }
 
 /// Erases const from the attribute itself. The replacer goes on to its parts.

@@ -33,6 +33,9 @@ def Const_Dialect : Dialect {
     static constexpr ::llvm::StringLiteral kReadonlyAttrName = "const.readonly";
     /// Unit attribute on a read-only argument: nobody writes it during the call.
     static constexpr ::llvm::StringLiteral kImmutableAttrName = "const.immutable";
+    /// Unit attribute on an argument: a pass has proved its `const.immutable`,
+    /// which is therefore no promise, and may be dropped again.
+    static constexpr ::llvm::StringLiteral kInferredAttrName = "const.inferred";
     /// String attribute that waives the findings at and inside an op.
     static constexpr ::llvm::StringLiteral kAllowAttrName = "const.allow";
     /// Dictionary on a module that describes ops and external functions.

@@ -15,7 +15,6 @@
 
 #include "Analysis/Checker/ReadOnlyUses.h"
 
-#include "IR/Conditions.h"
 #include "IR/Messages.h"
 #include "IR/Views.h"
 
@@ -62,25 +61,10 @@ bool FreeChecker::isAlwaysReadOnly(NodeId node) {
 }
 
 /// Returns whether a conditional free in a callee is of nothing but the
-/// read-only argument, under a condition that the call does not rule out.
+/// read-only argument. A call that rules out the condition has no violation.
 bool FreeChecker::isSureInCallee(const Edge &call, OpOperand &freed) {
-  if (!callGraph.getOwnerOfArgument(skipViewLikeOps(freed.get())) ||
-      !isAlwaysReadOnly(call.from))
-    return false;
-
-  const Function *callee = graph.getBoundary(call.to).function;
-  const CallSite &site = *callGraph.lookupCall(call.op);
-  Conditions guard = Conditions::ofFree(freed), atCall;
-  for (auto [flag, truth] : guard.getLiterals()) {
-    const Function *owner = callGraph.getOwnerOfArgument(flag);
-    if (owner && owner != callee)
-      return false;
-    if (owner)
-      atCall.assume(
-          site.arguments[cast<BlockArgument>(flag).getArgNumber()].get(),
-          truth);
-  }
-  return !atCall.isImpossible();
+  return callGraph.getOwnerOfArgument(skipViewLikeOps(freed.get())) &&
+         isAlwaysReadOnly(graph.getOriginal(call.from));
 }
 
 void FreeChecker::check(const Violation &free) {

@@ -62,7 +62,8 @@ static void checkExit(ReadOnlyUses &uses, const Boundary &exit, NodeId node,
   // back.
   std::optional<ReadOnlyReason> reason =
       uses.findReason(node, Copies::AreDistinct);
-  if (!reason || reason->kind == ReadOnlyKind::TensorBuffer)
+  if (!reason || reason->kind == ReadOnlyKind::TensorBuffer ||
+      uses.flow.getGraph().getNode(node).isOffset)
     return;
   bool isArgument = reason->kind == ReadOnlyKind::Argument;
   if (!isArgument && !exit.function->hasUnknownCallers)

@@ -78,7 +78,7 @@ void constmemref::checkC7Immutability(ProgramAnalysis &analysis,
     if (!callee.op.getArgAttrsAttr())
       continue;
     for (unsigned index = 0; index < callee.op.getNumArguments(); ++index) {
-      if (!isDeclaredImmutable(callee.op, index) ||
+      if (!isPromisedImmutable(callee.op, index) ||
           isa<TensorType>(callee.op.getArgumentTypes()[index]))
         continue;
       for (const CallSite *site :

@@ -431,5 +431,6 @@ LogicalResult DeallocatePass::deallocate(ModuleOp module) {
   // The new conditional frees can look like frees of an immutable argument. So
   // `const.immutable` goes where it no longer checks.
   dropUnprovenImmutable(module, immutable, Evidence::Promise);
+  dropStaleInferences(module);
   return success();
 }

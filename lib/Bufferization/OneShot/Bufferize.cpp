@@ -356,6 +356,7 @@ LogicalResult BufferizePass::runOnModule(Operation *module,
     arguments.mark();
     elideClones(module, onCopy);
     arguments.makeConst();
+    dropStaleInferences(module);
   }
   if (explain)
     remarks.finish(module, /*quiet=*/failed(result));

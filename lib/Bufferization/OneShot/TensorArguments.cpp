@@ -108,8 +108,12 @@ void TensorArguments::mark() {
   });
   if (arguments.empty())
     return;
+  DenseSet<Operation *> withKnownCalls;
   {
     FlowAnalysis flow(module);
+    for (const Function &function : flow.getCallGraph().getFunctions())
+      if (function.isDefined && function.areAllCallsKnown())
+        withKnownCalls.insert(function.op);
     llvm::erase_if(arguments, [&](Argument argument) {
       return !isOnlyRead(argument.function, argument.index, flow);
     });
@@ -118,8 +122,13 @@ void TensorArguments::mark() {
   auto unit = UnitAttr::get(module->getContext());
   SmallVector<Argument> assumed;
   for (auto [function, index] : arguments) {
-    if (!isDeclaredImmutable(function, index))
-      assumed.push_back({function, index});
+    // Where callers are out of sight, value semantics is their promise.
+    if (!isDeclaredImmutable(function, index)) {
+      if (withKnownCalls.contains(function))
+        function.setArgAttr(index, ConstDialect::kInferredAttrName, unit);
+      else
+        assumed.push_back({function, index});
+    }
     function.setArgAttr(index, ConstDialect::kReadonlyAttrName, unit);
     function.setArgAttr(index, ConstDialect::kImmutableAttrName, unit);
   }

@@ -234,6 +234,16 @@ void OpTable::addOpenMP() {
         "barrier canonical_loop loop master masked new_cli section sections "
         "single task tile unroll_heuristic workdistribute",
         role::TouchesOnlyOperands);
+  roles("omp", "parallel", role::Team | role::JoinsTasks);
+  roles("omp", "taskgroup", role::JoinsTasks);
+  roles("omp",
+        "target target_enter_data target_exit_data target_update task taskloop",
+        role::TeamTask);
+  roles("omp", "barrier sections single workshare wsloop", role::Barrier);
+  roles("omp", "taskwait", role::WaitsForChildren);
+  roles("omp", "master single", role::OneThread);
+  roles("omp", "critical masked master single", role::StaysInTask);
+  roles("omp", "loop_nest section sections task taskloop wsloop", role::InTeam);
   timing("omp", "*", unknownTiming);
   timing("omp",
          "allocate_dir canonical_loop declare_mapper.info loop_nest map.info "

@@ -37,6 +37,7 @@ OpTable::OpTable() {
   addSequentialOps();
   addTensorOps();
   addPointerOps();
+  addArithmetic();
   addAsyncOps();
   addDeviceOps();
   addOpenACC();
@@ -91,6 +92,11 @@ void OpTable::timing(StringRef dialect, StringRef ops,
 
 void OpTable::roles(StringRef dialect, StringRef ops, Roles roles) {
   update(dialect, ops, [&](OpEntry &entry) { entry.roles |= roles; });
+}
+
+void OpTable::computes(StringRef dialect, StringRef ops,
+                       Arithmetic arithmetic) {
+  update(dialect, ops, [&](OpEntry &entry) { entry.arithmetic = arithmetic; });
 }
 
 //===----------------------------------------------------------------------===//

@@ -29,7 +29,7 @@
 namespace mlir::constmemref {
 
 /// A set of the flags in `role`: facts about an op that no interface gives.
-using Roles = uint8_t;
+using Roles = uint16_t;
 
 namespace role {
 enum : Roles {
@@ -46,8 +46,45 @@ enum : Roles {
   TouchesOnlyOperands = 1 << 4,
   /// A run-time library tells its operands apart by their addresses.
   UsesAddresses = 1 << 5,
+  /// It gives the field of its operand that its `position` attribute names.
+  ExtractsField = 1 << 6,
+  /// It gives its first operand, with that field replaced by its second.
+  InsertsField = 1 << 7,
+
+  // OpenMP orders the threads of a team, and its tasks, without tokens. An op
+  // with the attribute `nowait` is no barrier and no wait.
+
+  /// It starts a team of threads.
+  Team = 1 << 8,
+  /// If it is asynchronous, it is a task of the team.
+  TeamTask = 1 << 9,
+  /// It ends only when all threads and tasks of the team have got that far.
+  Barrier = 1 << 10,
+  /// It ends only when all tasks that were started inside it have.
+  JoinsTasks = 1 << 11,
+  /// It waits for the tasks that its own task has started, and not for theirs.
+  WaitsForChildren = 1 << 12,
+  /// One thread of the team runs its region.
+  OneThread = 1 << 13,
+  /// Its region is part of the task that comes to it.
+  StaysInTask = 1 << 14,
+  /// Its region is run by the team that comes to it, in some task.
+  InTeam = 1 << 15,
 };
 } // namespace role
+
+/// What an op computes from integers that may be addresses.
+enum class Arithmetic : uint8_t {
+  Other,
+  /// The same number, or the address of a buffer, in another type.
+  Convert,
+  Add,
+  Subtract,
+  Remainder,
+  Mask,
+  /// A product, a quotient, a shift, a minimum or a maximum.
+  Scale,
+};
 
 struct OpEntry {
   using AccessFn = OperandAccess (*)(OpOperand &);
@@ -61,6 +98,7 @@ struct OpEntry {
   AccessFn decide = nullptr;
   TimingFn timing = nullptr;
   Roles roles = 0;
+  Arithmetic arithmetic = Arithmetic::Other;
 
   bool describesAccess() const { return decide || !effects.empty(); }
 
@@ -86,12 +124,14 @@ private:
   void custom(StringRef dialect, StringRef ops, OpEntry::AccessFn decide);
   void timing(StringRef dialect, StringRef ops, OpEntry::TimingFn timing);
   void roles(StringRef dialect, StringRef ops, Roles roles);
+  void computes(StringRef dialect, StringRef ops, Arithmetic arithmetic);
   void update(StringRef dialect, StringRef ops,
               function_ref<void(OpEntry &)> change);
 
   void addSequentialOps();
   void addTensorOps();
   void addPointerOps();
+  void addArithmetic();
   void addAsyncOps();
   void addDeviceOps();
   void addOpenACC();

@@ -97,6 +97,8 @@ void OpTable::addPointerOps() {
   custom("arith", "cmpi", noAccess);
   custom("arith", "andi remsi remui", decideRemainder);
   custom("index", "cmp", noAccess);
+  custom("index", "and rems remu", decideRemainder);
+  custom("llvm", "and srem urem", decideRemainder);
 
   custom("llvm", "atomicrmw cmpxchg", updateOfFirstOperand);
   timing("llvm", "atomicrmw cmpxchg", synchronizing);
@@ -109,6 +111,8 @@ void OpTable::addPointerOps() {
          [](OpOperand &operand) { return expandEffects(operand, Unknown); });
   timing("llvm", "inline_asm", synchronizing);
   custom("llvm", "insertvalue", decideInsertValue);
+  roles("llvm", "extractvalue", role::ExtractsField);
+  roles("llvm", "insertvalue", role::InsertsField);
   custom("llvm", "load", decideLoad);
   timing("llvm", "load store", timeLoadOrStore);
   buffers("llvm", "intr.memcpy intr.memcpy.inline intr.memmove", {Write, Read});
@@ -127,4 +131,35 @@ void OpTable::addPointerOps() {
   timing("ptr", "load store", timeLoadOrStore);
   custom("ptr", "gather masked_load", decideMaskedLoad);
   custom("ptr", "masked_store scatter store", decidePointerStore);
+}
+
+void OpTable::addArithmetic() {
+  computes("arith", "extsi extui index_cast index_castui trunci",
+           Arithmetic::Convert);
+  computes("index", "casts castu", Arithmetic::Convert);
+  computes("llvm", "ptrtoint sext trunc zext", Arithmetic::Convert);
+  computes("memref", "extract_aligned_pointer_as_index", Arithmetic::Convert);
+
+  computes("arith", "addi", Arithmetic::Add);
+  computes("arith", "subi", Arithmetic::Subtract);
+  computes("ptr", "ptr_diff", Arithmetic::Subtract);
+  computes("arith", "andi", Arithmetic::Mask);
+  for (StringRef dialect : {"index", "llvm"}) {
+    computes(dialect, "add", Arithmetic::Add);
+    computes(dialect, "sub", Arithmetic::Subtract);
+    computes(dialect, "and", Arithmetic::Mask);
+  }
+  computes("arith", "remsi remui", Arithmetic::Remainder);
+  computes("index", "rems remu", Arithmetic::Remainder);
+  computes("llvm", "srem urem", Arithmetic::Remainder);
+
+  computes("arith",
+           "ceildivsi ceildivui divsi divui floordivsi maxsi maxui minsi minui "
+           "muli shli shrsi shrui",
+           Arithmetic::Scale);
+  computes("index",
+           "ceildivs ceildivu divs divu floordivs maxs maxu mins minu mul shl "
+           "shrs shru",
+           Arithmetic::Scale);
+  computes("llvm", "ashr lshr mul sdiv shl udiv", Arithmetic::Scale);
 }

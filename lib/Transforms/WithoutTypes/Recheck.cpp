@@ -18,6 +18,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ConstMemRef/IR/ConstOps.h"
+#include "IR/ConstAttributes.h"
 #include "IR/References.h"
 #include "Transforms/WithoutTypes/Steps.h"
 
@@ -70,7 +71,7 @@ static bool restoreDistantUnsafeCasts(ArrayRef<Finding> errors,
 static void makePlain(const Function &function, unsigned index) {
   FunctionOpInterface op = function.op;
   op.removeArgAttr(index, ConstDialect::kReadonlyAttrName);
-  op.removeArgAttr(index, ConstDialect::kImmutableAttrName);
+  dropImmutable(op, index);
   BlockArgument argument = op.getArgument(index);
   if (!isa<ConstMemRefType>(argument.getType()))
     return;

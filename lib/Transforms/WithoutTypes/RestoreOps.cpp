@@ -235,7 +235,7 @@ SmallVector<Operation *> constmemref::findViews(FlowAnalysis &flow,
   for (NodeId id = 0; id < graph.size(); ++id) {
     const Node &node = graph.getNode(id);
     Operation *op = node.value ? node.value.getDefiningOp() : nullptr;
-    if (op && !node.level &&
+    if (op && graph.lookup(node.value) == id &&
         ((isa<memref::GetGlobalOp>(op) &&
           stemsFrom<GetGlobalOp>(op, records)) ||
          (isa<memref::CastOp>(op) && stemsFrom<CastOp>(op, records))) &&

@@ -18,6 +18,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ConstMemRef/IR/ConstOps.h"
+#include "IR/ConstAttributes.h"
 #include "IR/References.h"
 #include "IR/Views.h"
 #include "Transforms/StockDeallocation.h"
@@ -127,7 +128,7 @@ void TypeRestorer::restoreSignature(FunctionOpInterface function) {
     if (isLowered || (isa<ConstMemRefType>(type) && !marker->hadReadOnlyAttr))
       list.erase(ConstDialect::kReadonlyAttrName);
     if (isLowered)
-      list.erase(ConstDialect::kImmutableAttrName);
+      dropImmutable(list);
     attrs = list.getDictionary(function.getContext());
     return marker;
   };

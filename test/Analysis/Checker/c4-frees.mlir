@@ -22,8 +22,10 @@ func.func @calls(%m: memref<4xf32>, %p: i1) {
   // CHECK: :[[@LINE+1]]:{{.*}} error: 'func.call' passes read-only memory to @release_if, which frees it (rule C4)
   call @release_if(%g, %p) : (memref<4xf32>, i1) -> ()
   %false = arith.constant false
-  // CHECK: :[[@LINE+1]]:{{.*}} warning: 'func.call' passes read-only memory to @release_if, which may free it (rule C4)
   call @release_if(%g, %false) : (memref<4xf32>, i1) -> ()
+  %either = arith.select %p, %g, %m : memref<4xf32>
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: 'func.call' passes read-only memory to @release_if, which may free it (rule C4)
+  call @release_if(%either, %p) : (memref<4xf32>, i1) -> ()
   %copy = call @duplicate(%g) : (memref<4xf32>) -> memref<4xf32>
   call @release(%copy) : (memref<4xf32>) -> ()
   return

@@ -3,7 +3,7 @@
 // RUN: constmemref-test-opt %s --test-host-bufferize --const-to-llvm | %{run} | FileCheck %s --check-prefix=OUTPUT
 
 // CHECK-LABEL: @both(
-// CHECK-SAME: %[[T:.*]]: !const.memref<2xi32> {const.immutable}
+// CHECK-SAME: %[[T:.*]]: !const.memref<2xi32> {const.immutable, const.inferred}
 // CHECK: %[[COPY:.*]] = memref.alloca()
 // CHECK: memref.copy %{{.*}}, %[[COPY]] {test.host}
 func.func private @both(%t: tensor<2xi32>, %i: index, %x: i32) {

@@ -1,0 +1,233 @@
+//===- Distinctness.cpp - Two values that are never the same memory -------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Analysis/Distinctness.h"
+
+#include "Analysis/Overlap.h"
+#include "IR/Views.h"
+
+using namespace mlir;
+using namespace mlir::constmemref;
+
+/// The most pairs in one proof. A longer one fails.
+constexpr size_t kMaxPairs = 512;
+
+/// A worklist of pairs, each of which must be distinct. The two values of a
+/// pair are always defined at one point, and stand for what they hold there.
+class Distinctness::Proof {
+public:
+  Proof(Distinctness &owner, Origins::IsExclusive isExclusive)
+      : owner(owner), graph(owner.graph), origins(owner.origins),
+        isExclusive(isExclusive) {}
+
+  bool prove(Value read, Value changed, bool mayShareAllocation);
+
+private:
+  struct Pair {
+    std::array<Value, 2> values;
+    /// The values of the first pair show nothing outside these.
+    bool mayShareAllocation;
+    /// If the pair is in a callee, the pair of results that led there.
+    const Pair *results;
+  };
+
+  void add(Pair pair);
+  bool step(const Pair &pair);
+  bool mayOverlap(const Pair &pair, Origins::Set read, Origins::Set changed);
+  bool isDefinedBefore(Value value, Value later) const;
+  bool stepOne(const Pair &pair, unsigned side);
+  bool stepMerges(const Pair &pair);
+  bool stepResults(const Pair &pair, const CallSite &site);
+  bool stepParameters(const Pair &pair);
+
+  Distinctness &owner;
+  const FlowGraph &graph;
+  const Origins &origins;
+  Origins::IsExclusive isExclusive;
+  std::deque<Pair> pairs;
+  DenseSet<std::tuple<Value, Value, unsigned, const Pair *>> seen;
+};
+
+/// A pair that comes up again needs no second proof: by induction, it held each
+/// earlier time.
+void Distinctness::Proof::add(Pair pair) {
+  if (seen.insert({pair.values[0], pair.values[1], pair.mayShareAllocation,
+                   pair.results})
+          .second)
+    pairs.push_back(pair);
+}
+
+/// What is known of the parameters is of the function where the proof started.
+bool Distinctness::Proof::mayOverlap(const Pair &pair, Origins::Set read,
+                                     Origins::Set changed) {
+  return origins.mayBeChanged(read, changed, [&](Value parameter) {
+    return !pair.results && isExclusive(parameter);
+  });
+}
+
+bool Distinctness::Proof::isDefinedBefore(Value value, Value later) const {
+  if (Operation *op = later.getDefiningOp())
+    return owner.order.isDefinedAt(value, op);
+  Block *block = later.getParentBlock();
+  return !(isa<BlockArgument>(value) && value.getParentBlock() == block) &&
+         owner.order.isDefinedAt(value, &block->front());
+}
+
+/// Replaces the later value of a pair by each of its inputs.
+bool Distinctness::Proof::stepOne(const Pair &pair, unsigned side) {
+  Value value = pair.values[side], other = pair.values[1 - side];
+  NodeId node = graph.lookup(value);
+  // What is allocated after the other value was defined cannot be that value.
+  OriginKinds own = graph.getOwnOrigin(node);
+  if (own & ~origin::Fresh)
+    return false;
+  Operation *op = value.getDefiningOp();
+  if (op && owner.callGraph.lookupCall(op))
+    for (const Origin *origin : origins.members(origins.of(node)))
+      if (!(origin->kind & origin::Fresh) &&
+          !(origin->kind & origin::AnyArgument) &&
+          llvm::any_of(
+              origins.members(origins.of(other)),
+              [&](const Origin *each) { return origin->mayAlias(*each); }))
+        return false;
+
+  bool isKnown = true;
+  graph.forEachIn(node, [&](const Edge &edge, uint32_t) {
+    if (edge.kind == Edge::Return || !isKnown)
+      return;
+    const Node &from = graph.getNode(edge.from);
+    // An op that fills an earlier value, as a store does, breaks the order.
+    bool definesValue = edge.op == op || edge.op->getNumRegions() ||
+                        edge.op->hasTrait<OpTrait::IsTerminator>();
+    isKnown = edge.staysInFunction() && definesValue && !from.level &&
+              !from.isHub && pairs.size() < kMaxPairs;
+    Pair next = pair;
+    next.values[side] = from.value;
+    next.mayShareAllocation &= staysWithinSource(edge.op) || isMerge(edge.op);
+    add(next);
+  });
+  return isKnown;
+}
+
+/// Replaces two arguments of one block, or two results of one op, by what each
+/// branch passes to them.
+bool Distinctness::Proof::stepMerges(const Pair &pair) {
+  // An op may pass to one value by several operands, as a `cf.cond_br` does.
+  llvm::MapVector<Operation *, std::array<SmallVector<Value, 1>, 2>> inputs;
+  bool isKnown = true;
+  size_t count = 0;
+  for (unsigned side : {0, 1}) {
+    NodeId node = graph.lookup(pair.values[side]);
+    isKnown &= !graph.getOwnOrigin(node);
+    graph.forEachIn(node, [&](const Edge &edge, uint32_t) {
+      isKnown &= isMerge(edge.op) && ++count < kMaxPairs;
+      if (isKnown)
+        inputs[edge.op][side].push_back(graph.getNode(edge.from).value);
+    });
+  }
+  for (auto &[reads, changes] : llvm::make_second_range(inputs)) {
+    isKnown &= !reads.empty() && reads.size() == changes.size();
+    // Edges are listed in the order of the operands, so they pair up.
+    for (auto [read, changed] : llvm::zip(reads, changes))
+      add({{read, changed}, pair.mayShareAllocation, pair.results});
+  }
+  return isKnown;
+}
+
+/// Replaces two results of one call by what each return of its callees gives.
+bool Distinctness::Proof::stepResults(const Pair &pair, const CallSite &site) {
+  if (site.mayRunUnseenBody())
+    return false;
+  for (const Function *callee : site.callees) {
+    for (Block &block : callee->op.getFunctionBody()) {
+      Operation *exit = &block.back();
+      if (exit->getNumSuccessors())
+        continue;
+      if (!exit->hasTrait<OpTrait::ReturnLike>() ||
+          exit->getNumOperands() != site.op->getNumResults())
+        return false;
+      Pair next{{}, pair.mayShareAllocation, &pair};
+      for (auto [returned, result] : llvm::zip(next.values, pair.values))
+        returned = exit->getOperand(cast<OpResult>(result).getResultNumber());
+      add(next);
+    }
+  }
+  return true;
+}
+
+/// Replaces two parameters by the operands of the call that led to them.
+bool Distinctness::Proof::stepParameters(const Pair &pair) {
+  if (!pair.results)
+    return false;
+  const CallSite &site =
+      *owner.callGraph.lookupCall(pair.results->values[0].getDefiningOp());
+  Pair next{{}, pair.mayShareAllocation, pair.results->results};
+  for (auto [operand, parameter] : llvm::zip(next.values, pair.values)) {
+    unsigned index = cast<BlockArgument>(parameter).getArgNumber();
+    if (index >= site.arguments.size())
+      return false;
+    operand = site.arguments[index].get();
+  }
+  add(next);
+  return true;
+}
+
+/// Returns false if the pair may overlap. Else it is distinct if those are that
+/// this adds.
+bool Distinctness::Proof::step(const Pair &pair) {
+  auto [read, changed] = pair.values;
+  if (read == changed || graph.lookup(read) == kNone ||
+      graph.lookup(changed) == kNone)
+    return false;
+  if (!mayOverlap(pair, origins.of(read), origins.of(changed)) ||
+      (pair.mayShareAllocation && compareViews(read, changed) == Overlap::None))
+    return true;
+
+  // Two selects on one condition take the same side.
+  auto left = read.getDefiningOp<SelectLikeOpInterface>(),
+       right = changed.getDefiningOp<SelectLikeOpInterface>();
+  if (left && right && left.getCondition() == right.getCondition()) {
+    add({{left.getTrueValue(), right.getTrueValue()},
+         pair.mayShareAllocation,
+         pair.results});
+    add({{left.getFalseValue(), right.getFalseValue()},
+         pair.mayShareAllocation,
+         pair.results});
+    return true;
+  }
+  // Where ops have no order, each is said to be before the other.
+  bool isReadFirst = isDefinedBefore(read, changed);
+  if (isReadFirst != isDefinedBefore(changed, read))
+    return stepOne(pair, isReadFirst);
+  if (isReadFirst)
+    return false;
+
+  Operation *op = read.getDefiningOp();
+  if (op != changed.getDefiningOp() ||
+      read.getParentBlock() != changed.getParentBlock())
+    return false;
+  if (const CallSite *site = op ? owner.callGraph.lookupCall(op) : nullptr)
+    return stepResults(pair, *site);
+  if (owner.callGraph.getOwnerOfArgument(read) &&
+      owner.callGraph.getOwnerOfArgument(changed))
+    return stepParameters(pair);
+  return stepMerges(pair);
+}
+
+bool Distinctness::Proof::prove(Value read, Value changed,
+                                bool mayShareAllocation) {
+  add({{read, changed}, mayShareAllocation, nullptr});
+  for (size_t next = 0; next < pairs.size(); ++next)
+    if (next == kMaxPairs || !step(pairs[next]))
+      return false;
+  return true;
+}
+
+bool Distinctness::areDistinct(Value read, Value changed,
+                               bool mayShareAllocation,
+                               Origins::IsExclusive isExclusive) {
+  return Proof(*this, isExclusive).prove(read, changed, mayShareAllocation);
+}

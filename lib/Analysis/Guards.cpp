@@ -1,0 +1,368 @@
+//===- Guards.cpp - Uses under a condition --------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A write, a free or a call that runs under a condition concerns only the
+// values that can arrive while it holds:
+//
+//   %m = arith.select %p, %own, %table
+//   scf.if %p { memref.dealloc %m }          frees %own, and never %table
+//
+//   func.call @visit(%table, %false)         @visit writes only if its flag
+//                                            is true
+//
+//   func.call @apply(%reader, %table)        @apply calls a writer only if it
+//                                            is given one
+//
+// Such a condition is a *guard*, and it is the context of a variant; see
+// Variants.cpp. It is carried backwards through merges, and from a function's
+// parameters to the operands of its calls.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Analysis/FlowGraph.h"
+
+#include "IR/Conditions.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+
+#include <map>
+
+using namespace mlir;
+using namespace mlir::constmemref;
+
+/// The most guards for one node. A use under another one counts as unguarded.
+constexpr unsigned kMaxGuards = 32;
+
+namespace {
+struct Guard {
+  Conditions flags;
+  /// If set, this function value is `callee`, or for null an unknown function.
+  Value target;
+  const Function *callee = nullptr;
+};
+} // namespace
+
+class FlowGraph::GuardSplitter {
+public:
+  explicit GuardSplitter(FlowGraph &graph)
+      : graph(graph), callGraph(graph.callGraph) {}
+
+  void run();
+
+private:
+  void findDecidingFlags();
+  bool mayDecide(Value flag);
+  Guard getGuard(OpOperand &use, std::optional<const Function *> callee);
+  bool narrowTarget(Guard &guard);
+  std::optional<Context> toContext(Guard guard);
+
+  bool isStableAcross(Value value, Value merged);
+  Conditions crossMerge(OpOperand &use, Value merged, const Conditions &after);
+  std::optional<Context> crossPass(const Edge &edge, const Guard &after);
+  std::optional<Context> cross(const Edge &edge, Context context);
+
+  FlowGraph &graph;
+  const CallGraph &callGraph;
+  PathConditions paths;
+  /// The flags that choose between two references somewhere, once needed.
+  std::optional<DenseSet<Value>> decidingFlags;
+  /// By context. The first stands for `kNoContext`.
+  std::deque<Guard> guards = {Guard()};
+  std::map<SmallVector<uintptr_t>, Context> contexts;
+};
+
+//===----------------------------------------------------------------------===//
+// The guard of a use
+//===----------------------------------------------------------------------===//
+
+void FlowGraph::GuardSplitter::findDecidingFlags() {
+  decidingFlags.emplace();
+  for (const Edge &edge : graph.edges) {
+    Conditions known;
+    if (auto select = dyn_cast<SelectLikeOpInterface>(edge.op)) {
+      known.assume(select.getCondition(), true);
+      known.assume(select.getCondition(), false);
+    } else if (edge.op->hasTrait<OpTrait::IsTerminator>()) {
+      known = paths.getAt(edge.op->getBlock());
+      known.assumeSuccessor(edge.op, 0);
+      known.assumeSuccessor(edge.op, 1);
+    }
+    decidingFlags->insert_range(llvm::make_first_range(known.getLiterals()));
+  }
+}
+
+/// Returns whether knowing `flag` could rule out an edge. Most flags are only
+/// the result of a comparison, and carrying those along would be wasted.
+bool FlowGraph::GuardSplitter::mayDecide(Value flag) {
+  Operation *op = flag.getDefiningOp();
+  if (!op || op->getNumRegions() || isa<SelectLikeOpInterface>(op))
+    return true;
+  if (!decidingFlags)
+    findDecidingFlags();
+  return decidingFlags->contains(flag);
+}
+
+/// `callee` is given if the use is an argument of a call, and concerns only
+/// that function, or for null only an unknown one.
+Guard FlowGraph::GuardSplitter::getGuard(
+    OpOperand &use, std::optional<const Function *> callee) {
+  Guard guard{paths.getAt(use), Value(), nullptr};
+  if (callee && !callGraph.getFunctionValues().empty()) {
+    const CallSite *site = callGraph.lookupCall(use.getOwner());
+    guard.target = site ? site->target : Value();
+    guard.callee = *callee;
+  }
+  return guard;
+}
+
+/// Follows the guard's function value back through selects, whose conditions it
+/// may imply. Only a parameter is worth keeping then. Returns false if the
+/// value cannot be the guard's callee.
+bool FlowGraph::GuardSplitter::narrowTarget(Guard &guard) {
+  auto mayBeCallee = [&](Value value) {
+    const auto *it = callGraph.getFunctionValues().find(value);
+    return it == callGraph.getFunctionValues().end() ||
+           it->second.mayBeUnknown ||
+           llvm::is_contained(it->second.targets, guard.callee);
+  };
+  if (guard.callee && !mayBeCallee(guard.target))
+    return false;
+  if (auto select = guard.target.getDefiningOp<SelectLikeOpInterface>();
+      select && guard.callee &&
+      mayBeCallee(select.getTrueValue()) !=
+          mayBeCallee(select.getFalseValue())) {
+    bool taken = mayBeCallee(select.getTrueValue());
+    guard.flags.assume(select.getCondition(), taken);
+    guard.target = taken ? select.getTrueValue() : select.getFalseValue();
+  }
+  if (!callGraph.getOwnerOfArgument(guard.target))
+    guard.target = {};
+  return true;
+}
+
+/// Returns nothing if the guard can never hold.
+std::optional<FlowGraph::Context>
+FlowGraph::GuardSplitter::toContext(Guard guard) {
+  if ((guard.target && !narrowTarget(guard)) || guard.flags.isImpossible())
+    return std::nullopt;
+  guard.flags.keepOnly([&](Value flag) { return mayDecide(flag); });
+  if (guard.flags.getLiterals().empty() && !guard.target)
+    return kNoContext;
+
+  SmallVector<uintptr_t> key;
+  for (auto [flag, truth] : guard.flags.getLiterals())
+    key.push_back(uintptr_t(flag.getImpl()) | truth);
+  llvm::sort(key);
+  key.push_back(uintptr_t(guard.target.getImpl()));
+  key.push_back(uintptr_t(guard.target ? guard.callee : nullptr));
+  auto [it, inserted] = contexts.try_emplace(key, guards.size());
+  if (inserted)
+    guards.push_back(std::move(guard));
+  return it->second;
+}
+
+//===----------------------------------------------------------------------===//
+// Carrying a guard backwards
+//===----------------------------------------------------------------------===//
+
+/// Returns how far `other` is from `value` among the results of one op or the
+/// arguments of one block, if it is among them.
+static std::optional<int> getDistance(Value value, Value other) {
+  if (auto result = dyn_cast<OpResult>(other)) {
+    if (value.getDefiningOp() != result.getOwner())
+      return std::nullopt;
+    return int(result.getResultNumber()) -
+           int(cast<OpResult>(value).getResultNumber());
+  }
+  auto argument = dyn_cast<BlockArgument>(value);
+  if (!argument || argument.getOwner() != other.getParentBlock())
+    return std::nullopt;
+  return int(cast<BlockArgument>(other).getArgNumber()) -
+         int(argument.getArgNumber());
+}
+
+/// Returns whether `value` is the same on both sides of the merge that defines
+/// `merged`. In a loop, it may have been computed again.
+bool FlowGraph::GuardSplitter::isStableAcross(Value value, Value merged) {
+  auto argument = dyn_cast<BlockArgument>(merged);
+  if (!argument)
+    return true;
+  Block *block = argument.getOwner();
+  return value.getParentBlock() != block &&
+         paths.getDominance().properlyDominates(value, &block->front());
+}
+
+/// Returns what holds when `select` takes `arm`, given what holds after it. A
+/// flag that another select picks under the same condition follows along.
+static Conditions crossSelect(SelectLikeOpInterface select, Value arm,
+                              const Conditions &after) {
+  if (select.getTrueValue() == select.getFalseValue() ||
+      !select.getCondition().getType().isInteger(1))
+    return after;
+  Conditions before;
+  bool taken = arm == select.getTrueValue();
+  for (auto [flag, truth] : after.getLiterals()) {
+    auto twin = flag.getDefiningOp<SelectLikeOpInterface>();
+    if (twin && twin.getCondition() == select.getCondition())
+      before.assume(taken ? twin.getTrueValue() : twin.getFalseValue(), truth);
+    else
+      before.assume(flag, truth);
+  }
+  before.assume(select.getCondition(), taken);
+  return before;
+}
+
+/// Returns what holds before a branch, a loop or a terminator passes `use` on
+/// to `merged`, given what holds after.
+Conditions FlowGraph::GuardSplitter::crossMerge(OpOperand &use, Value merged,
+                                                const Conditions &after) {
+  Operation *op = use.getOwner();
+  Conditions before;
+  for (auto [flag, truth] : after.getLiterals()) {
+    // A flag that is merged beside the value was an operand beside `use`.
+    std::optional<int> distance = getDistance(merged, flag);
+    unsigned index = use.getOperandNumber() + distance.value_or(0);
+    if (!distance && isStableAcross(flag, merged))
+      before.assume(flag, truth);
+    else if (distance && index < op->getNumOperands() &&
+             op->getOperand(index).getType() == flag.getType() &&
+             llvm::is_contained(
+                 graph.model.get(op->getOpOperand(index)).aliases, flag))
+      before.assume(op->getOperand(index), truth);
+  }
+  if (op->hasTrait<OpTrait::IsTerminator>())
+    before.assume(paths.getAt(op->getBlock()));
+  if (auto branch = dyn_cast<cf::CondBranchOp>(op))
+    before.assumeSuccessor(op, use.getOperandNumber() >
+                                   branch.getTrueDestOperands().size());
+  return before;
+}
+
+/// Says of the operands of a call what `after` says of the parameters.
+std::optional<FlowGraph::Context>
+FlowGraph::GuardSplitter::crossPass(const Edge &edge, const Guard &after) {
+  const Function *callee = graph.getBoundary(edge.to).function;
+  const CallSite &site = *callGraph.lookupCall(edge.op);
+  auto getOperand = [&](Value parameter) -> Value {
+    if (callGraph.getOwnerOfArgument(parameter) != callee)
+      return {};
+    unsigned index = cast<BlockArgument>(parameter).getArgNumber();
+    if (index >= site.arguments.size() ||
+        site.arguments[index].get().getType() != parameter.getType())
+      return {};
+    return site.arguments[index].get();
+  };
+
+  Guard before = getGuard(edge.op->getOpOperand(edge.operand), callee);
+  for (auto [flag, truth] : after.flags.getLiterals())
+    if (Value operand = getOperand(flag))
+      before.flags.assume(operand, truth);
+  Value target = getOperand(after.target);
+  const auto *passed = callGraph.getFunctionValues().find(target);
+  // If the call graph has not followed the operand into the callee, it is an
+  // unknown function there, whatever it is here.
+  if (passed == callGraph.getFunctionValues().end() ||
+      !llvm::is_contained(passed->second.flowsTo, after.target))
+    return toContext(before);
+  // So is a known function for which the parameter's targets had no room.
+  ArrayRef<Function *> inCallee =
+      callGraph.getFunctionValues().find(after.target)->second.targets;
+  if (!after.callee &&
+      !llvm::all_of(passed->second.targets, [&](Function *one) {
+        return llvm::is_contained(inCallee, one);
+      }))
+    return toContext(before);
+  if (!after.callee && !passed->second.mayBeUnknown)
+    return std::nullopt;
+  before.target = target;
+  before.callee = after.callee;
+  return toContext(before);
+}
+
+std::optional<FlowGraph::Context>
+FlowGraph::GuardSplitter::cross(const Edge &edge, Context context) {
+  const Node &from = graph.nodes[edge.from], &to = graph.nodes[edge.to];
+  // What is loaded, or returned, comes from another time or function.
+  if (from.level || !edge.isLocalOrIntoCallee() || edge.operand == kNone)
+    return kNoContext;
+  Guard guard = guards[context];
+  if (edge.kind == Edge::Pass)
+    return crossPass(edge, guard);
+
+  OpOperand &use = edge.op->getOpOperand(edge.operand);
+  if (auto select = dyn_cast<SelectLikeOpInterface>(edge.op))
+    guard.flags = crossSelect(select, use.get(), guard.flags);
+  else if (edge.op->getNumRegions() ||
+           edge.op->hasTrait<OpTrait::IsTerminator>())
+    guard.flags = crossMerge(use, to.value, guard.flags);
+  else
+    return to.value.getDefiningOp() == edge.op ? context : kNoContext;
+  return toContext(guard);
+}
+
+//===----------------------------------------------------------------------===//
+// Moving the uses
+//===----------------------------------------------------------------------===//
+
+void FlowGraph::GuardSplitter::run() {
+  std::vector<UseInContext> uses;
+  // Returns the node to keep for now, or `kNone` if the use is in `uses`. One
+  // that never happens gets a variant that nothing flows into.
+  auto addUse = [&](NodeId node, Operation *op, const Guard &guard) {
+    std::optional<Context> context = toContext(guard);
+    if (!context)
+      return graph.addVariant(node, op);
+    if (*context == kNoContext)
+      return node;
+    uses.push_back({node, *context});
+    return kNone;
+  };
+  auto isOperand = [&](NodeId node, uint32_t operand) {
+    return operand != kNone && !graph.nodes[node].level;
+  };
+
+  // Deallocation lists memory that it never frees, under a flag that is false.
+  llvm::erase_if(graph.sinks, [&](const Sink &sink) {
+    return sink.kind == use::Free &&
+           paths.getAt(sink.op->getOpOperand(sink.operand)).isImpossible();
+  });
+  for (Sink &sink : graph.sinks) {
+    if (!(sink.kind & use::Change & ~use::UnsafeCast) ||
+        !isOperand(sink.node, sink.operand))
+      continue;
+    std::optional<const Function *> callee;
+    if (sink.kind == use::UnknownCall)
+      callee = nullptr;
+    Guard guard = getGuard(sink.op->getOpOperand(sink.operand), callee);
+    if (sink.kind == use::Free && !guard.flags.getLiterals().empty())
+      sink.kind = use::ConditionalFree;
+    sink.node = addUse(sink.node, sink.op, guard);
+  }
+  std::vector<std::pair<uint32_t, NodeId>> passes;
+  for (uint32_t id = 0, end = graph.edges.size(); id < end; ++id) {
+    Edge edge = graph.edges[id];
+    if (edge.kind != Edge::Pass || !isOperand(edge.from, edge.operand))
+      continue;
+    NodeId source = addUse(edge.from, edge.op,
+                           getGuard(edge.op->getOpOperand(edge.operand),
+                                    graph.getBoundary(edge.to).function));
+    if (source != edge.from)
+      passes.emplace_back(id, source);
+  }
+
+  std::vector<NodeId> variants = graph.findVariants(
+      uses, kMaxGuards,
+      [&](const Edge &edge, Context context) { return cross(edge, context); });
+  auto next = variants.begin();
+  for (Sink &sink : graph.sinks)
+    if (sink.node == kNone)
+      sink.node = *next++;
+  for (NodeId &source : llvm::make_second_range(passes))
+    if (source == kNone)
+      source = *next++;
+  graph.moveEdges(passes);
+}
+
+void FlowGraph::splitByGuards() { GuardSplitter(*this).run(); }

@@ -1,0 +1,268 @@
+//===- Tasks.cpp - Where asynchronous work ends ---------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// The part of `ExecutionOrder` that finds, for each asynchronous op, the
+// stretch of its function in which its work may be running:
+//
+//   %t = async.execute { A }       ┐
+//   B                              │ the extent of A
+//   async.await %t                 ┘
+//
+// A wait is an op that takes the task's token, or for OpenMP the next one that
+// `TeamOrder` finds.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Analysis/ExecutionOrder.h"
+
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
+
+using namespace mlir;
+using namespace mlir::constmemref;
+
+/// The most ops that are looked at to find the waits for one task, nearest
+/// first. A wait beyond them is missed, so the work seems to run longer.
+constexpr size_t kMaxWaiters = 64;
+
+void ExecutionOrder::numberOps(Operation *root) {
+  uint32_t next = 0;
+  root->walk([&](Operation *op, const WalkStage &stage) {
+    if (stage.isBeforeAllRegions())
+      positions[op].first = next++;
+    if (stage.isAfterAllRegions())
+      positions[op].last = next++;
+  });
+}
+
+//===----------------------------------------------------------------------===//
+// Waits
+//===----------------------------------------------------------------------===//
+
+static bool areEqual(ValueRange lhs, ValueRange rhs) {
+  return llvm::equal(lhs, rhs, [](Value left, Value right) {
+    return isEqualConstantIntOrValue(left, right);
+  });
+}
+
+/// The token of a DMA is one element of its tag. Returns whether `wait` is for
+/// that element, and for as much data. Any other token is just its value.
+static bool isSameTransfer(Operation *start, Operation *wait) {
+  if (auto dma = dyn_cast<memref::DmaStartOp>(start)) {
+    auto end = dyn_cast<memref::DmaWaitOp>(wait);
+    return end && areEqual(dma.getTagIndices(), end.getTagIndices()) &&
+           areEqual(dma.getNumElements(), end.getNumElements());
+  }
+  if (auto dma = dyn_cast<affine::AffineDmaStartOp>(start)) {
+    auto end = dyn_cast<affine::AffineDmaWaitOp>(wait);
+    return end && dma.getTagMap() == end.getTagMap() &&
+           areEqual(dma.getTagIndices(), end.getTagIndices()) &&
+           areEqual(dma.getNumElements(), end.getNumElements());
+  }
+  return true;
+}
+
+/// Follows `tokens` to the ops that wait for them, and on through the tokens of
+/// those. A token that goes through a block argument, memory or a call is not
+/// followed.
+void ExecutionOrder::findWaits(Operation *op, ArrayRef<Value> tokens,
+                               Task &task) {
+  SmallVector<std::pair<Operation *, Value>> pending;
+  for (Value token : tokens)
+    pending.emplace_back(op, token);
+  size_t budget = kMaxWaiters;
+  for (size_t next = 0; next < pending.size(); ++next) {
+    auto [producer, token] = pending[next];
+    ArrayRef<Operation *> all = waiters[token];
+    size_t nearest =
+        llvm::partition_point(all,
+                              [&, producer = producer](Operation *user) {
+                                return positions[user].first <=
+                                       positions[producer].first;
+                              }) -
+        all.begin();
+    for (size_t step = 0; step < all.size() && budget; ++step, --budget) {
+      Operation *user = all[(nearest + step) % all.size()];
+      if (!alwaysRunsBefore(producer, user) || !isSameTransfer(producer, user))
+        continue;
+      OpTiming timing = model.getTiming(user);
+      task.successors.push_back(user);
+      if (!timing.isAsynchronous)
+        task.waits.push_back(user);
+      for (Value later : timing.tokens)
+        pending.emplace_back(user, later);
+    }
+  }
+
+  // In a longer chain of tasks than that, the next one knows the rest.
+  auto *next = task.successors.empty() ? tasks.end()
+                                       : tasks.find(task.successors.front());
+  if (next == tasks.end()) {
+    task.lastOfChain = op;
+    return;
+  }
+  if (task.waits.empty())
+    task.waits = next->second.waits;
+  bool isFirst = !std::exchange(next->second.hasPredecessor, true);
+  task.lastOfChain = isFirst ? next->second.lastOfChain : op;
+}
+
+//===----------------------------------------------------------------------===//
+// Extents
+//===----------------------------------------------------------------------===//
+
+/// Walks the blocks that follow `task.start` in its region, up to the waits.
+/// `findWait` gives the first of those in a block after an op, or after its
+/// start if that is null.
+void ExecutionOrder::findExtent(
+    Task &task, function_ref<Operation *(Block *, Operation *)> findWait) {
+  Block *home = task.start->getBlock();
+  task.runsUntil.clear();
+  task.leavesRegion = task.comesBack = false;
+  SmallVector<Block *> pending = {home};
+  while (!pending.empty()) {
+    Block *block = pending.pop_back_val();
+    if (task.runsUntil.contains(block)) {
+      task.comesBack |= block == home;
+      continue;
+    }
+    Operation *end = findWait(block, block == home ? task.start : nullptr);
+    task.runsUntil[block] = end;
+    if (end)
+      continue;
+    task.leavesRegion |= block->hasNoSuccessors();
+    if (task.leavesRegion)
+      return;
+    llvm::append_range(pending, block->getSuccessors());
+  }
+}
+
+/// A wait of OpenMP covers all earlier rounds of a loop. So the extent is
+/// sought in each region around the task in turn, until one has a wait on every
+/// path.
+void ExecutionOrder::findExtentInTeam(Operation *op, Task &task) {
+  bool isChild = true;
+  for (task.start = op;; task.start = task.start->getParentOp()) {
+    findExtent(task, [&](Block *block, Operation *after) {
+      return teams.findWait(block, after, isChild);
+    });
+    if (!task.leavesRegion)
+      return;
+    Operation *parent = task.start->getParentOp();
+    if (teams.joinsTasks(parent)) {
+      task.endsWith = parent;
+      break;
+    }
+    if (!teams.staysInTask(parent) && !model.hasRole(parent, role::InTeam))
+      break;
+    isChild &= teams.staysInTask(parent);
+  }
+  task.start = op;
+}
+
+void ExecutionOrder::addTask(Operation *op, ArrayRef<Value> tokens) {
+  Task task;
+  task.start = op;
+  for (Operation *parent = op;
+       !task.endsWith && (parent = getParentInFunction(parent));)
+    if (model.hasRole(parent, role::DeviceCode))
+      task.endsWith = parent;
+
+  findWaits(op, tokens, task);
+  if (model.hasRole(op, role::TeamTask)) {
+    findExtentInTeam(op, task);
+  } else if (task.waits.empty()) {
+    task.leavesRegion = true;
+  } else {
+    findExtent(task, [&](Block *block, Operation *) {
+      Operation *first = nullptr;
+      for (Operation *wait : task.waits)
+        if (wait->getBlock() == block &&
+            (!first || wait->isBeforeInBlock(first)))
+          first = wait;
+      return first;
+    });
+    task.isAbandoned = task.comesBack;
+  }
+  task.isAbandoned |= task.leavesRegion && mayFollow(op, op, Value());
+  tasks[op] = std::move(task);
+}
+
+//===----------------------------------------------------------------------===//
+// Queries
+//===----------------------------------------------------------------------===//
+
+/// Returns whether `op` is, or is in, a task that starts only once the one that
+/// `start` began is done.
+bool ExecutionOrder::isInSuccessor(Operation *start, const Task &task,
+                                   Operation *op) const {
+  for (; op; op = getParentInFunction(op)) {
+    const auto *other = tasks.find(op);
+    if (llvm::is_contained(task.successors, op) ||
+        (other != tasks.end() &&
+         other->second.lastOfChain == task.lastOfChain &&
+         alwaysRunsBefore(start, op)))
+      return true;
+  }
+  return false;
+}
+
+bool ExecutionOrder::isRunningAt(Operation *start, const Task &task,
+                                 Operation *op) const {
+  if (task.endsWith && !task.endsWith->isProperAncestor(op))
+    return false;
+  if (task.isAbandoned || (task.start != start && task.start->isAncestor(op)))
+    return mayFollow(start, op, Value());
+  if (task.comesBack && start->isAncestor(op))
+    return true;
+  if (start->isAncestor(op) || isInSuccessor(start, task, op) ||
+      llvm::any_of(task.waits,
+                   [&](Operation *wait) { return alwaysRunsBefore(wait, op); }))
+    return false;
+  if (task.leavesRegion)
+    return mayFollow(start, op, Value());
+
+  Block *home = task.start->getBlock();
+  Operation *ancestor = home->getParent()->findAncestorOpInRegion(*op);
+  auto it = task.runsUntil.find(ancestor ? ancestor->getBlock() : nullptr);
+  if (it == task.runsUntil.end() || (it->first == home && !task.comesBack &&
+                                     ancestor->isBeforeInBlock(task.start)))
+    return false;
+  // A construct of OpenMP waits only at its end.
+  Operation *wait = it->second;
+  return !wait || ancestor->isBeforeInBlock(wait) ||
+         (ancestor == wait && wait->getNumRegions());
+}
+
+ExecutionOrder::Window ExecutionOrder::getWindow(Operation *op) const {
+  auto own = positions.find(op);
+  if (own == positions.end())
+    return {};
+  Window window = own->second;
+  auto include = [&](Operation *first, Operation *last) {
+    window.first = std::min(window.first, positions.at(first).first);
+    window.last = std::max(window.last, positions.at(last).last);
+  };
+  for (; op; op = getParentInFunction(op)) {
+    const auto *it = tasks.find(op);
+    if (it == tasks.end())
+      continue;
+    const Task &task = it->second;
+    if (task.isAbandoned || task.leavesRegion) {
+      if (!task.endsWith)
+        return {};
+      include(task.endsWith, task.endsWith);
+      continue;
+    }
+    for (auto [block, wait] : task.runsUntil) {
+      bool isHome = block == task.start->getBlock() && !task.comesBack;
+      include(isHome ? task.start : &block->front(),
+              wait ? wait : &block->back());
+    }
+  }
+  return window;
+}

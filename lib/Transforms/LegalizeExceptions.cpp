@@ -1,0 +1,96 @@
+//===- LegalizeExceptions.cpp - What the legalizer leaves as it is --------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A const type is checked more strictly than what it replaces. Here the write
+// is fine, since the caller owns %own:
+//
+//   func.func @dup(%m {const.readonly}) { return (bufferization.clone %m) }
+//   memref.store %x, (func.call @dup(%own))[%i]
+//
+// With a const parameter, the call would take a const view of %own, and the
+// clone may be that view. So such a program keeps its weaker form, and stays
+// accepted.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Transforms/Legalize.h"
+
+#include "ConstMemRef/IR/ConstDialect.h"
+#include "IR/References.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+
+using namespace mlir;
+using namespace mlir::constmemref;
+
+constexpr UseKinds kHandedToCaller = use::Return | use::StoreForCaller;
+
+/// Returns whether `root` has an op that could be an exception. That saves most
+/// programs an analysis.
+static bool mayHaveExceptions(Operation *root) {
+  auto isCandidate = [](Operation *op) {
+    auto function = dyn_cast<FunctionOpInterface>(op);
+    if (!function)
+      return isa<bufferization::ToBufferOp>(op);
+    return !function.isExternal() && function.getArgAttrsAttr() &&
+           (!llvm::all_of(function.getResultTypes(),
+                          llvm::IsaPred<FloatType>) ||
+            llvm::any_of(function.getArgumentTypes(), isContainer));
+  };
+  return root
+      ->walk<WalkOrder::PreOrder>([&](Operation *op) {
+        return isCandidate(op) ? WalkResult::interrupt()
+                               : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
+/// Adds each parameter that may come back from a call as a plain reference,
+/// which the caller goes on to change.
+static void findParameters(FlowAnalysis &flow, LegalizeExceptions &exceptions) {
+  const FlowGraph &graph = flow.getGraph();
+  for (const Edge &edge : graph.getEdges()) {
+    // Whoever gets a copy may free it.
+    UseKinds forbidden = (use::Change | kHandedToCaller) &
+                         ~(edge.mayCopy() ? use::AnyFree : UseKinds());
+    if (edge.kind != Edge::Summary || edge.operand == kNone ||
+        graph.getNode(edge.to).isConst || !flow.mayMeet(edge.to, forbidden))
+      continue;
+    const CallSite &site = *flow.getCallGraph().lookupCall(edge.op);
+    unsigned index =
+        *site.getArgumentIndex(edge.op->getOpOperand(edge.operand));
+    for (const Function *callee : site.callees) {
+      if (!callee->isDefined || index >= callee->op.getNumArguments())
+        continue;
+      // If the callee breaks its promise, that is an error in either form.
+      Value parameter = callee->op.getArgument(index);
+      const Reachability *uses = flow.findReasonToBeMutable(parameter);
+      if (!uses || flow.getSink(*uses, graph.lookup(parameter)).isWaived)
+        exceptions.parameters.insert({callee->op, index});
+    }
+  }
+}
+
+LegalizeExceptions constmemref::findLegalizeExceptions(Operation *root,
+                                                       bool copiesOnWrite) {
+  LegalizeExceptions exceptions;
+  if (!mayHaveExceptions(root))
+    return exceptions;
+  FlowAnalysis flow(root);
+  findParameters(flow, exceptions);
+  // A view of a tensor may not be freed, returned, stored or lost, and a buffer
+  // of one may. A write is a fault in both, which only a copy mends.
+  root->walk([&](bufferization::ToBufferOp op) {
+    UseKinds forbidden = use::Store | use::ConstEscape | use::ReadOnlyReturn;
+    if (!copiesOnWrite)
+      forbidden |= use::Change | kHandedToCaller;
+    if (flow.mayMeet(op.getResult(), forbidden) &&
+        !flow.mayMeet(op.getResult(), copiesOnWrite
+                                          ? use::Change | kHandedToCaller
+                                          : use::Write))
+      exceptions.ops.insert(op);
+  });
+  return exceptions;
+}
