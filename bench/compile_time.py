@@ -11,6 +11,10 @@ least time at the smaller.
 Two more shapes are full of findings, whose messages are rendered.
 The step `verifier` is the whole IR verifier, with its check of each borrow.
 
+The shapes of wide_shapes.py run at a size where parsing takes about a second, and at a
+tenth of it. A step's time is its growth. The memory is the growth of the process's peak,
+less the peak on an empty module.
+
 The last table gives the cost of --const-without-types around a pass that does next to
 nothing, over that of --canonicalize on the same typed module. Both are followed by the
 IR verifier, as they are in a tool.
@@ -23,6 +27,9 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from wide_shapes import WIDE, WideShape
+
+OPS = 1_000_000
 PLAIN = "memref<8xf32>"
 CONST = "!const.memref<8xf32>"
 GLOBAL = f'memref.global "private" constant @table : {PLAIN} = dense<1.0>'
@@ -136,6 +143,7 @@ def many_origins(findings: int, typed: bool) -> Iterator[str]:
 
 CLEAN: list[Shape] = [many_functions, long_function, call_chain, view_chain]
 FAULTY: list[Shape] = [many_writes, many_origins]
+WIDE_PASSES = ["const-verify", "const-infer", "const-legalize-casts", "const-elide-clones"]
 
 
 class Timer:
@@ -186,6 +194,21 @@ class Timer:
                 flush=True,
             )
 
+    def compare_wide(self, shape: WideShape, size: int) -> None:
+        empty, small, large = (
+            self.run(lines, WIDE_PASSES)
+            for lines in (iter([]), shape(size // 10), shape(size))
+        )
+        growths = [
+            min(run[step][0] for run in large) / min(run[step][0] for run in small)
+            for step in ("parse", "verifier", *WIDE_PASSES)
+        ]
+        base, before, after = (runs[0][WIDE_PASSES[-1]][1] for runs in (empty, small, large))
+        growths.append((after - base) / max(before - base, 1))
+        figures = " ".join(f"{growth:8.1f}" for growth in growths)
+        seconds = min(run["parse"][0] for run in large)
+        print(f"{shape.__name__:23} {size:7,} {seconds:7.2f} {figures}", flush=True)
+
     def compare_wrapper(self, shape: Shape, size: int) -> None:
         wrapper = "const-without-types{pipeline=symbol-privatize}"
         costs = [
@@ -201,7 +224,7 @@ class Timer:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
-    parser.add_argument("--ops", type=int, default=1_000_000, help="the larger size")
+    parser.add_argument("--ops", type=int, default=OPS, help="the larger size")
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--shape", action="append", help="only this shape")
     args = parser.parse_args()
@@ -223,6 +246,13 @@ def main() -> None:
             timer.compare(
                 shape, args.ops, False, ["const-infer", "const-legalize-casts"]
             )
+        print(
+            f"{'growth for 10x':23}    size seconds    parse verifier   verify    infer"
+            " legalize    elide   memory"
+        )
+        for wide, size in WIDE.items():
+            if not args.shape or wide.__name__ in args.shape:
+                timer.compare_wide(wide, size * args.ops // OPS)
         print("--const-without-types over --canonicalize")
         for shape in shapes:
             if shape in CLEAN:

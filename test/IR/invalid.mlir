@@ -208,6 +208,11 @@ func.func private @f(memref<4xf32> {const.immutable})
 
 // -----
 
+// expected-error @+1 {{'const.inferred' on argument #0 needs 'const.immutable'}}
+func.func private @f(memref<4xf32> {const.readonly, const.inferred})
+
+// -----
+
 // expected-error @+1 {{'const.readonly' on argument #0 contradicts 'bufferization.access'}}
 func.func private @f(memref<4xf32> {const.readonly, bufferization.access = "write"})
 

@@ -5,6 +5,8 @@ usage: compare.py FIRST_SEED COUNT [TOOL]
   verdict   a program that breaks a rule in some run fails --const-verify=strict
   fact      in the other runs, each inferred or exported fact is true
   clone     after --const-elide-clones, those runs print the same
+  migration an accepted program that never uses or passes on freed memory is still
+            accepted after --const-infer and --const-legalize-casts
 
 It prints each program that is judged wrongly, and then how much was compared.
 """
@@ -35,9 +37,9 @@ def run_tool(tool, texts, *passes):
     )
 
 
-def find_rejected(tool, texts, option):
+def find_rejected(tool, texts, *options):
     starts = list(itertools.accumulate(text.count("\n") + 1 for text in texts.values()))
-    errors = re.findall(r"^<stdin>:(\d+):\d+: error: (.*)", run_tool(tool, texts, option).stderr, re.MULTILINE)
+    errors = re.findall(r"^<stdin>:(\d+):\d+: error: (.*)", run_tool(tool, texts, *options).stderr, re.MULTILINE)
     for _, message in errors:
         assert re.search(r"\(rule C\d\)$", message), message
     seeds = list(texts)
@@ -80,10 +82,9 @@ def may_print(program, flags, output, trace):
     return any(run and run.output == output for run in itertools.chain([trace], others))
 
 
-def judge(program, is_rejected, facts, removed):
+def judge(program, traces, is_rejected, facts, removed):
     """Returns the kind and description of a wrong answer, or None."""
-    for flags, schedule in RUNS:
-        trace = interpret(program, flags, schedule)
+    for (flags, schedule), trace in zip(RUNS, traces):
         if not trace or (trace.breaks_rule and is_rejected):
             continue
         if trace.breaks_rule:
@@ -106,6 +107,8 @@ def main(first, count, tool="constmemref-opt"):
     inferred = transform(tool, texts, "--const-infer")
     erased = transform(tool, erasable, "--const-erase=keep-facts")
     elided = transform(tool, erasable, "--const-elide-clones")
+    migrate = ["--const-infer", "--const-legalize-casts", "--const-verify"]
+    broken = find_rejected(tool, erasable, *migrate)
 
     wrong, totals = Counter(), Counter()
     for seed, program in programs.items():
@@ -113,14 +116,22 @@ def main(first, count, tool="constmemref-opt"):
         removed = find_names(texts[seed]) - find_names(elided.get(seed, texts[seed]))
         totals.update(rank for _, rank in facts)
         totals["removed"] += len(removed)
-        if answer := judge(program, seed in rejected, facts, removed):
+        traces = [interpret(program, *run) for run in RUNS]
+        is_correct = all(trace and not trace.breaks_rule for trace in traces)
+        totals["correct"] += is_correct
+        totals["false alarms"] += is_correct and seed in rejected
+        answer = judge(program, traces, seed in rejected, facts, removed)
+        if is_correct and seed in broken and not any(trace.passed_invalid for trace in traces):
+            answer = "migration", "rejected after migration"
+        if answer:
             wrong[answer[0]] += 1
             print(f"// seed {seed}: {answer[1]}\n{texts[seed]}")
 
     print(f"{len(seeds) - len(rejected)} accepted, {len(rejected)} rejected")
     print(*(f"{totals[rank]} {word}" for word, rank in RANKS.items() if rank), sep=", ")
     print(f"{totals['removed']} clones and frees removed")
-    print("wrong:", *(f"{wrong[kind]} {kind}s" for kind in ("verdict", "fact", "clone")))
+    print(f"{totals['false alarms']} of {totals['correct']} correct programs are rejected")
+    print("wrong:", *(f"{wrong[kind]} {kind}s" for kind in ("verdict", "fact", "clone", "migration")))
     return bool(wrong)
 
 

@@ -51,6 +51,17 @@ FEATURES = [
     ["keep", "give"],
     ["echo"],
     ["peek"],
+    ["flag", "select", "if", "constant"],
+    ["flag", "guarded", "guarded", "constant"],
+    ["apply", "apply", "constant"],
+    ["table", "put", "put", "get", "get", "if", "constant"],
+    ["table", "put", "put", "store_in_slot", "loop", "constant"],
+    ["address", "address", "field", "poke", "constant"],
+    ["address", "address", "difference", "rebase", "poke", "constant"],
+    ["address", "difference", "save_offset", "load_offset", "rebase", "poke", "constant"],
+    ["swap", "alloc"],
+    ["half", "half", "swap"],
+    ["omp_task", "taskwait", "loop"],
 ]
 
 
@@ -60,13 +71,15 @@ class Scope:
     addresses: list
     flags: list
     tokens: list
+    tables: list = field(default_factory=list)
+    offsets: list = field(default_factory=list)
     depth: int = 0
     # Only a function's own region may have several blocks.
     has_blocks: bool = True
 
     def nested(self, has_blocks):
         lists = (self.buffers, self.addresses, self.flags, self.tokens)
-        return Scope(*map(list, lists), self.depth + 1, has_blocks)
+        return Scope(*map(list, (*lists, self.tables, self.offsets)), self.depth + 1, has_blocks)
 
 
 class Generator:
@@ -97,9 +110,16 @@ class Generator:
     def control_flow(self, kind, scope):
         if scope.depth == 2:
             return None
-        if kind == "task":
+        if kind in ("task", "omp_task"):
             region = self.region(scope.nested(False))
-            return self.define(scope.tokens, kind, regions=(region,))
+            return self.define(scope.tokens if kind == "task" else [], kind, regions=(region,))
+        if kind == "swap":
+            inner = scope.nested(False)
+            carried = self.name(), self.name()
+            inner.buffers += carried
+            operands = (self.pick(scope.buffers), self.pick(scope.buffers), *carried)
+            regions = (self.region(inner),)
+            return self.define(scope.buffers, kind, *operands, regions=regions)
         style = self.random.choice(["scf", "cf"]) if scope.has_blocks else "scf"
         if kind == "if":
             arms = tuple(self.region(scope.nested(style == "cf")) for _ in range(2))
@@ -122,15 +142,46 @@ class Generator:
         values = (scope.buffers, scope.buffers, scope.addresses, scope.flags, scope.flags)
         operands = map(self.pick, values)
         results = scope.buffers if callee.returns else []
-        return self.define(results, "call", *operands, detail=callees)
+        kind = "apply" if kind == "apply" else "call"
+        return self.define(results, kind, *operands, detail=callees)
+
+    def cell(self, kind, scope):
+        """A slot is a constant, or else chosen by a flag."""
+        if kind == "table":
+            return None if scope.depth else self.define(scope.tables, kind, self.pick(scope.buffers))
+        if not scope.tables:
+            return None
+        operands = self.pick(scope.tables), self.pick(scope.flags), self.pick(scope.buffers)
+        slot = self.random.choice([0, 1] if kind == "store_in_slot" else [0, 0, 1, 1, "any"])
+        return self.define(scope.buffers if kind == "get" else [], kind, *operands, detail=slot)
+
+    def arithmetic(self, kind, scope):
+        first, second = self.pick(scope.addresses), self.pick(scope.addresses)
+        if kind == "field":
+            return self.define(scope.addresses, kind, first, second, detail=self.random.randrange(2))
+        if kind in ("difference", "load_offset"):
+            return self.define(scope.offsets, kind, first, second)
+        if not scope.offsets:
+            return None
+        results = scope.addresses if kind == "rebase" else []
+        return self.define(results, kind, self.pick(scope.offsets), first)
 
     def statement(self, kind, scope):
         """Returns None if that kind of statement cannot stand here."""
         buffer, other = self.pick(scope.buffers), self.pick(scope.buffers)
-        if kind in ("if", "loop", "task"):
+        if kind in ("if", "loop", "task", "omp_task", "swap"):
             return self.control_flow(kind, scope)
-        if kind in ("call", "indirect"):
+        if kind in ("call", "indirect", "apply"):
             return self.call(kind, scope)
+        if kind in ("table", "put", "get", "store_in_slot"):
+            return self.cell(kind, scope)
+        if kind in ("field", "difference", "rebase", "save_offset", "load_offset"):
+            return self.arithmetic(kind, scope)
+        if kind == "half":
+            return self.define(scope.buffers, kind, detail=self.random.choice([0, 8]))
+        if kind == "flag":
+            detail = self.random.choice(["%true", "%false", "not"])
+            return self.define(scope.flags, kind, self.pick(scope.flags), detail=detail)
         if (kind == "jump" and not scope.has_blocks) or (kind == "alloca" and scope.depth):
             return None
         if kind == "await":
@@ -155,6 +206,8 @@ class Generator:
             "save_address": ([], (address,)),
             "poke": ([], (address,)),
             "compare": ([], (buffer, other)),
+            "guarded": ([], (self.pick(scope.flags), buffer)),
+            "taskwait": ([], ()),
             "jump": ([], ()),
             "tick": ([], ()),
         }.get(kind, ([], (buffer,)))

@@ -83,7 +83,9 @@ class Machine:
         reference.buffer.is_valid = False
 
     def call(self, function, operands):
-        values = dict(zip(["%at", "%p", "%q"], operands[-3:]), stack=[])
+        values = dict(zip(["%at", "%p", "%q"], operands[-3:]), stack=[], children=[])
+        values["arena"] = {shift: Buffer() for shift in (0, 8)}
+        values["stack"] += values["arena"].values()
         arguments = []
         for index, promise in enumerate(function.promises):
             parameter, reference = (function.name, index), operands[index]
@@ -115,7 +117,7 @@ class Machine:
     def run_statement(self, statement, values):
         kind, regions = statement.kind, statement.regions
         operands = [values.get(name) for name in statement.operands]
-        if kind == "call":
+        if kind in ("call", "apply"):
             callee = statement.detail[0 if operands[3] else -1]
             return (yield from self.call(callee, operands))
         if kind == "if":
@@ -126,14 +128,59 @@ class Machine:
                 values.update(zip(statement.operands[1:], (carried, is_first)))
                 carried = yield from self.run_region(regions[0], values)
             return carried
-        if kind == "task":
-            self.tasks.append(self.run_region(regions[0], dict(values)))
+        if kind == "swap":
+            pair = operands[:2]
+            for _ in range(2):
+                values.update(zip(statement.operands[2:], pair))
+                pair = [pair[1], (yield from self.run_region(regions[0], values))]
+            return pair[0]
+        if kind in ("task", "omp_task"):
+            self.tasks.append(self.run_region(regions[0], dict(values, children=[])))
+            if kind == "omp_task":
+                values["children"].append(self.tasks[-1])
             return self.tasks[-1]
+        if kind == "taskwait":
+            while any(task in self.tasks for task in values["children"]):
+                yield
+            return None
         if kind == "await":
             while operands[0] in self.tasks:
                 yield
             return None
+        if kind in ("table", "put", "get", "store_in_slot"):
+            return self.run_cell(statement, *operands)
+        if kind in ("field", "difference", "rebase", "save_offset", "load_offset"):
+            return self.run_arithmetic(statement, *operands)
+        if kind == "flag":
+            return {"%true": True, "%false": False, "not": not operands[0]}[statement.detail]
+        if kind == "half":
+            return Reference(values["arena"][statement.detail])
+        if kind == "guarded":
+            return self.write(operands[1]) if operands[0] else None
         return self.run_simple(statement, values, *operands)
+
+    def run_cell(self, statement, table, flag=None, buffer=None):
+        if statement.kind == "table":
+            return [table, table]
+        slot = int(flag) if statement.detail == "any" else statement.detail
+        if statement.kind == "put":
+            table[slot] = buffer
+        elif statement.kind == "store_in_slot":
+            self.write(table[slot])
+        return table[slot]
+
+    def run_arithmetic(self, statement, first, second):
+        """An offset is the pair of addresses that it is the difference of."""
+        kind = statement.kind
+        if kind == "field":
+            return (first, second)[statement.detail]
+        if kind == "rebase":
+            return first[0] if first[1].buffer is second.buffer else self.null
+        if kind == "save_offset":
+            self.slots[kind] = first
+        if kind == "load_offset":
+            return self.slots.get("save_offset", (self.null, self.null))
+        return first, second
 
     def run_simple(self, statement, values, first=None, second=None, third=None):
         kind = statement.kind

@@ -2,9 +2,35 @@
 
 M = "memref<2xi32>"
 C = "!const.memref<2xi32>"
+TABLE = f"memref<2x{M}>"
+PAIR = "!llvm.struct<(ptr, ptr)>"
 PARAMETERS = f"({M}, {M}, index, i1, i1)"
 
+
+def apply_helper(name, results):
+    signature = f"{PARAMETERS} -> ({results})"
+    return f"""\
+func.func private @{name}(%f: {signature}, %m0: {M}, %m1: {M}, %at: index, %p: i1, %q: i1) -> ({results}) {{
+{"%r = " if results else ""}call_indirect %f(%m0, %m1, %at, %p, %q) : {signature}
+return {f"%r : {results}" if results else ""}
+}}"""
+
+
+def slot_helper(slot):
+    return f"""\
+func.func private @store_in_slot{slot}(%table: {TABLE}, %x: i32) {{
+%m = affine.load %table[{slot}] : {TABLE}
+affine.store %x, %m[0] : {M}
+return
+}}"""
+
+
 PRELUDE = f"""\
+{apply_helper("apply", "")}
+{apply_helper("apply_and_return", M)}
+{slot_helper(0)}
+{slot_helper(1)}
+memref.global "private" @offset_slot : memref<index> = dense<0>
 memref.global "private" @a : {M} = dense<0>
 memref.global "private" @b : {M} = dense<0>
 memref.global "private" constant @table : {M} = dense<0>
@@ -64,6 +90,44 @@ RESULT_c = memref.load RESULT_g[] : memref<{C}>
     "tick": "func.call @tick() : () -> ()",
     "give": f"RESULT = func.call @give() : () -> {M}",
     "echo": f"RESULT = func.call @echo(OP0) : ({M}) -> {M}",
+    "flag not": "RESULT = arith.xori OP0, %true : i1",
+    "flag %true": "RESULT = arith.constant true",
+    "flag %false": "RESULT = arith.constant false",
+    "guarded": f"scf.if OP0 {{\nmemref.store %one, OP1[%c0] : {M}\n}}",
+    "half": f"RESULT = memref.view %arena[%cDETAIL][] : memref<16xi8> to {M}",
+    "table": f"""RESULT = memref.alloca() : {TABLE}
+memref.store OP0, RESULT[%c0] : {TABLE}
+memref.store OP0, RESULT[%c1] : {TABLE}""",
+    "put": f"memref.store OP2, OP0[%cDETAIL] : {TABLE}",
+    "put any": f"""RESULT = arith.index_castui OP1 : i1 to index
+memref.store OP2, OP0[RESULT] : {TABLE}""",
+    "get": f"RESULT = memref.load OP0[%cDETAIL] : {TABLE}",
+    "get any": f"""RESULT_i = arith.index_castui OP1 : i1 to index
+RESULT = memref.load OP0[RESULT_i] : {TABLE}""",
+    "store_in_slot": f"func.call @store_in_slotDETAIL(OP0, %one) : ({TABLE}, i32) -> ()",
+    "field": f"""RESULT_i = arith.index_cast OP0 : index to i64
+RESULT_j = arith.index_cast OP1 : index to i64
+RESULT_p = llvm.inttoptr RESULT_i : i64 to !llvm.ptr
+RESULT_q = llvm.inttoptr RESULT_j : i64 to !llvm.ptr
+RESULT_0 = llvm.mlir.poison : {PAIR}
+RESULT_1 = llvm.insertvalue RESULT_p, RESULT_0[0] : {PAIR}
+RESULT_2 = llvm.insertvalue RESULT_q, RESULT_1[1] : {PAIR}
+RESULT_f = llvm.extractvalue RESULT_2[DETAIL] : {PAIR}
+RESULT_k = llvm.ptrtoint RESULT_f : !llvm.ptr to i64
+RESULT = arith.index_cast RESULT_k : i64 to index""",
+    "difference": "RESULT = arith.subi OP0, OP1 : index",
+    "rebase": "RESULT = index.add OP1, OP0",
+    "save_offset": """RESULT_g = memref.get_global @offset_slot : memref<index>
+memref.store OP0, RESULT_g[] : memref<index>""",
+    "load_offset": """RESULT_g = memref.get_global @offset_slot : memref<index>
+RESULT = memref.load RESULT_g[] : memref<index>""",
+    "swap": f"""\
+RESULT, RESULT_b = scf.for RESULT_i = %c0 to %c2 step %c1 iter_args(OP2 = OP0, OP3 = OP1) -> ({M}, {M}) {{
+BODY0
+scf.yield OP3, YIELD0 : {M}, {M}
+}}""",
+    "omp_task": "omp.task {\nBODY0\nomp.terminator\n}",
+    "taskwait": "omp.taskwait",
     "jump": "cf.br ^LABEL\n^LABEL:",
     "await": "async.await OP0 : !async.token",
     "task": "RESULT = async.execute {\nBODY0\nasync.yield\n}",
@@ -98,6 +162,8 @@ cf.cond_br OP2, ^LABEL_body(YIELD0, %false : {M}, i1), ^LABEL(YIELD0 : {M})
 CONSTANTS = """%c0 = arith.constant 0 : index
 %c1 = arith.constant 1 : index
 %c2 = arith.constant 2 : index
+%c8 = arith.constant 8 : index
+%arena = memref.alloca() : memref<16xi8>
 %one = arith.constant 1 : i32
 %true = arith.constant true
 %false = arith.constant false"""
@@ -122,9 +188,19 @@ RESULT_f = arith.select OP3, RESULT_a, RESULT_b : {signature}
 {result}func.call_indirect RESULT_f{tail}"""
 
 
+def apply_template(callee):
+    results = M if callee.returns else ""
+    signature = f"{PARAMETERS} -> ({results})"
+    call = "RESULT = func.call @apply_and_return" if results else "func.call @apply"
+    return f"""RESULT_f = func.constant @{callee.name} : {signature}
+{call}(RESULT_f, OP0, OP1, OP2, OP3, OP4) : ({signature}, {PARAMETERS[1:]} -> ({results})"""
+
+
 def render_statement(statement):
     if statement.kind == "call":
         text = call_template(statement.detail)
+    elif statement.kind == "apply":
+        text = apply_template(statement.detail[0])
     else:
         text = TEMPLATES.get(f"{statement.kind} {statement.detail}")
         text = text or TEMPLATES[statement.kind]
