@@ -77,7 +77,7 @@ func.func @arena(%somewhere: index) {
   %high = memref.view %arena[%c16][] : memref<32xi8> to !M
   call @step(%low, %high) : (!M, !M) -> ()
   %middle = memref.view %arena[%c12][] : memref<32xi8> to !M
-  // CHECK: :[[@LINE+1]]:{{.*}} error: 'func.call' passes argument #0 of @step as immutable, but it overlaps argument #1, which the callee may change (rule C7)
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: 'func.call' passes argument #0 of @step as immutable, but it may overlap argument #1, which the callee may change (rule C7)
   call @step(%low, %middle) : (!M, !M) -> ()
   %any = memref.view %arena[%somewhere][] : memref<32xi8> to !M
   // CHECK: :[[@LINE+1]]:{{.*}} warning: 'func.call' passes argument #0 of @step as immutable, but it may overlap argument #1, which the callee may change (rule C7)

@@ -8,7 +8,7 @@ func.func @f(%a: !M {const.readonly}, %own: !M, %slot: memref<index>, %x: i8) {
   %p = memref.extract_aligned_pointer_as_index %a : !M -> index
   %q = memref.extract_aligned_pointer_as_index %own : !M -> index
   %distance = arith.subi %p, %q : index
-  // CHECK: :[[@LINE+1]]:{{.*}} error: 'memref.store' lets a reference to read-only memory escape (rule C5)
+  // CHECK: :[[@LINE+1]]:{{.*}} error: 'memref.store' leaves a reference to read-only memory where it cannot be followed (rule C5)
   memref.store %distance, %slot[] : memref<index>
   %loaded = memref.load %slot[] : memref<index>
   %again = arith.addi %q, %loaded : index

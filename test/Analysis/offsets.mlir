@@ -18,7 +18,7 @@ func.func @difference(%a: !M {const.readonly}, %b: !M {const.readonly}) -> (inde
 func.func @sum(%a: !M {const.readonly}, %n: index) -> index {
   %p = memref.extract_aligned_pointer_as_index %a : !M -> index
   %end = index.add %p, %n
-  // CHECK: :[[@LINE+1]]:{{.*}} error: 'func.return' returns read-only memory as a mutable memref, which the callers of @sum may write (rule C5)
+  // CHECK: :[[@LINE+1]]:{{.*}} error: 'func.return' returns a const argument as a mutable memref, which the callers of @sum may write (rule C5)
   return %end : index
 }
 
@@ -26,7 +26,7 @@ func.func @sum(%a: !M {const.readonly}, %n: index) -> index {
 func.func @minus_number(%a: !M {const.readonly}, %n: index) -> index {
   %p = memref.extract_aligned_pointer_as_index %a : !M -> index
   %before = index.sub %p, %n
-  // CHECK: :[[@LINE+1]]:{{.*}} error: 'func.return' returns read-only memory as a mutable memref, which the callers of @minus_number may write (rule C5)
+  // CHECK: :[[@LINE+1]]:{{.*}} error: 'func.return' returns a const argument as a mutable memref, which the callers of @minus_number may write (rule C5)
   return %before : index
 }
 

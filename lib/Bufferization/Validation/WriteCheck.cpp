@@ -95,7 +95,7 @@ bool WriteCheck::insertsAtOnePlace(OpOperand &destination) const {
 }
 
 /// If `use` shows its tensor as a memref, returns an op that may use that
-/// memref after `write` has changed its memory.
+/// memref while or after `write` changes its memory.
 Operation *WriteCheck::findLaterUseAsMemRef(OpOperand &write,
                                             OpOperand &use) const {
   auto view = dyn_cast<bufferization::ToBufferOp>(use.getOwner());
@@ -105,7 +105,8 @@ Operation *WriteCheck::findLaterUseAsMemRef(OpOperand &write,
   if (!memRefs)
     memRefs.emplace(graph.getScope(), calls);
   for (BufferUse later : memRefs->follow(view.getResult()).uses) {
-    if (!later.kinds || !order.mayUseAfter(op, *later.operand))
+    if (!later.kinds || (!op->isAncestor(later.getOwner()) &&
+ !order.mayUseAfter(op, *later.operand)))
       continue;
     // Through a merge, the memref may be from an earlier iteration.
     bool isCurrent = skipViewLikeOps(later.operand->get()) == view.getResult();

@@ -5,8 +5,8 @@ usage: compare.py FIRST_SEED COUNT [TOOL]
   verdict   a program that breaks a rule in some run fails --const-verify=strict
   fact      in the other runs, each inferred or exported fact is true
   clone     after --const-elide-clones, those runs print the same
-  migration an accepted program that never uses or passes on freed memory is still
-            accepted after --const-infer and --const-legalize-casts
+  migration an accepted program is still accepted after --const-infer and
+            --const-legalize-casts, unless an op takes memory that was freed before
 
 It prints each program that is judged wrongly, and then how much was compared.
 """
@@ -24,6 +24,8 @@ from render import render
 
 RUNS = list(itertools.product(itertools.product([True, False], repeat=2), range(3)))
 RANKS = {"none": 0, "readonly": 1, "unchanged": 2, "immutable": 3}
+# The free dominates the op, though the op may never run, or only pass the memory on.
+USE_AFTER_FREE = "uses a const view after its memory was freed (rule C8)"
 
 
 def run_tool(tool, texts, *passes):
@@ -37,13 +39,14 @@ def run_tool(tool, texts, *passes):
     )
 
 
-def find_rejected(tool, texts, *options):
+def find_rejected(tool, texts, *options, ignored=None):
     starts = list(itertools.accumulate(text.count("\n") + 1 for text in texts.values()))
-    errors = re.findall(r"^<stdin>:(\d+):\d+: error: (.*)", run_tool(tool, texts, *options).stderr, re.MULTILINE)
+    output = run_tool(tool, texts, *options).stderr
+    errors = re.findall(r"^<stdin>:(\d+):\d+: error: (?:'\S+' )?(.*)", output, re.MULTILINE)
     for _, message in errors:
         assert re.search(r"\(rule C\d\)$", message), message
     seeds = list(texts)
-    return {seeds[bisect.bisect_left(starts, int(line))] for line, _ in errors}
+    return {seeds[bisect.bisect_left(starts, int(line))] for line, text in errors if text != ignored}
 
 
 def transform(tool, texts, *passes):
@@ -108,7 +111,7 @@ def main(first, count, tool="constmemref-opt"):
     erased = transform(tool, erasable, "--const-erase=keep-facts")
     elided = transform(tool, erasable, "--const-elide-clones")
     migrate = ["--const-infer", "--const-legalize-casts", "--const-verify"]
-    broken = find_rejected(tool, erasable, *migrate)
+    broken = find_rejected(tool, erasable, *migrate, ignored=USE_AFTER_FREE)
 
     wrong, totals = Counter(), Counter()
     for seed, program in programs.items():
@@ -121,7 +124,7 @@ def main(first, count, tool="constmemref-opt"):
         totals["correct"] += is_correct
         totals["false alarms"] += is_correct and seed in rejected
         answer = judge(program, traces, seed in rejected, facts, removed)
-        if is_correct and seed in broken and not any(trace.passed_invalid for trace in traces):
+        if is_correct and seed in broken:
             answer = "migration", "rejected after migration"
         if answer:
             wrong[answer[0]] += 1
