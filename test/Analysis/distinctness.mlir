@@ -1,4 +1,4 @@
-// RUN: not constmemref-opt %s --const-verify 2>&1 | FileCheck %s --implicit-check-not=error: --implicit-check-not=warning:
+// RUN: constmemref-opt %s --const-verify 2>&1 | FileCheck %s --implicit-check-not=error: --implicit-check-not=warning:
 
 // Two operands with the same origins may still never be the same memory.
 

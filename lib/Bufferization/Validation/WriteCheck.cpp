@@ -105,8 +105,8 @@ Operation *WriteCheck::findLaterUseAsMemRef(OpOperand &write,
   if (!memRefs)
     memRefs.emplace(graph.getScope(), calls);
   for (BufferUse later : memRefs->follow(view.getResult()).uses) {
-    if (!later.kinds || (!op->isAncestor(later.getOwner()) &&
- !order.mayUseAfter(op, *later.operand)))
+    bool isDuring = op->isAncestor(later.getOwner()) && !op->isAncestor(view);
+    if (!later.kinds || !(isDuring || order.mayUseAfter(op, *later.operand)))
       continue;
     // Through a merge, the memref may be from an earlier iteration.
     bool isCurrent = skipViewLikeOps(later.operand->get()) == view.getResult();
