@@ -21,6 +21,7 @@
 #include "Analysis/FlowGraph.h"
 
 #include "Analysis/LocalSlots.h"
+#include "Analysis/Reachability.h"
 #include "IR/Views.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -47,6 +48,7 @@ private:
   bool keepsPositions(const Edge &edge);
   std::optional<Context> crossContents(const Edge &edge, Context context);
   std::optional<Context> crossAggregate(const Edge &edge, Context context);
+  void mixSlotsAtCalls();
   NodeId findLocalSlot(const Edge &load, const Position &slot);
 
   FlowGraph &graph;
@@ -104,6 +106,10 @@ FlowGraph::CellSplitter::crossAggregate(const Edge &edge, Context context) {
   bool isPack = isTupleCast(op, op->getResultTypes(), op->getOperandTypes());
   if (!isPack && !graph.model.hasRole(op, role::InsertsField))
     return kNoContext;
+  //   filled   wanted   the reference comes from
+  //   [0]      [0, 1]   field [1] of the inserted value
+  //   [0, 1]   [0]      the inserted value, or the old aggregate
+  //   [0]      [1]      the old aggregate
   Position filled = isPack ? Position{edge.operand} : getFieldPosition(op);
   auto [restOfFilled, restOfWanted] = llvm::mismatch(filled, wanted);
   bool isOverwritten = restOfFilled == filled.end();
@@ -145,6 +151,27 @@ FlowGraph::CellSplitter::crossContents(const Edge &edge, Context context) {
   return keeps && graph.nodes[edge.from].level ? context : kNoContext;
 }
 
+/// A callee that writes a container may move a reference from one slot to
+/// another. A summary edge from the contents to themselves says so, since no
+/// position is kept across a summary.
+void FlowGraph::CellSplitter::mixSlotsAtCalls() {
+  std::vector<Reachability::Seed> seeds;
+  for (const Sink &sink : graph.sinks)
+    if ((sink.kind & use::Change) && graph.nodes[sink.node].hasContents)
+      seeds.push_back({sink.node, sink.node});
+  if (seeds.empty())
+    return;
+  Reachability written(
+      graph, Reachability::Backward, seeds,
+      [](const Edge &edge) { return edge.isLocalOrIntoCallee(); });
+  for (uint32_t id = 0, end = graph.edges.size(); id < end; ++id)
+    if (Edge edge = graph.edges[id]; edge.kind == Edge::Pass &&
+                                     graph.nodes[edge.from].hasContents &&
+                                     written.reaches(edge.to))
+      graph.addEdge(edge.from + 1, edge.from + 1, Edge::Summary, edge.op,
+                    kNone);
+}
+
 /// Returns a variant of the contents that has only the stores which `load` may
 /// see, or `kNone` if those are not known.
 NodeId FlowGraph::CellSplitter::findLocalSlot(const Edge &load,
@@ -167,18 +194,20 @@ NodeId FlowGraph::CellSplitter::findLocalSlot(const Edge &load,
 }
 
 void FlowGraph::CellSplitter::run() {
+  mixSlotsAtCalls();
   std::vector<UseInContext> uses;
-  std::vector<std::pair<uint32_t, NodeId>> local, others;
+  std::vector<std::pair<uint32_t, NodeId>> localLoads, otherReads;
   for (uint32_t id = 0, end = graph.edges.size(); id < end; ++id) {
     Edge edge = graph.edges[id];
-    if (edge.kind > Edge::Address || graph.nodes[edge.to].level)
+    bool mayReadCell = edge.kind == Edge::Alias || edge.kind == Edge::Address;
+    if (!mayReadCell || graph.nodes[edge.to].level)
       continue;
     std::optional<Position> position;
     if (graph.nodes[edge.from].level) {
       position = getConstantSlot(edge.op);
       if (NodeId variant = position ? findLocalSlot(edge, *position) : kNone;
           variant != kNone) {
-        local.emplace_back(id, variant);
+        localLoads.emplace_back(id, variant);
         continue;
       }
     } else if (!isa<MemRefType>(graph.nodes[edge.from].value.getType())) {
@@ -186,19 +215,19 @@ void FlowGraph::CellSplitter::run() {
     }
     if (position) {
       uses.push_back({edge.from, toContext(*position)});
-      others.emplace_back(id, kNone);
+      otherReads.emplace_back(id, kNone);
     }
   }
-  graph.moveEdges(local);
+  graph.moveEdges(localLoads);
 
   std::vector<NodeId> variants = graph.findVariants(
       uses, kMaxCells, [&](const Edge &edge, Context context) {
         return graph.nodes[edge.to].level ? crossContents(edge, context)
                                           : crossAggregate(edge, context);
       });
-  for (auto [other, variant] : llvm::zip_equal(others, variants))
+  for (auto [other, variant] : llvm::zip_equal(otherReads, variants))
     other.second = variant;
-  graph.moveEdges(others);
+  graph.moveEdges(otherReads);
 }
 
 void FlowGraph::splitByCells() { CellSplitter(*this).run(); }

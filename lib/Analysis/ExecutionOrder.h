@@ -102,7 +102,7 @@ private:
   /// What is known of the end of one asynchronous op.
   struct Task {
     /// The op where its extent starts: itself, or one around it.
-    Operation *start = nullptr;
+    Operation *extentStart = nullptr;
     /// The ops that start only once it is done.
     SmallVector<Operation *, 1> successors;
     /// Those among them that block, so that the ops after them do too.
@@ -113,12 +113,12 @@ private:
     bool hasPredecessor = false;
     /// The `gpu.launch` or the like that it ends with at the latest, if any.
     Operation *endsWith = nullptr;
-    /// For each block of the region of `start` that it may be running in: the
-    /// wait that ends it there, or null.
+    /// For each block of the region of `extentStart` that it may be running in:
+    /// the wait that ends it there, or null.
     DenseMap<Block *, Operation *> runsUntil;
     /// Some path leaves that region without a wait.
     bool leavesRegion = false;
-    /// Some path comes back to the block of `start` without a wait.
+    /// Some path comes back to the block of `extentStart` without a wait.
     bool comesBack = false;
     /// It may start again without a wait. The wait that follows has only the
     /// newer token, so the older work is never known to end.
@@ -143,8 +143,8 @@ private:
   findExtent(Task &task,
              function_ref<Operation *(Block *, Operation *)> findWait);
   void findExtentInTeam(Operation *op, Task &task);
-  bool isInSuccessor(Operation *start, const Task &task, Operation *op) const;
-  bool isRunningAt(Operation *start, const Task &task, Operation *op) const;
+  bool isInSuccessor(Operation *asyncOp, const Task &task, Operation *op) const;
+  bool isRunningAt(Operation *asyncOp, const Task &task, Operation *op) const;
 
   AccessModel &model;
   TeamOrder teams;

@@ -60,7 +60,7 @@ struct Node {
   bool isConst : 1;
   /// It is in `FlowGraph::getReadOnlySources`.
   bool isReadOnlySource : 1;
-  /// It is an integer that is no address, though it stems from one.
+  /// It is computed from addresses, but is not one itself; see Offsets.cpp.
   bool isOffset : 1;
   /// It has the value and the boundary of its original.
   bool isVariant : 1;

@@ -38,8 +38,9 @@ constexpr unsigned kMaxGuards = 32;
 namespace {
 struct Guard {
   Conditions flags;
-  /// If set, this function value is `callee`, or for null an unknown function.
-  Value target;
+  /// If set, the use runs only when this value is `callee`. A null `callee`
+  /// stands for a function that the call graph does not know.
+  Value functionValue;
   const Function *callee = nullptr;
 };
 } // namespace
@@ -55,12 +56,12 @@ private:
   void findDecidingFlags();
   bool mayDecide(Value flag);
   Guard getGuard(OpOperand &use, std::optional<const Function *> callee);
-  bool narrowTarget(Guard &guard);
+  bool narrowFunctionValue(Guard &guard);
   std::optional<Context> toContext(Guard guard);
 
   bool isStableAcross(Value value, Value merged);
   Conditions crossMerge(OpOperand &use, Value merged, const Conditions &after);
-  std::optional<Context> crossPass(const Edge &edge, const Guard &after);
+  std::optional<Context> crossCall(const Edge &edge, const Guard &after);
   std::optional<Context> cross(const Edge &edge, Context context);
 
   FlowGraph &graph;
@@ -111,7 +112,7 @@ Guard FlowGraph::GuardSplitter::getGuard(
   Guard guard{paths.getAt(use), Value(), nullptr};
   if (callee && !callGraph.getFunctionValues().empty()) {
     const CallSite *site = callGraph.lookupCall(use.getOwner());
-    guard.target = site ? site->target : Value();
+    guard.functionValue = site ? site->target : Value();
     guard.callee = *callee;
   }
   return guard;
@@ -120,43 +121,45 @@ Guard FlowGraph::GuardSplitter::getGuard(
 /// Follows the guard's function value back through selects, whose conditions it
 /// may imply. Only a parameter is worth keeping then. Returns false if the
 /// value cannot be the guard's callee.
-bool FlowGraph::GuardSplitter::narrowTarget(Guard &guard) {
+bool FlowGraph::GuardSplitter::narrowFunctionValue(Guard &guard) {
   auto mayBeCallee = [&](Value value) {
     const auto *it = callGraph.getFunctionValues().find(value);
     return it == callGraph.getFunctionValues().end() ||
            it->second.mayBeUnknown ||
            llvm::is_contained(it->second.targets, guard.callee);
   };
-  if (guard.callee && !mayBeCallee(guard.target))
+  if (guard.callee && !mayBeCallee(guard.functionValue))
     return false;
-  if (auto select = guard.target.getDefiningOp<SelectLikeOpInterface>();
+  if (auto select = guard.functionValue.getDefiningOp<SelectLikeOpInterface>();
       select && guard.callee &&
       mayBeCallee(select.getTrueValue()) !=
           mayBeCallee(select.getFalseValue())) {
     bool taken = mayBeCallee(select.getTrueValue());
     guard.flags.assume(select.getCondition(), taken);
-    guard.target = taken ? select.getTrueValue() : select.getFalseValue();
+    guard.functionValue =
+        taken ? select.getTrueValue() : select.getFalseValue();
   }
-  if (!callGraph.getOwnerOfArgument(guard.target))
-    guard.target = {};
+  if (!callGraph.getOwnerOfArgument(guard.functionValue))
+    guard.functionValue = {};
   return true;
 }
 
 /// Returns nothing if the guard can never hold.
 std::optional<FlowGraph::Context>
 FlowGraph::GuardSplitter::toContext(Guard guard) {
-  if ((guard.target && !narrowTarget(guard)) || guard.flags.isImpossible())
+  if ((guard.functionValue && !narrowFunctionValue(guard)) ||
+      guard.flags.isImpossible())
     return std::nullopt;
   guard.flags.keepOnly([&](Value flag) { return mayDecide(flag); });
-  if (guard.flags.getLiterals().empty() && !guard.target)
+  if (guard.flags.getLiterals().empty() && !guard.functionValue)
     return kNoContext;
 
   SmallVector<uintptr_t> key;
   for (auto [flag, truth] : guard.flags.getLiterals())
     key.push_back(uintptr_t(flag.getImpl()) | truth);
   llvm::sort(key);
-  key.push_back(uintptr_t(guard.target.getImpl()));
-  key.push_back(uintptr_t(guard.target ? guard.callee : nullptr));
+  key.push_back(uintptr_t(guard.functionValue.getImpl()));
+  key.push_back(uintptr_t(guard.functionValue ? guard.callee : nullptr));
   auto [it, inserted] = contexts.try_emplace(key, guards.size());
   if (inserted)
     guards.push_back(std::move(guard));
@@ -227,9 +230,7 @@ Conditions FlowGraph::GuardSplitter::crossMerge(OpOperand &use, Value merged,
     if (!distance && isStableAcross(flag, merged))
       before.assume(flag, truth);
     else if (distance && index < op->getNumOperands() &&
-             op->getOperand(index).getType() == flag.getType() &&
-             llvm::is_contained(
-                 graph.model.get(op->getOpOperand(index)).aliases, flag))
+             graph.model.isForwardedTo(op->getOpOperand(index), flag))
       before.assume(op->getOperand(index), truth);
   }
   if (op->hasTrait<OpTrait::IsTerminator>())
@@ -242,7 +243,7 @@ Conditions FlowGraph::GuardSplitter::crossMerge(OpOperand &use, Value merged,
 
 /// Says of the operands of a call what `after` says of the parameters.
 std::optional<FlowGraph::Context>
-FlowGraph::GuardSplitter::crossPass(const Edge &edge, const Guard &after) {
+FlowGraph::GuardSplitter::crossCall(const Edge &edge, const Guard &after) {
   const Function *callee = graph.getBoundary(edge.to).function;
   const CallSite &site = *callGraph.lookupCall(edge.op);
   auto getOperand = [&](Value parameter) -> Value {
@@ -259,24 +260,26 @@ FlowGraph::GuardSplitter::crossPass(const Edge &edge, const Guard &after) {
   for (auto [flag, truth] : after.flags.getLiterals())
     if (Value operand = getOperand(flag))
       before.flags.assume(operand, truth);
-  Value target = getOperand(after.target);
+  Value target = getOperand(after.functionValue);
   const auto *passed = callGraph.getFunctionValues().find(target);
   // If the call graph has not followed the operand into the callee, it is an
   // unknown function there, whatever it is here.
   if (passed == callGraph.getFunctionValues().end() ||
-      !llvm::is_contained(passed->second.flowsTo, after.target))
+      !llvm::is_contained(passed->second.flowsTo, after.functionValue))
     return toContext(before);
-  // So is a known function for which the parameter's targets had no room.
+  // If the parameter has too many targets to list, a function that is known
+  // here counts as unknown there. The guard then says nothing.
   ArrayRef<Function *> inCallee =
-      callGraph.getFunctionValues().find(after.target)->second.targets;
+      callGraph.getFunctionValues().find(after.functionValue)->second.targets;
   if (!after.callee &&
       !llvm::all_of(passed->second.targets, [&](Function *one) {
         return llvm::is_contained(inCallee, one);
       }))
     return toContext(before);
+  // The use needs an unknown callee, and this call passes only known ones.
   if (!after.callee && !passed->second.mayBeUnknown)
     return std::nullopt;
-  before.target = target;
+  before.functionValue = target;
   before.callee = after.callee;
   return toContext(before);
 }
@@ -289,7 +292,7 @@ FlowGraph::GuardSplitter::cross(const Edge &edge, Context context) {
     return kNoContext;
   Guard guard = guards[context];
   if (edge.kind == Edge::Pass)
-    return crossPass(edge, guard);
+    return crossCall(edge, guard);
 
   OpOperand &use = edge.op->getOpOperand(edge.operand);
   if (auto select = dyn_cast<SelectLikeOpInterface>(edge.op))
@@ -306,10 +309,24 @@ FlowGraph::GuardSplitter::cross(const Edge &edge, Context context) {
 // Moving the uses
 //===----------------------------------------------------------------------===//
 
+/// Returns the callee that an `ExternalCall` sink at `site` is about, if only
+/// one can be meant.
+static std::optional<const Function *>
+findSoleExternalCallee(const CallSite *site) {
+  if (!site)
+    return std::nullopt;
+  SmallVector<Function *> external = llvm::filter_to_vector(
+      site->callees, [](Function *callee) { return callee->mayRunUnseenBody; });
+  if (external.size() != 1)
+    return std::nullopt;
+  return external.front();
+}
+
 void FlowGraph::GuardSplitter::run() {
   std::vector<UseInContext> uses;
-  // Returns the node to keep for now, or `kNone` if the use is in `uses`. One
-  // that never happens gets a variant that nothing flows into.
+  // Returns the node for a use. One that never happens gets a variant that
+  // nothing flows into. `kNone` marks one whose variant is not built yet: the
+  // last two loops fill those in, in the order in which they were added.
   auto addUse = [&](NodeId node, Operation *op, const Guard &guard) {
     std::optional<Context> context = toContext(guard);
     if (!context)
@@ -328,6 +345,7 @@ void FlowGraph::GuardSplitter::run() {
     return sink.kind == use::Free &&
            paths.getAt(sink.op->getOpOperand(sink.operand)).isImpossible();
   });
+  // An unsafe cast is reported wherever it stands, so it takes no guard.
   for (Sink &sink : graph.sinks) {
     if (!(sink.kind & use::Change & ~use::UnsafeCast) ||
         !isOperand(sink.node, sink.operand))
@@ -335,6 +353,8 @@ void FlowGraph::GuardSplitter::run() {
     std::optional<const Function *> callee;
     if (sink.kind == use::UnknownCall)
       callee = nullptr;
+    else if (sink.kind == use::ExternalCall)
+      callee = findSoleExternalCallee(callGraph.lookupCall(sink.op));
     Guard guard = getGuard(sink.op->getOpOperand(sink.operand), callee);
     if (sink.kind == use::Free && !guard.flags.getLiterals().empty())
       sink.kind = use::ConditionalFree;

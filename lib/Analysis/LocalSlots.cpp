@@ -73,6 +73,7 @@ LocalSlots::Container LocalSlots::findStores(Value memref) {
     if (std::optional<Position> slot = getConstantSlot(user); isStore(user))
       stores = slot ? &container.stores[*slot] : &container.storesToAnySlot;
     for (Operation *op = user;; op = op->getParentOp()) {
+      // The merges are the ops whose regions one thread runs in order.
       if (op != user && !isMerge(op))
         return Container();
       if (stores)
@@ -131,14 +132,17 @@ LocalSlots::findReachingStores(Operation *load, const Position &slot) {
     if (next == kMaxSteps)
       return std::nullopt;
     auto [block, end] = points[next];
-    Operation *op = findLastBefore(toSlot[block], end);
-    Operation *maybe = findLastBefore(container.storesToAnySlot[block], end);
-    bool isSure = op && !(maybe && op->isBeforeInBlock(maybe));
-    op = isSure ? op : maybe;
+    Operation *toThisSlot = findLastBefore(toSlot[block], end);
+    Operation *toAnySlot =
+        findLastBefore(container.storesToAnySlot[block], end);
+    bool overwritesSlot =
+        toThisSlot && !(toAnySlot && toThisSlot->isBeforeInBlock(toAnySlot));
+    // The last store before the point, or the last op that holds one.
+    Operation *op = overwritesSlot ? toThisSlot : toAnySlot;
 
     if (op && isStore(op)) {
       stores.push_back(op);
-      if (!isSure)
+      if (!overwritesSlot)
         searchBefore(op);
     } else if (op) {
       // A loop may run no time at all, and a branch may have no `else`.
@@ -147,7 +151,7 @@ LocalSlots::findReachingStores(Operation *load, const Position &slot) {
           llvm::any_of(op->getRegions(), std::mem_fn(&Region::empty)))
         searchBefore(op);
     } else if (block == memref.getParentBlock()) {
-      continue;
+      continue; // Nothing is stored before the allocation.
     } else if (!block->isEntryBlock()) {
       for (Block *predecessor : block->getPredecessors())
         points.insert({predecessor, nullptr});

@@ -12,8 +12,8 @@
 //   memref.store %copy, %variable[]
 //   %m = memref.load %variable[]             is %copy, and never %input
 //
-// This is known only of a *local* container: an allocation that is used by
-// nothing but loads and stores, which one thread runs in order.
+// This is known only of a *local* container: an allocation whose contents
+// only loads and stores touch, which one thread runs in order.
 //
 //===----------------------------------------------------------------------===//
 

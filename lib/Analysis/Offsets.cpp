@@ -1,11 +1,12 @@
-//===- Offsets.cpp - Numbers that stem from an address, and are none ------===//
+//===- Offsets.cpp - Differences of addresses -----------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-// The difference of two addresses, or a remainder, is an *offset*. Nothing can
-// be written through it, so it may be returned or stored:
+// The difference of two addresses, or the low bits of one, is an *offset*; a
+// memref's layout offset is something else. Nothing can be written through it,
+// so it may be returned or stored:
 //
 //   %d = arith.subi %p, %q                   an offset
 //   %r = arith.addi %q, %d                   an address again, which is %p
@@ -26,10 +27,10 @@ using namespace mlir;
 using namespace mlir::constmemref;
 
 namespace {
-/// What an integer is. A node's kind can only go from `Unseen` to `Offset` or
-/// `Address`, and from those to `Anything`.
-enum class Number : uint8_t {
-  Unseen,
+/// What an integer is. A node's kind can only go from `NotComputed` to `Offset`
+/// or `Address`, and from those to `Anything`.
+enum class IntegerKind : uint8_t {
+  NotComputed,
   Offset,
   /// Surely an address, so that subtracting it from another leaves none.
   Address,
@@ -47,14 +48,14 @@ public:
   void run();
 
 private:
-  Number getKind(Value value) const;
-  Number evaluate(Operation *op, Arithmetic arithmetic) const;
-  Number evaluate(NodeId id) const;
+  IntegerKind getKind(Value value) const;
+  IntegerKind evaluate(Operation *op, Arithmetic arithmetic) const;
+  IntegerKind evaluate(NodeId id) const;
   bool mayBeLoaded(Value number) const;
   bool mayMakeAddressFromMemory() const;
 
   FlowGraph &graph;
-  std::vector<Number> kinds;
+  std::vector<IntegerKind> kinds;
 };
 
 /// Returns whether `pointer` may be null, or any number that was made a
@@ -67,65 +68,68 @@ static bool isMadeOfNumber(Value pointer) {
   return isPointer(pointer.getType()) && op && isMemoryEffectFree(op);
 }
 
-Number FlowGraph::OffsetFinder::getKind(Value value) const {
+IntegerKind FlowGraph::OffsetFinder::getKind(Value value) const {
   if (isBuffer(value.getType()))
-    return isMadeOfNumber(value) ? Number::Anything : Number::Address;
+    return isMadeOfNumber(value) ? IntegerKind::Anything : IntegerKind::Address;
   if (NodeId node = graph.lookup(value); node != kNone)
     return kinds[node];
-  return matchPattern(value, m_Constant()) ? Number::Constant
-                                           : Number::Unrelated;
+  return matchPattern(value, m_Constant()) ? IntegerKind::Constant
+                                           : IntegerKind::Unrelated;
 }
 
 /// A remainder by a large constant, or a wide mask, may be the address itself.
+/// A divisor that is not constant is taken to be a size. With a constant as
+/// small as an alignment, the op table does not follow the result at all.
 static bool keepsOnlyLowBits(Operation *op, Arithmetic arithmetic) {
-  constexpr unsigned kSmallestAddress = 32;
+  constexpr unsigned kMinAddressBits = 32;
   APInt constant;
   if (!matchPattern(op->getOperand(1), m_ConstantInt(&constant)))
     return arithmetic == Arithmetic::Remainder;
-  return !constant.isNegative() && constant.getActiveBits() < kSmallestAddress;
+  return !constant.isNegative() && constant.getActiveBits() < kMinAddressBits;
 }
 
-Number FlowGraph::OffsetFinder::evaluate(Operation *op,
-                                         Arithmetic arithmetic) const {
-  Number lhs = getKind(op->getOperand(0));
+IntegerKind FlowGraph::OffsetFinder::evaluate(Operation *op,
+                                              Arithmetic arithmetic) const {
+  IntegerKind lhs = getKind(op->getOperand(0));
   if (arithmetic == Arithmetic::Convert)
     return lhs;
-  Number rhs = getKind(op->getOperand(1));
-  if (lhs == Number::Unseen || rhs == Number::Unseen)
-    return Number::Unseen;
+  IntegerKind rhs = getKind(op->getOperand(1));
+  if (lhs == IntegerKind::NotComputed || rhs == IntegerKind::NotComputed)
+    return IntegerKind::NotComputed;
   // An unrelated number may be an address that we do not follow.
-  auto isSmall = [](Number kind) {
-    return kind == Number::Offset || kind == Number::Constant;
+  auto isSmall = [](IntegerKind kind) {
+    return kind == IntegerKind::Offset || kind == IntegerKind::Constant;
   };
-  auto isNoAddress = [&](Number kind) {
-    return isSmall(kind) || kind == Number::Unrelated;
+  auto isNoAddress = [&](IntegerKind kind) {
+    return isSmall(kind) || kind == IntegerKind::Unrelated;
   };
 
   switch (arithmetic) {
   case Arithmetic::Add:
-    if ((lhs == Number::Address && isNoAddress(rhs)) ||
-        (rhs == Number::Address && isNoAddress(lhs)))
-      return Number::Address;
-    return isSmall(lhs) && isSmall(rhs) ? Number::Offset : Number::Anything;
+    if ((lhs == IntegerKind::Address && isNoAddress(rhs)) ||
+        (rhs == IntegerKind::Address && isNoAddress(lhs)))
+      return IntegerKind::Address;
+    return isSmall(lhs) && isSmall(rhs) ? IntegerKind::Offset
+                                        : IntegerKind::Anything;
   case Arithmetic::Subtract:
-    if (lhs == Number::Address && isSmall(rhs))
-      return Number::Address;
-    return (lhs == Number::Address && rhs == Number::Address) ||
+    if (lhs == IntegerKind::Address && isSmall(rhs))
+      return IntegerKind::Address;
+    return (lhs == IntegerKind::Address && rhs == IntegerKind::Address) ||
                    (isSmall(lhs) && isSmall(rhs))
-               ? Number::Offset
-               : Number::Anything;
+               ? IntegerKind::Offset
+               : IntegerKind::Anything;
   case Arithmetic::Mask:
   case Arithmetic::Remainder:
     if (keepsOnlyLowBits(op, arithmetic))
-      return Number::Offset;
+      return IntegerKind::Offset;
     [[fallthrough]];
   default:
-    return isNoAddress(lhs) && isNoAddress(rhs) ? Number::Offset
-                                                : Number::Anything;
+    return isNoAddress(lhs) && isNoAddress(rhs) ? IntegerKind::Offset
+                                                : IntegerKind::Anything;
   }
 }
 
-Number FlowGraph::OffsetFinder::evaluate(NodeId id) const {
+IntegerKind FlowGraph::OffsetFinder::evaluate(NodeId id) const {
   const Node &node = graph.nodes[id];
   Operation *op = node.value ? node.value.getDefiningOp() : nullptr;
   if (op && !graph.model.isDescribed(op))
@@ -135,17 +139,17 @@ Number FlowGraph::OffsetFinder::evaluate(NodeId id) const {
 
   // Control flow and calls pass an offset on. They may also bring numbers that
   // we do not follow, so what they give is never surely an address.
-  Number kind = Number::Unseen;
+  IntegerKind kind = IntegerKind::NotComputed;
   graph.forEachIn(id, [&](const Edge &edge, uint32_t) {
     bool passesOn = edge.kind == Edge::Pass || edge.kind == Edge::Return ||
                     isMerge(edge.op) ||
                     graph.callGraph.getReturnedFrom(edge.op);
     // A summary says nothing that the `Return` edge beside it does not.
-    Number from = passesOn ? kinds[edge.from] : Number::Anything;
-    if (edge.kind != Edge::Summary && from != Number::Unseen)
-      kind = from == Number::Offset && kind != Number::Anything
-                 ? Number::Offset
-                 : Number::Anything;
+    IntegerKind from = passesOn ? kinds[edge.from] : IntegerKind::Anything;
+    if (edge.kind != Edge::Summary && from != IntegerKind::NotComputed)
+      kind = from == IntegerKind::Offset && kind != IntegerKind::Anything
+                 ? IntegerKind::Offset
+                 : IntegerKind::Anything;
   });
   return kind;
 }
@@ -160,6 +164,9 @@ bool FlowGraph::OffsetFinder::mayBeLoaded(Value number) const {
     Operation *op = value.getDefiningOp();
     if (isBuffer(value.getType()))
       continue;
+    // What goes into a struct or a tensor is as lost as what is stored.
+    if (!value.getType().isIntOrIndexOrFloat())
+      return true;
     if (op) {
       if (next == kMaxInputs || op->getNumRegions() || !isMemoryEffectFree(op))
         return true;
@@ -167,7 +174,8 @@ bool FlowGraph::OffsetFinder::mayBeLoaded(Value number) const {
       continue;
     }
     const Function *function = graph.callGraph.getOwnerOfArgument(value);
-    if (!function || !function->callSites.empty() || function->isAddressTaken)
+    if (!function || !function->callSites.empty() || function->isAddressTaken ||
+        function->hasOpaqueUses)
       return true;
   }
   return false;
@@ -176,9 +184,16 @@ bool FlowGraph::OffsetFinder::mayBeLoaded(Value number) const {
 /// Returns whether an offset that was stored may come back as an address.
 bool FlowGraph::OffsetFinder::mayMakeAddressFromMemory() const {
   auto makesAddress = [&](OpOperand &use) {
-    if (!isData(use.get().getType()) || isa<TensorType>(use.get().getType()))
-      return false;
+    Type type = use.get().getType();
     OperandAccess access = graph.model.get(use);
+    // Bytes that were stored as a number may be loaded as a pointer.
+    if (!isData(type))
+      return access.reads && !isContainer(type) &&
+             llvm::any_of(use.getOwner()->getResultTypes(), [](Type result) {
+               return isPointer(result) || isHandle(result);
+             });
+    if (isa<TensorType>(type))
+      return false;
     bool makesBuffer = llvm::any_of(
         access.aliases, [](Value alias) { return isBuffer(alias.getType()); });
     return (access.writes || makesBuffer) && mayBeLoaded(use.get());
@@ -202,12 +217,12 @@ void FlowGraph::OffsetFinder::run() {
     return result.function->op.getResultTypes()[result.index].isIntOrIndex();
   };
   std::deque<NodeId> pending;
-  kinds.assign(graph.size(), Number::Anything);
+  kinds.assign(graph.size(), IntegerKind::Anything);
   for (NodeId id = 0; id < graph.size(); ++id) {
     if (!graph.nodes[id].value && graph.nodes[id].boundary == kNone)
       continue;
     if (isNumber(id)) {
-      kinds[id] = Number::Unseen;
+      kinds[id] = IntegerKind::NotComputed;
       pending.push_back(id);
     }
   }
@@ -216,26 +231,28 @@ void FlowGraph::OffsetFinder::run() {
 
   for (; !pending.empty(); pending.pop_front()) {
     NodeId id = pending.front();
-    Number before = kinds[id];
-    Number after = before == Number::Anything ? before : evaluate(id);
-    if (after == before || after == Number::Unseen)
+    IntegerKind before = kinds[id];
+    IntegerKind after = before == IntegerKind::Anything ? before : evaluate(id);
+    if (after == before || after == IntegerKind::NotComputed)
       continue;
-    bool isFirst = before == Number::Unseen && after < Number::Anything;
-    kinds[id] = isFirst ? after : Number::Anything;
+    bool isFirst =
+        before == IntegerKind::NotComputed && after < IntegerKind::Anything;
+    kinds[id] = isFirst ? after : IntegerKind::Anything;
     graph.forEachOut(
         id, [&](const Edge &edge, uint32_t) { pending.push_back(edge.to); });
   }
   for (auto [node, kind] : llvm::zip_equal(graph.nodes, kinds))
-    node.isOffset = kind == Number::Offset;
+    node.isOffset = kind == IntegerKind::Offset;
 
-  // What an external function makes of a number is trusted anyway.
+  // External code is trusted not to rebuild an address from an offset. Storing
+  // one is harmless only if no op here turns a loaded number into an address.
   constexpr UseKinds kStored = use::Keep | use::UnknownOp | use::UnseenMemory;
   auto isOffsetIn = [&](UseKinds wanted) {
     return [&, wanted](const Sink &sink) {
       return (sink.kind & wanted) && graph.nodes[sink.node].isOffset;
     };
   };
-  UseKinds harmless = use::ExternalCall | use::UnknownCall;
+  UseKinds harmless = use::ExternalCall;
   if (llvm::any_of(graph.sinks, isOffsetIn(kStored)) &&
       !mayMakeAddressFromMemory())
     harmless |= kStored;

@@ -85,6 +85,7 @@ void ExecutionOrder::findWaits(Operation *op, ArrayRef<Value> tokens,
                                        positions[producer].first;
                               }) -
         all.begin();
+    // A wait in another block may come earlier in the text, so wrap around.
     for (size_t step = 0; step < all.size() && budget; ++step, --budget) {
       Operation *user = all[(nearest + step) % all.size()];
       if (!alwaysRunsBefore(producer, user) || !isSameTransfer(producer, user))
@@ -98,7 +99,8 @@ void ExecutionOrder::findWaits(Operation *op, ArrayRef<Value> tokens,
     }
   }
 
-  // In a longer chain of tasks than that, the next one knows the rest.
+  // A chain may be longer than `kMaxWaiters`. Tasks are added last to first, so
+  // this one can inherit the waits of its first successor.
   auto *next = task.successors.empty() ? tasks.end()
                                        : tasks.find(task.successors.front());
   if (next == tasks.end()) {
@@ -115,12 +117,12 @@ void ExecutionOrder::findWaits(Operation *op, ArrayRef<Value> tokens,
 // Extents
 //===----------------------------------------------------------------------===//
 
-/// Walks the blocks that follow `task.start` in its region, up to the waits.
-/// `findWait` gives the first of those in a block after an op, or after its
-/// start if that is null.
+/// Walks the blocks that follow `task.extentStart` in its region, up to the
+/// waits. `findWait` gives the first of those in a block after an op, or after
+/// its start if that is null.
 void ExecutionOrder::findExtent(
     Task &task, function_ref<Operation *(Block *, Operation *)> findWait) {
-  Block *home = task.start->getBlock();
+  Block *home = task.extentStart->getBlock();
   task.runsUntil.clear();
   task.leavesRegion = task.comesBack = false;
   SmallVector<Block *> pending = {home};
@@ -130,7 +132,8 @@ void ExecutionOrder::findExtent(
       task.comesBack |= block == home;
       continue;
     }
-    Operation *end = findWait(block, block == home ? task.start : nullptr);
+    Operation *end =
+        findWait(block, block == home ? task.extentStart : nullptr);
     task.runsUntil[block] = end;
     if (end)
       continue;
@@ -141,18 +144,19 @@ void ExecutionOrder::findExtent(
   }
 }
 
-/// A wait of OpenMP covers all earlier rounds of a loop. So the extent is
-/// sought in each region around the task in turn, until one has a wait on every
-/// path.
+/// An OpenMP wait takes no token, so one after a loop covers the tasks of every
+/// iteration. The extent is therefore sought in each region around the task in
+/// turn, until one has a wait on every path.
 void ExecutionOrder::findExtentInTeam(Operation *op, Task &task) {
   bool isChild = true;
-  for (task.start = op;; task.start = task.start->getParentOp()) {
+  for (task.extentStart = op;;
+       task.extentStart = task.extentStart->getParentOp()) {
     findExtent(task, [&](Block *block, Operation *after) {
       return teams.findWait(block, after, isChild);
     });
     if (!task.leavesRegion)
       return;
-    Operation *parent = task.start->getParentOp();
+    Operation *parent = task.extentStart->getParentOp();
     if (teams.joinsTasks(parent)) {
       task.endsWith = parent;
       break;
@@ -161,12 +165,12 @@ void ExecutionOrder::findExtentInTeam(Operation *op, Task &task) {
       break;
     isChild &= teams.staysInTask(parent);
   }
-  task.start = op;
+  task.extentStart = op;
 }
 
 void ExecutionOrder::addTask(Operation *op, ArrayRef<Value> tokens) {
   Task task;
-  task.start = op;
+  task.extentStart = op;
   for (Operation *parent = op;
        !task.endsWith && (parent = getParentInFunction(parent));)
     if (model.hasRole(parent, role::DeviceCode))
@@ -197,40 +201,46 @@ void ExecutionOrder::addTask(Operation *op, ArrayRef<Value> tokens) {
 //===----------------------------------------------------------------------===//
 
 /// Returns whether `op` is, or is in, a task that starts only once the one that
-/// `start` began is done.
-bool ExecutionOrder::isInSuccessor(Operation *start, const Task &task,
+/// `asyncOp` began is done.
+bool ExecutionOrder::isInSuccessor(Operation *asyncOp, const Task &task,
                                    Operation *op) const {
   for (; op; op = getParentInFunction(op)) {
     const auto *other = tasks.find(op);
     if (llvm::is_contained(task.successors, op) ||
         (other != tasks.end() &&
          other->second.lastOfChain == task.lastOfChain &&
-         alwaysRunsBefore(start, op)))
+         alwaysRunsBefore(asyncOp, op)))
       return true;
   }
   return false;
 }
 
-bool ExecutionOrder::isRunningAt(Operation *start, const Task &task,
+bool ExecutionOrder::isRunningAt(Operation *asyncOp, const Task &task,
                                  Operation *op) const {
   if (task.endsWith && !task.endsWith->isProperAncestor(op))
     return false;
-  if (task.isAbandoned || (task.start != start && task.start->isAncestor(op)))
-    return mayFollow(start, op, Value());
-  if (task.comesBack && start->isAncestor(op))
+  // No wait is known for it, or none within the loop or branch around both.
+  if (task.isAbandoned ||
+      (task.extentStart != asyncOp && task.extentStart->isAncestor(op)))
+    return mayFollow(asyncOp, op, Value());
+  // It may overlap with its own next run.
+  if (task.comesBack && asyncOp->isAncestor(op))
     return true;
-  if (start->isAncestor(op) || isInSuccessor(start, task, op) ||
+  // `op` is part of the work, or is known to come after it.
+  if (asyncOp->isAncestor(op) || isInSuccessor(asyncOp, task, op) ||
       llvm::any_of(task.waits,
                    [&](Operation *wait) { return alwaysRunsBefore(wait, op); }))
     return false;
   if (task.leavesRegion)
-    return mayFollow(start, op, Value());
+    return mayFollow(asyncOp, op, Value());
 
-  Block *home = task.start->getBlock();
+  // Every path has a wait, so see whether `op` stands before it.
+  Block *home = task.extentStart->getBlock();
   Operation *ancestor = home->getParent()->findAncestorOpInRegion(*op);
   auto it = task.runsUntil.find(ancestor ? ancestor->getBlock() : nullptr);
-  if (it == task.runsUntil.end() || (it->first == home && !task.comesBack &&
-                                     ancestor->isBeforeInBlock(task.start)))
+  if (it == task.runsUntil.end() ||
+      (it->first == home && !task.comesBack &&
+       ancestor->isBeforeInBlock(task.extentStart)))
     return false;
   // A construct of OpenMP waits only at its end.
   Operation *wait = it->second;
@@ -259,8 +269,8 @@ ExecutionOrder::Window ExecutionOrder::getWindow(Operation *op) const {
       continue;
     }
     for (auto [block, wait] : task.runsUntil) {
-      bool isHome = block == task.start->getBlock() && !task.comesBack;
-      include(isHome ? task.start : &block->front(),
+      bool isHome = block == task.extentStart->getBlock() && !task.comesBack;
+      include(isHome ? task.extentStart : &block->front(),
               wait ? wait : &block->back());
     }
   }

@@ -18,11 +18,12 @@
 //     └──────► %m, given %edit         sink: write
 //
 // The context is carried backwards across each edge, so the sources may be
-// variants too. That is all the precision there is; the searches need not know
-// of contexts. Guards.cpp and Cells.cpp say what a context is.
+// variants too. Guards.cpp and Cells.cpp say what a context is.
 //
-// The dotted line is a `Variant` edge. A search that follows it gets the answer
-// of the graph without variants, which is always safe.
+// The dotted line is a `Variant` edge. A search must skip those to gain the
+// precision; one that follows them is safe, but coarser. After a backward
+// search, `Reachability::includeOriginals` carries the answer over to the
+// values' nodes.
 //
 //===----------------------------------------------------------------------===//
 
@@ -42,7 +43,7 @@ struct State {
   /// The states that have this one as an input.
   SmallVector<uint32_t, 1> users = {};
   /// The context rules out an edge, here or further back.
-  bool excludes = false;
+  bool differs = false;
   NodeId variant = kNone;
 };
 } // namespace
@@ -63,7 +64,7 @@ std::vector<NodeId> FlowGraph::findVariants(ArrayRef<UseInContext> uses,
   std::deque<State> states;
   DenseMap<std::pair<NodeId, Context>, uint32_t> stateIds;
   DenseMap<NodeId, unsigned> counts;
-  // A read-only source is that in any context.
+  // A read-only source is read-only in every context, so it needs no variant.
   auto getState = [&](NodeId node, Context context) {
     if (context == kNoContext || nodes[node].isReadOnlySource ||
         nodes[node].firstIn == kNone)
@@ -76,17 +77,18 @@ std::vector<NodeId> FlowGraph::findVariants(ArrayRef<UseInContext> uses,
     return stateIds[{node, context}] = states.size() - 1;
   };
 
+  // First walk backwards, with one state for each node and context.
   std::vector<uint32_t> statesOfUses;
   for (const UseInContext &use : uses)
     statesOfUses.push_back(getState(use.node, use.context));
-  SmallVector<uint32_t> excluding;
+  SmallVector<uint32_t> differing;
   for (uint32_t id = 0; id < states.size(); ++id) {
     State &state = states[id];
     forEachIn(state.node, [&](const Edge &edge, uint32_t number) {
       if (edge.kind == Edge::Variant)
         return;
       std::optional<Context> before = cross(edge, state.context);
-      state.excludes |= !before;
+      state.differs |= !before;
       if (!before)
         return;
       uint32_t source = getState(edge.from, *before);
@@ -94,24 +96,25 @@ std::vector<NodeId> FlowGraph::findVariants(ArrayRef<UseInContext> uses,
       if (source != kNone)
         states[source].users.push_back(id);
     });
-    if (state.excludes)
-      excluding.push_back(id);
+    if (state.differs)
+      differing.push_back(id);
   }
 
-  // Any other state would be just like its node.
-  for (size_t next = 0; next < excluding.size(); ++next)
-    for (uint32_t user : states[excluding[next]].users)
-      if (!std::exchange(states[user].excludes, true))
-        excluding.push_back(user);
-  for (uint32_t id : excluding) {
+  // A state differs from its node if it loses an edge, or one of its inputs
+  // differs. Only those become variants.
+  for (size_t next = 0; next < differing.size(); ++next)
+    for (uint32_t user : states[differing[next]].users)
+      if (!std::exchange(states[user].differs, true))
+        differing.push_back(user);
+  for (uint32_t id : differing) {
     NodeId node = states[id].node;
     states[id].variant = addVariant(node, edges[nodes[node].firstIn].op);
   }
   auto getNodeFor = [&](uint32_t state, NodeId otherwise) {
-    return state != kNone && states[state].excludes ? states[state].variant
-                                                    : otherwise;
+    return state != kNone && states[state].differs ? states[state].variant
+                                                   : otherwise;
   };
-  for (uint32_t id : excluding) {
+  for (uint32_t id : differing) {
     for (auto [number, source] : llvm::reverse(states[id].inputs)) {
       Edge edge = edges[number];
       addEdge(getNodeFor(source, edge.from), states[id].variant, edge.kind,

@@ -121,7 +121,7 @@ public:
   /// Records that `user`, which frees a buffer, is to be erased.
   void dropFree(Operation *user);
 
-  /// Returns a number that each of the last three changes.
+  /// Returns a counter that `share`, `takeOver` and `dropFree` increment.
   unsigned getVersion() const { return version; }
 
   /// Returns the ops that may run code that we cannot see, or let another

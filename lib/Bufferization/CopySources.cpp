@@ -64,7 +64,7 @@ void CopySources::share(Value source, Value copy) {
   CopySource &shared = find(source);
   Aliases added = graph.follow(copy);
   // The update is simple if no other source has any of this memory.
-  bool isAlone =
+  bool canUpdateInPlace =
       !sourcesWithRoot.contains(copy) &&
       llvm::all_of(shared.origins.roots,
                    [&](Value root) { return sourcesWithRoot[root] == 1; }) &&
@@ -72,7 +72,7 @@ void CopySources::share(Value source, Value copy) {
         return shared.aliases.values.contains(value);
       });
   graph.share(source, copy);
-  if (!isAlone)
+  if (!canUpdateInPlace)
     return clear();
   version = graph.getVersion();
   shared.aliases.values.insert_range(added.values);
@@ -84,10 +84,10 @@ void CopySources::share(Value source, Value copy) {
 
 void CopySources::dropFree(Operation *user) {
   // Mostly the free is of a copy, which no source has yet.
-  bool isKnown =
+  bool mustClear =
       version != graph.getVersion() || collected.contains(user->getOperand(0));
   graph.dropFree(user);
-  if (isKnown)
+  if (mustClear)
     clear();
   version = graph.getVersion();
 }

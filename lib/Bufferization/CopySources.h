@@ -33,7 +33,8 @@ struct CopySource {
   OpsByPosition changes;
 };
 
-/// The IR must not change meanwhile. The graph may.
+/// A cache. The IR must not change while it lives. It notices changes to the
+/// graph by their version.
 class CopySources {
 public:
   explicit CopySources(BufferGraph &graph) : graph(graph) {}

@@ -162,6 +162,13 @@ bool AccessModel::addControlFlow(OpOperand &operand, OperandAccess &access) {
   return !access.aliases.empty();
 }
 
+bool AccessModel::isForwardedTo(OpOperand &operand, Value value) {
+  OperandAccess access;
+  return operand.get().getType() == value.getType() &&
+         addControlFlow(operand, access) &&
+         llvm::is_contained(access.aliases, value);
+}
+
 static Effects toEffects(const MemoryEffects::EffectInstance &instance) {
   if (isa<MemoryEffects::Read>(instance.getEffect()))
     return effect::Read;

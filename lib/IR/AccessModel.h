@@ -66,6 +66,10 @@ public:
   /// unknown branch or terminator may also give it a value.
   bool knowsAllInputs(Value value);
 
+  /// Returns whether control flow makes `value` equal to `operand`. An alias
+  /// need not be: an induction variable is one of its loop's bounds and step.
+  bool isForwardedTo(OpOperand &operand, Value value);
+
   /// Returns when `op` does its work.
   OpTiming getTiming(Operation *op);
 
@@ -73,6 +77,10 @@ public:
   /// runs: the op runs code that we cannot see, writes through a handle, or
   /// synchronizes with another thread. Callees and nested ops do not count.
   bool mayMakeHiddenChange(Operation *op);
+
+  /// Returns whether `op` declares a read, but takes no buffer that it could be
+  /// of. An op that declares nothing may make a hidden change instead.
+  static bool mayMakeHiddenRead(Operation *op);
 
   bool hasRole(Operation *op, Roles role) { return getEntry(op).roles & role; }
 

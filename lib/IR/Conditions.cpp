@@ -28,8 +28,8 @@ void Conditions::add(Literal literal) {
   }
 }
 
-/// If the op that computes `flag` makes the literal imply some about its
-/// operands, adds those to `implied`, and returns true.
+/// If `flag == truth` implies truths for the operands of its defining op,
+/// appends them to `implied` and returns true.
 static bool lookThrough(Value flag, bool truth,
                         SmallVectorImpl<Conditions::Literal> &implied) {
   Operation *op = flag.getDefiningOp();
@@ -75,7 +75,8 @@ void Conditions::assume(const Conditions &other) {
 }
 
 void Conditions::assumeSuccessor(Operation *op, unsigned index) {
-  if (isa<cf::CondBranchOp>(op))
+  if (isa<cf::CondBranchOp>(op) ||
+      op->getName().getStringRef() == "llvm.cond_br")
     assume(op->getOperand(0), index == 0);
 }
 
@@ -99,7 +100,10 @@ Block *PathConditions::getDominator(Block *block) {
 /// Returns what the branch into `block` says, if there is only one.
 static Conditions getConditionsOfEntry(Block *block) {
   Conditions conditions;
-  if (block->isEntryBlock() && isa<scf::IfOp>(block->getParentOp())) {
+  auto loop = dyn_cast<scf::WhileOp>(block->getParentOp());
+  if (loop && block == loop.getAfterBody()) {
+    conditions.assume(loop.getConditionOp().getCondition(), true);
+  } else if (block->isEntryBlock() && isa<scf::IfOp>(block->getParentOp())) {
     conditions.assume(block->getParentOp()->getOperand(0),
                       block->getParent()->getRegionNumber() == 0);
   } else if (block->hasOneUse()) {

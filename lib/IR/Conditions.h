@@ -37,7 +37,8 @@ public:
   void assume(Value flag, bool truth);
   void assume(const Conditions &other);
 
-  /// Adds what holds when the branch `op` takes its successor `index`.
+  /// Adds what holds when the branch `op` takes its successor `index`. Only a
+  /// two-way branch on a flag adds anything.
   void assumeSuccessor(Operation *op, unsigned index);
 
   /// Keeps only the literals whose flag `isWanted`.
