@@ -40,6 +40,8 @@ generate_headers() {
   "${header[@]}" examples/gemm.mlir -o "$build/lint/gemm.h"
   "${header[@]}" test/Integration/Backends/guard.mlir -o "$build/lint/guarded.h"
   "${header[@]}" test/Backends/Foreign/results.mlir -o "$build/lint/results.h"
+  "${header[@]}" test/Backends/Foreign/extension.mlir -o "$build/lint/extension.h"
+  "${header[@]}" test/Backends/Foreign/ownership.mlir -o "$build/lint/ownership.h"
   "${header[@]}" test/Backends/Foreign/names.mlir --use-bare-ptr-memref-call-conv -o "$build/lint/names.h"
 }
 

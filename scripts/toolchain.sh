@@ -73,6 +73,7 @@ install_for_tests() {
 
   missing=()
   [[ -x $llvm/bin/clang ]] || missing+=(clang-22)
+  [[ -f $llvm/lib/libomp.so ]] || missing+=(libomp-22-dev)
   have git || missing+=(git)
   have rustc || missing+=(rustc)
   have spirv-val || missing+=(spirv-tools)

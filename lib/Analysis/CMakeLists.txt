@@ -9,21 +9,24 @@ constmemref_library(ConstMemRefAnalysis
   Checker/C4Frees.cpp
   Checker/C5Escapes.cpp
   Checker/C6UnsafeCasts.cpp
-  Checker/C7Immutability.cpp
+  Checker/C7Promises.cpp
   Checker/C8Lifetimes.cpp
   Checker/C8UsesAfterFree.cpp
   Checker/Checker.cpp
   Checker/Findings.cpp
   Checker/ReadOnlyUses.cpp
+  Conflicts.cpp
   ConstAnalysis.cpp
   Distinctness.cpp
   DroppedConst.cpp
+  Exclusivity.cpp
   ExecutionOrder.cpp
   Explain.cpp
   FlowAnalysis.cpp
   FlowGraph.cpp
   FlowGraphBuilder.cpp
   FlowGraphSummaries.cpp
+  Footprint.cpp
   FunctionValues.cpp
   Guards.cpp
   Immutability.cpp

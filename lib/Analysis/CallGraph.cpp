@@ -52,6 +52,9 @@ CallGraph::CallGraph(Operation *root, AccessModel &model,
     resolve(site);
   for (Operation *op : possibleSymbolUsers)
     addSymbolUses(op);
+  for (Function &function : functions)
+    function.hasUnknownCallers |=
+        function.op.isPublic() && !isLaunchedHere(function);
   if (hasFunctionValues)
     resolveFunctionValues();
   matchUnknownCalls();
@@ -113,8 +116,7 @@ Function &CallGraph::addFunction(FunctionOpInterface op) {
                                 linkage);
   function.mayRunUnseenBody = !function.isDefined || !isFinal;
   // The C wrapper of a function is exported, even if the function is private.
-  function.hasUnknownCallers = op.isPublic() || function.hasOpaqueUses ||
-                               !isLocal ||
+  function.hasUnknownCallers = function.hasOpaqueUses || !isLocal ||
                                op->getDiscardableAttr("llvm.emit_c_interface");
   return function;
 }
@@ -160,6 +162,16 @@ void CallGraph::resolve(CallSite &site) {
   }
 }
 
+/// A kernel has to be public for a launch to name it. Its module is embedded in
+/// the host's code, so others can launch it only if an op hands that module
+/// out.
+bool CallGraph::isLaunchedHere(const Function &function) const {
+  return !opaquelyUsedSymbols.contains(function.op->getParentOp()) &&
+         llvm::any_of(function.callSites, [&](const CallSite *site) {
+           return model.hasRole(site->op, role::Launch);
+         });
+}
+
 void CallGraph::addLibraryCall(Operation *op) {
   auto name = op->getAttrOfType<StringAttr>(kLibraryCallAttrName);
   if (Function *callee =
@@ -182,7 +194,7 @@ void CallGraph::addSymbolUses(Operation *op) {
       if (function && !isa<func::ConstantOp>(op))
         function->hasUnknownCallers = function->hasOpaqueUses = true;
       else if (symbol && !isa<memref::GetGlobalOp, GetGlobalOp>(op))
-        opaquelyUsedGlobals.insert(symbol);
+        opaquelyUsedSymbols.insert(symbol);
     }
     return WalkResult::skip();
   });
@@ -237,7 +249,7 @@ Operation *CallGraph::getGlobal(Operation *op) const {
 bool CallGraph::isExposedGlobal(Operation *global) const {
   auto op = cast<memref::GlobalOp>(global);
   return !op.isPrivate() || op.isExternal() || !root->isAncestor(global) ||
-         opaquelyUsedGlobals.contains(global);
+         opaquelyUsedSymbols.contains(global);
 }
 
 /// Returns the functions in post-order of a depth-first search.

@@ -43,7 +43,7 @@ struct Function {
   /// its linkage lets the linker replace it.
   bool mayRunUnseenBody = false;
   /// It is public, has a C wrapper or a visible linkage, or its address goes
-  /// out of sight.
+  /// out of sight. A kernel that the program launches counts as private.
   bool hasUnknownCallers = false;
   /// An op other than a call or `func.constant` names it, or one outside the
   /// root may.
@@ -162,6 +162,7 @@ private:
   void collect(Operation *op, Function *caller);
   Function &addFunction(FunctionOpInterface op);
   void resolve(CallSite &site);
+  bool isLaunchedHere(const Function &function) const;
   void addSymbolUses(Operation *op);
   void addLibraryCall(Operation *op);
   void matchUnknownCalls();
@@ -185,7 +186,7 @@ private:
   DenseMap<Type, SmallVector<const CallSite *>> unknownCalls;
   DenseMap<Type, SmallVector<const Function *>> candidates;
   SmallVector<Operation *> possibleSymbolUsers;
-  DenseSet<Operation *> opaquelyUsedGlobals;
+  DenseSet<Operation *> opaquelyUsedSymbols;
   llvm::MapVector<Value, FunctionValue> functionValues;
   bool hasFunctionValues = false;
 };

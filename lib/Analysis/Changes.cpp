@@ -6,15 +6,20 @@
 
 #include "Analysis/Changes.h"
 
+#include "IR/References.h"
+
 using namespace mlir;
 using namespace mlir::constmemref;
 
 Changes::Changes(FlowAnalysis &flow, Origins &origins,
-                 const ExecutionOrder &order)
+                 const ExecutionOrder &order, Kind kind)
     : callGraph(flow.getCallGraph()), origins(origins), order(order),
       summaries(callGraph.getFunctions().size() + 1) {
-  addOwnChanges(flow);
-  addHiddenChanges();
+  if (kind == Reads)
+    addOwnReads(flow);
+  else
+    addOwnChanges(flow);
+  addHiddenChanges(kind);
 }
 
 /// Returns the summary of the function that `change` is in.
@@ -68,6 +73,31 @@ void Changes::addOwnChanges(FlowAnalysis &flow) {
   });
 }
 
+/// The flow graph has no reads, so this asks each op. A call counts as a read
+/// of every reference that it passes, and of those inside them.
+void Changes::addOwnReads(FlowAnalysis &flow) {
+  const FlowGraph &graph = flow.getGraph();
+  callGraph.getRoot()->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    bool isCall = callGraph.lookupCall(op);
+    bool hasEffects = op->getNumRegions() || !isMemoryEffectFree(op);
+    for (OpOperand &operand : op->getOpOperands()) {
+      NodeId node = graph.lookup(operand.get());
+      if (node == kNone && !isBuffer(operand.get().getType()) &&
+          (isCall || !hasEffects))
+        continue;
+      if (!isCall && !flow.getModel().get(operand).reads)
+        continue;
+      add({op, origins.of(node), operand.getOperandNumber(), use::Read,
+           /*isHidden=*/false});
+      while (isCall && node != kNone && graph.getNode(node++).hasContents)
+        add({op, origins.of(node), kNone, use::Read, /*isHidden=*/false});
+    }
+    if (AccessModel::mayMakeHiddenRead(op))
+      add({op, origins.getReachableByUnseenCode(), kNone, use::Read,
+           /*isHidden=*/true});
+  });
+}
+
 bool Changes::mayRunUnseenCode(const CallSite &site) const {
   return site.mayCallUnknown ||
          llvm::any_of(site.callees, [&](const Function *callee) {
@@ -83,7 +113,7 @@ Origins::Set Changes::getHidden(const CallSite &site) const {
   return hidden;
 }
 
-void Changes::addHiddenChanges() {
+void Changes::addHiddenChanges(Kind kind) {
   for (const Function &function : callGraph.getFunctions()) {
     if (!function.mayRunUnseenBody ||
         (!function.isDefined && isRunnerUtilsReader(function.op.getName())))
@@ -108,7 +138,8 @@ void Changes::addHiddenChanges() {
     // Memory of unknown origin may also be freed there. A global never is.
     Origins::Set hidden = getHidden(site);
     bool mayFree = origins.getKinds(hidden) & origin::Untraced;
-    add({site.op, hidden, kNone, mayFree ? use::UnknownCall : use::Write,
+    UseKinds change = mayFree ? use::UnknownCall : use::Write;
+    add({site.op, hidden, kNone, kind == Reads ? use::Read : change,
          /*isHidden=*/true});
   }
 }

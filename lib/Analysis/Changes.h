@@ -19,6 +19,9 @@
 // The second is a *hidden* change. Code that we cannot see, and an atomic that
 // lets another thread in, have all exposed memory as their hidden change.
 //
+// A second instance lists the reads in the same form. Only `Exclusivity` and
+// `Footprint` need those.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef CONSTMEMREF_LIB_ANALYSIS_CHANGES_H
@@ -33,14 +36,17 @@ struct Change {
   Origins::Set memory;
   /// The operand that refers to the memory, or `kNone`.
   uint32_t operand;
-  /// Some flags of `use::Change`.
+  /// Some flags of `use::Change`, or else `use::Read`.
   UseKinds kinds;
   bool isHidden;
 };
 
 class Changes {
 public:
-  Changes(FlowAnalysis &flow, Origins &origins, const ExecutionOrder &order);
+  enum Kind : uint8_t { WritesAndFrees, Reads };
+
+  Changes(FlowAnalysis &flow, Origins &origins, const ExecutionOrder &order,
+          Kind kind = WritesAndFrees);
 
   /// Returns the changes in `function`, or for null those outside any.
   ArrayRef<Change> getIn(const Function *function) const {
@@ -62,6 +68,9 @@ public:
   /// Returns whether a call may run code that we cannot see, or synchronize
   /// with another thread.
   bool mayRunUnseenCode(const CallSite &site) const;
+  bool mayRunUnseenCode(const Function &callee) const {
+    return getSummary(&callee).mayRunUnseenCode;
+  }
 
 private:
   struct Summary {
@@ -78,7 +87,8 @@ private:
   }
   Summary &add(const Change &change);
   void addOwnChanges(FlowAnalysis &flow);
-  void addHiddenChanges();
+  void addOwnReads(FlowAnalysis &flow);
+  void addHiddenChanges(Kind kind);
 
   const CallGraph &callGraph;
   Origins &origins;

@@ -74,7 +74,7 @@ bool ConstAnalysis::State::isImmutable(const Origin &origin) {
   if (!(origin.kind & origin::AnyArgument) || !origin.value)
     return false;
   return !flow.mayMeet(origin.value, use::Change) &&
-         program.getImmutability().isExclusive(origin.value);
+         program.getImmutability().hasNoOtherWriter(origin.value);
 }
 
 bool ConstAnalysis::State::isImmutable(Origins::Set set) {

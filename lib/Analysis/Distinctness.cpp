@@ -15,30 +15,35 @@ using namespace mlir::constmemref;
 /// The most pairs in one proof. A longer one fails.
 constexpr size_t kMaxPairs = 512;
 
-/// A worklist of pairs, each of which must be distinct. The two values of a
-/// pair are always defined at one point, and stand for what they hold there.
+/// A worklist of pairs, each of which must be distinct. Both values of a
+/// pair are available at some point of the program, and are compared there.
 class Distinctness::Proof {
 public:
-  Proof(Distinctness &owner, Origins::IsExclusive isExclusive)
+  Proof(Distinctness &owner, Origins::GetSharing getSharing)
       : owner(owner), graph(owner.graph), origins(owner.origins),
-        isExclusive(isExclusive) {}
+        getSharing(getSharing) {}
 
   bool prove(Value read, Value changed, bool mayShareAllocation);
 
 private:
+  /// The sides of a pair.
+  static constexpr unsigned kRead = 0, kChanged = 1;
+
   struct Pair {
     std::array<Value, 2> values;
-    /// The values of the first pair show nothing outside these.
+    /// The first pair lies within these two views, so disjoint ranges suffice.
     bool mayShareAllocation;
     /// If the pair is in a callee, the pair of results that led there.
     const Pair *results;
   };
 
   void add(Pair pair);
+  Sharing assume(Value parameter);
+  bool wasProved(const Pair &pair);
   bool step(const Pair &pair);
   bool mayOverlap(const Pair &pair, Origins::Set read, Origins::Set changed);
   bool isDefinedBefore(Value value, Value later) const;
-  bool stepOne(const Pair &pair, unsigned side);
+  bool stepLaterValue(const Pair &pair, unsigned side);
   bool stepMerges(const Pair &pair);
   bool stepResults(const Pair &pair, const CallSite &site);
   bool stepParameters(const Pair &pair);
@@ -46,7 +51,8 @@ private:
   Distinctness &owner;
   const FlowGraph &graph;
   const Origins &origins;
-  Origins::IsExclusive isExclusive;
+  Origins::GetSharing getSharing;
+  Assumptions assumptions;
   std::deque<Pair> pairs;
   DenseSet<std::tuple<Value, Value, unsigned, const Pair *>> seen;
 };
@@ -60,11 +66,25 @@ void Distinctness::Proof::add(Pair pair) {
     pairs.push_back(pair);
 }
 
-/// What is known of the parameters is of the function where the proof started.
+Sharing Distinctness::Proof::assume(Value parameter) {
+  return assumptions[parameter] = getSharing(parameter);
+}
+
+bool Distinctness::Proof::wasProved(const Pair &pair) {
+  auto it = owner.proved.find(
+      {pair.values[kRead], pair.values[kChanged], pair.mayShareAllocation});
+  return !pair.results && it != owner.proved.end() &&
+         llvm::all_of(owner.assumptions[it->second], [&](auto assumed) {
+           return assume(assumed.first) >= assumed.second;
+         });
+}
+
+/// `getSharing` describes only the function where the proof started, so it is
+/// not asked inside a callee.
 bool Distinctness::Proof::mayOverlap(const Pair &pair, Origins::Set read,
                                      Origins::Set changed) {
   return origins.mayBeChanged(read, changed, [&](Value parameter) {
-    return !pair.results && isExclusive(parameter);
+    return pair.results ? Sharing::Unknown : assume(parameter);
   });
 }
 
@@ -77,7 +97,7 @@ bool Distinctness::Proof::isDefinedBefore(Value value, Value later) const {
 }
 
 /// Replaces the later value of a pair by each of its inputs.
-bool Distinctness::Proof::stepOne(const Pair &pair, unsigned side) {
+bool Distinctness::Proof::stepLaterValue(const Pair &pair, unsigned side) {
   Value value = pair.values[side], other = pair.values[1 - side];
   NodeId node = graph.lookup(value);
   // What is allocated after the other value was defined cannot be that value.
@@ -85,6 +105,8 @@ bool Distinctness::Proof::stepOne(const Pair &pair, unsigned side) {
   if (own & ~origin::Fresh)
     return false;
   Operation *op = value.getDefiningOp();
+  // A call may also return memory that is neither new nor an argument, such as
+  // a global. No edge of the caller stands for that.
   if (op && owner.callGraph.lookupCall(op))
     for (const Origin *origin : origins.members(origins.of(node)))
       if (!(origin->kind & origin::Fresh) &&
@@ -119,7 +141,7 @@ bool Distinctness::Proof::stepMerges(const Pair &pair) {
   llvm::MapVector<Operation *, std::array<SmallVector<Value, 1>, 2>> inputs;
   bool isKnown = true;
   size_t count = 0;
-  for (unsigned side : {0, 1}) {
+  for (unsigned side : {kRead, kChanged}) {
     NodeId node = graph.lookup(pair.values[side]);
     isKnown &= !graph.getOwnOrigin(node);
     graph.forEachIn(node, [&](const Edge &edge, uint32_t) {
@@ -175,8 +197,8 @@ bool Distinctness::Proof::stepParameters(const Pair &pair) {
   return true;
 }
 
-/// Returns false if the pair may overlap. Else it is distinct if those are that
-/// this adds.
+/// Returns false if the pair may overlap. Otherwise it is distinct, provided
+/// that every pair is which this adds.
 bool Distinctness::Proof::step(const Pair &pair) {
   auto [read, changed] = pair.values;
   if (read == changed || graph.lookup(read) == kNone ||
@@ -201,7 +223,7 @@ bool Distinctness::Proof::step(const Pair &pair) {
   // Where ops have no order, each is said to be before the other.
   bool isReadFirst = isDefinedBefore(read, changed);
   if (isReadFirst != isDefinedBefore(changed, read))
-    return stepOne(pair, isReadFirst);
+    return stepLaterValue(pair, isReadFirst ? kChanged : kRead);
   if (isReadFirst)
     return false;
 
@@ -221,13 +243,18 @@ bool Distinctness::Proof::prove(Value read, Value changed,
                                 bool mayShareAllocation) {
   add({{read, changed}, mayShareAllocation, nullptr});
   for (size_t next = 0; next < pairs.size(); ++next)
-    if (next == kMaxPairs || !step(pairs[next]))
+    if (next == kMaxPairs || !(wasProved(pairs[next]) || step(pairs[next])))
       return false;
+  for (const Pair &pair : pairs)
+    if (!pair.results)
+      owner.proved[{pair.values[kRead], pair.values[kChanged],
+                    pair.mayShareAllocation}] = owner.assumptions.size();
+  owner.assumptions.push_back(std::move(assumptions));
   return true;
 }
 
 bool Distinctness::areDistinct(Value read, Value changed,
                                bool mayShareAllocation,
-                               Origins::IsExclusive isExclusive) {
-  return Proof(*this, isExclusive).prove(read, changed, mayShareAllocation);
+                               Origins::GetSharing getSharing) {
+  return Proof(*this, getSharing).prove(read, changed, mayShareAllocation);
 }

@@ -36,15 +36,21 @@ public:
   /// surely none of `read`. With `mayShareAllocation`, disjoint parts of one
   /// allocation count too.
   bool areDistinct(Value read, Value changed, bool mayShareAllocation,
-                   Origins::IsExclusive isExclusive);
+                   Origins::GetSharing getSharing);
 
 private:
   class Proof;
+  /// What a proof has taken for granted of the parameters.
+  using Assumptions = llvm::SmallMapVector<Value, Sharing, 2>;
 
   const CallGraph &callGraph;
   const FlowGraph &graph;
   const Origins &origins;
   const ExecutionOrder &order;
+  /// The pairs of earlier proofs, so that a chain of calls is walked only once.
+  /// Each has `mayShareAllocation`, and an index into `assumptions`.
+  DenseMap<std::tuple<Value, Value, unsigned>, unsigned> proved;
+  std::vector<Assumptions> assumptions;
 };
 
 } // namespace mlir::constmemref

@@ -199,3 +199,22 @@ void constmemref::explainUse(Notes &notes, FlowAnalysis &flow,
       {sink.op->getLoc(), quoteName(sink.op) + " " +
                               describeUse(sink, flow.getCallGraph(), "it")});
 }
+
+std::string constmemref::describeConflict(const Conflict &conflict,
+                                          const CallSite &site) {
+  StringRef verb = conflict.isRead ? "read" : "change";
+  if (conflict.kind == Conflict::Concurrent)
+    return llvm::formatv("code that is still running may {0} it", verb);
+  if (conflict.kind == Conflict::Callee && conflict.isCertain)
+    return llvm::formatv("the callee {0}s that global", verb);
+  if (conflict.kind == Conflict::Callee)
+    return llvm::formatv(
+        "the callee may {0} it through a global or an escaped reference", verb);
+  if (conflict.operand == kNone)
+    return llvm::formatv("the callee may {0} it through a stored reference",
+                         verb);
+  return llvm::formatv(
+      "it {0} argument #{1}, which the callee may {2}",
+      conflict.isCertain ? "overlaps" : "may overlap",
+      conflict.operand - site.arguments.front().getOperandNumber(), verb);
+}

@@ -7,7 +7,7 @@
 #ifndef CONSTMEMREF_LIB_ANALYSIS_EXPLAIN_H
 #define CONSTMEMREF_LIB_ANALYSIS_EXPLAIN_H
 
-#include "Analysis/FlowAnalysis.h"
+#include "Analysis/Conflicts.h"
 #include "ConstMemRef/IR/Finding.h"
 
 namespace mlir::constmemref {
@@ -47,6 +47,9 @@ const Edge *findLastStore(const FlowGraph &graph, const Reachability &search,
 /// with that op and calls the reference `object`.
 std::string describeUse(const Sink &sink, const CallGraph &callGraph,
                         StringRef object);
+
+/// Returns `conflict`, at `site`, as a sentence that calls the argument "it".
+std::string describeConflict(const Conflict &conflict, const CallSite &site);
 
 /// Returns the entry of `const.effects` under which `op` only reads.
 std::string suggestEffects(Operation *op);

@@ -7,6 +7,7 @@
 #include "Analysis/FlowAnalysis.h"
 
 #include "IR/ConstAttributes.h"
+#include "IR/Views.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
@@ -74,6 +75,20 @@ bool FlowAnalysis::mayMeet(NodeId node, UseKinds kinds, Copies copies) {
   return llvm::any_of(kGroups, [&](UseKinds group) {
     return (kinds & group) && findUses(kinds & group, copies).reaches(node);
   });
+}
+
+bool FlowAnalysis::mayBeWidened(Value value) {
+  if (!widened) {
+    std::vector<Reachability::Seed> seeds;
+    for (const Edge &edge : graph.getEdges())
+      if (edge.staysInFunction() && edge.kind != Edge::Variant &&
+          mayReinterpret(edge.op))
+        seeds.push_back({edge.from, edge.from});
+    widened.emplace(graph, Reachability::Backward, seeds, [](const Edge &edge) {
+      return edge.isLocalOrIntoCallee();
+    });
+  }
+  return widened->reaches(graph.lookup(value));
 }
 
 const Reachability &FlowAnalysis::findReadOnly(ReadOnlyKind kind,

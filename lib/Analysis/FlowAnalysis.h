@@ -68,6 +68,10 @@ public:
     return mayMeet(graph.lookup(value), kinds);
   }
 
+  /// Returns whether a view may be made of `value` that shows other bytes than
+  /// it does, in its function or in a callee.
+  bool mayBeWidened(Value value);
+
   /// Returns the sink that `uses`, a result of `findUses` or
   /// `findForbiddenUses`, found for `node`.
   const Sink &getSink(const Reachability &uses, NodeId node) const {
@@ -92,6 +96,7 @@ private:
   FlowGraph graph;
   std::map<std::pair<UseKinds, Copies>, Reachability> uses;
   std::map<UseKinds, Reachability> forbiddenUses;
+  std::optional<Reachability> widened;
   /// By kind and by `Copies`.
   std::optional<Reachability> readOnly[std::size(kReadOnlyKinds)][2];
 };

@@ -63,35 +63,39 @@ OriginKinds Origin::getKindForCaller() const {
   return exposure == Exposure::Retained ? origin::Unknown : origin::External;
 }
 
+/// Returns whether `own` is a parameter whose sharing is at least `needed`, and
+/// `other` is no name that the function itself may have given to it.
+static bool isKeptFrom(const Origin &own, const Origin &other, Sharing needed,
+                       Origins::GetSharing getSharing) {
+  if (!(own.kind & origin::AnyArgument) || !own.value)
+    return false;
+  bool mayBeOwnName = other.kind & origin::Untraced
+                          ? own.isExposed()
+                          : (other.kind & origin::AnyArgument) &&
+                                own.mayHaveSameIdentity(other);
+  return !mayBeOwnName && getSharing(own.value) >= needed;
+}
+
 static bool mayBeChangedThrough(const Origin &read, const Origin &changed,
-                                Origins::IsExclusive isExclusive) {
+                                Origins::GetSharing getSharing) {
   // A write to memory that never changes breaks C3, and is reported as that.
   if (((read.kind | changed.kind) & origin::NeverChanges) ||
-      !read.mayAlias(changed))
+      !read.mayAlias(changed) || !read.isChanged)
     return false;
-  if (read.kind == origin::Global)
-    return read.isChanged;
-  if (!(read.kind & origin::AnyArgument) || !read.value)
-    return true;
-  // An exclusive parameter has no other name, unless the function gives it one.
-  bool mayBeOwnName = changed.kind & origin::Untraced
-                          ? read.isExposed()
-                          : (changed.kind & origin::AnyArgument) &&
-                                read.mayHaveSameIdentity(changed);
-  return mayBeOwnName || !isExclusive(read.value);
+  return !isKeptFrom(read, changed, Sharing::NoOtherWriter, getSharing) &&
+         !isKeptFrom(changed, read, Sharing::Exclusive, getSharing);
 }
 
 bool Origins::mayBeChanged(const Origin &read, Set changed,
-                           IsExclusive isExclusive) const {
+                           GetSharing getSharing) const {
   return llvm::any_of(members(changed), [&](const Origin *other) {
-    return mayBeChangedThrough(read, *other, isExclusive);
+    return mayBeChangedThrough(read, *other, getSharing);
   });
 }
 
-bool Origins::mayBeChanged(Set read, Set changed,
-                           IsExclusive isExclusive) const {
+bool Origins::mayBeChanged(Set read, Set changed, GetSharing getSharing) const {
   return llvm::any_of(members(read), [&](const Origin *origin) {
-    return mayBeChanged(*origin, changed, isExclusive);
+    return mayBeChanged(*origin, changed, getSharing);
   });
 }
 
@@ -182,7 +186,7 @@ static Reachability findHiddenFromCaller(FlowAnalysis &flow,
   std::vector<Reachability::Seed> seeds;
   for (const Sink &sink : graph.getSinks())
     if (Value value = graph.getNode(sink.node).value;
-        (sink.kind & use::Exit) && !findMemRef(value.getType()))
+        (sink.kind & use::Exit) && value && !findMemRef(value.getType()))
       seeds.push_back({sink.node, sink.node});
   auto inFunction = [](const Edge &edge) { return edge.staysInFunction(); };
 

@@ -36,6 +36,16 @@ enum class Exposure : uint8_t {
   Retained,
 };
 
+/// What other names may do with the memory of a parameter during the call, from
+/// the most to the least.
+enum class Sharing : uint8_t {
+  Unknown,
+  /// They may read it.
+  NoOtherWriter,
+  /// They may read it only if nobody writes it. This is `const.exclusive`.
+  Exclusive,
+};
+
 struct Origin {
   /// One flag of `origin`.
   OriginKinds kind;
@@ -73,9 +83,8 @@ public:
   using Set = uint32_t;
   static constexpr Set kEmpty = 0;
 
-  /// Says of a parameter whether its memory, during the call, is changed by no
-  /// other name than the parameter itself.
-  using IsExclusive = function_ref<bool(Value)>;
+  /// Says what is known of a parameter.
+  using GetSharing = function_ref<Sharing(Value)>;
 
   Origins(FlowAnalysis &flow, const ExecutionOrder &order,
           Copies copies = Copies::MayAlias);
@@ -106,8 +115,8 @@ public:
 
   /// Returns whether a change of memory in `changed` may be one of `read`.
   bool mayBeChanged(const Origin &read, Set changed,
-                    IsExclusive isExclusive) const;
-  bool mayBeChanged(Set read, Set changed, IsExclusive isExclusive) const;
+                    GetSharing getSharing) const;
+  bool mayBeChanged(Set read, Set changed, GetSharing getSharing) const;
 
 private:
   Set addSet(ArrayRef<uint32_t> members);

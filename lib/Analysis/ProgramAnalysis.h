@@ -14,6 +14,7 @@
 //   Origins          Where may it come from, and who else can name that memory?
 //   Changes          Which memory may each op change?
 //   Immutability     Who else may write this argument during the call?
+//   Exclusivity      And who else may read it, if the callee writes it?
 //   Validity         Is this memory valid, and aligned?
 //
 // docs/architecture.md follows one program through them. `ConstAnalysis` is the
@@ -24,6 +25,7 @@
 #ifndef CONSTMEMREF_LIB_ANALYSIS_PROGRAMANALYSIS_H
 #define CONSTMEMREF_LIB_ANALYSIS_PROGRAMANALYSIS_H
 
+#include "Analysis/Exclusivity.h"
 #include "Analysis/Validity.h"
 
 namespace mlir::constmemref {
@@ -59,6 +61,12 @@ public:
     return *immutability;
   }
 
+  Exclusivity &getExclusivity() {
+    if (!exclusivity)
+      exclusivity.emplace(flow, getOrigins(), getChanges(), getOrder());
+    return *exclusivity;
+  }
+
   const Validity &getValidity(Evidence evidence) {
     std::optional<Validity> &validity =
         evidence == Evidence::Proof ? provedValidity : promisedValidity;
@@ -72,7 +80,7 @@ public:
   /// `const.immutable` says of a read-only parameter.
   bool isProvedImmutable(const Function &function, unsigned index) {
     return function.isDefined && function.areAllCallsKnown() &&
-           getImmutability().isExclusive(function.op.getArgument(index)) &&
+           getImmutability().hasNoOtherWriter(function.op.getArgument(index)) &&
            getValidity(Evidence::Proof).holdsAtEveryCall(function, index);
   }
 
@@ -82,6 +90,7 @@ private:
   std::optional<Origins> origins;
   std::optional<Changes> changes;
   std::optional<Immutability> immutability;
+  std::optional<Exclusivity> exclusivity;
   std::optional<Validity> provedValidity, promisedValidity;
 };
 

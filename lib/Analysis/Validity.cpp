@@ -67,9 +67,7 @@ bool Validity::mayBeFreedBefore(NodeId node, Operation *op) const {
   if (own == frees.end())
     return false;
   const Frees &candidates = own->second;
-  auto isExclusive = [&](Value value) {
-    return immutability.isExclusive(value);
-  };
+  auto getSharing = [&](Value value) { return immutability.getSharing(value); };
 
   // Each run of an allocation gives new memory. So if the reference is a view
   // of one, a free from before that run does not count.
@@ -80,7 +78,7 @@ bool Validity::mayBeFreedBefore(NodeId node, Operation *op) const {
     Value held =
         origin->op && base.getDefiningOp() == origin->op ? base : Value();
     auto mayHit = [&](Origins::Set memory) {
-      return origins.mayBeChanged(*origin, memory, isExclusive);
+      return origins.mayBeChanged(*origin, memory, getSharing);
     };
     auto anyComesFirst = [&](ArrayRef<Change> list) {
       return list.size() > kMaxFrees ||
@@ -241,14 +239,17 @@ Validity::Validity(FlowAnalysis &flow, const Origins &origins,
   });
 }
 
+bool Validity::holdsAt(const CallSite &site, unsigned index) const {
+  if (index >= site.arguments.size())
+    return false;
+  NodeId node = graph.lookup(site.arguments[index].get());
+  return node != kNone && !doubtful->reaches(node) &&
+         !mayBeFreedBefore(node, site.op);
+}
+
 bool Validity::holdsAtEveryCall(const Function &function,
                                 unsigned index) const {
   return llvm::all_of(
-      callGraph.findPossibleCalls(function), [&](const CallSite *site) {
-        if (index >= site->arguments.size())
-          return false;
-        NodeId node = graph.lookup(site->arguments[index].get());
-        return node != kNone && !doubtful->reaches(node) &&
-               !mayBeFreedBefore(node, site->op);
-      });
+      callGraph.findPossibleCalls(function),
+      [&](const CallSite *site) { return holdsAt(*site, index); });
 }

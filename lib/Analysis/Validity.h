@@ -43,6 +43,7 @@ public:
   /// Returns whether every call in the program passes valid memory as argument
   /// `index` of `function`.
   bool holdsAtEveryCall(const Function &function, unsigned index) const;
+  bool holdsAt(const CallSite &site, unsigned index) const;
 
   /// Returns whether the program shows that `value` may have less alignment
   /// than its elements need. The evidence makes no difference to this.

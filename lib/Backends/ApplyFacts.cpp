@@ -38,9 +38,11 @@ static bool isCWrapper(LLVM::LLVMFuncOp function) {
 namespace {
 struct ApplyFactsPass
     : constmemref::impl::ConstApplyFactsPassBase<ApplyFactsPass> {
+  using Base::Base;
+
   void runOnOperation() override {
     SymbolTableCollection symbols;
-    EmitCFacts emitC;
+    EmitCFacts emitC(emitCRestrict);
     getOperation()->walk([&](FunctionOpInterface function) {
       if (Attribute record = function->getDiscardableAttr(kFactsAttrName))
         if (consume(function, record, symbols, emitC))

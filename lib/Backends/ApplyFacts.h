@@ -38,13 +38,17 @@ LogicalResult applySPIRVFacts(spirv::FuncOp function,
 /// signatures of its caller and callee are known, hence the two steps.
 class EmitCFacts {
 public:
+  /// With `restricts`, unaliased arrays also become `__restrict` pointers.
+  explicit EmitCFacts(bool restricts) : restricts(restricts) {}
+
   LogicalResult apply(emitc::FuncOp function, const FunctionFacts &facts);
 
   /// Adapts the bodies and the calls in `root` to the new signatures.
   void finish(Operation *root, SymbolTableCollection &symbols);
 
 private:
-  /// The parameters that became const, each with its former type.
+  bool restricts;
+  /// The parameters that were qualified, each with its former type.
   SmallVector<std::pair<BlockArgument, Type>> parameters;
   DenseSet<Operation *> functions;
 };

@@ -6,6 +6,9 @@ constmemref_library(ConstMemRefBackends
   EmitC/EmitCFacts.cpp
   Guard/Guard.cpp
   Guard/GuardRuntime.cpp
+  LLVM/AliasScopes.cpp
+  LLVM/AllocaScopes.cpp
+  LLVM/BarePointers.cpp
   LLVM/LLVMFacts.cpp
   LLVM/PrepareLLVM.cpp
   SPIRV/ConvertSPIRV.cpp
@@ -41,9 +44,11 @@ constmemref_library(ConstMemRefBackends
   MLIRLinalgDialect
   MLIRMathToSPIRV
   MLIRMathTransforms
+  MLIRMemRefToLLVM
   MLIRMemRefToSPIRV
   MLIRMemRefTransforms
   MLIRMemRefUtils
+  MLIROpenMPDialect
   MLIRParser
   MLIRPass
   MLIRSCFDialect

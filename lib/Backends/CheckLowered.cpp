@@ -26,7 +26,10 @@ using namespace mlir::constmemref;
 static Operation *findLeftover(Operation *root, StringRef dialect) {
   Operation *leftover = nullptr;
   root->walk<WalkOrder::PreOrder>([&](Operation *op) {
-    if (isa<ModuleOp>(op) || op->getName().getDialectNamespace() == dialect)
+    // OpenMP is lowered by the translation to LLVM IR.
+    StringRef own = op->getName().getDialectNamespace();
+    if (isa<ModuleOp>(op) || own == dialect ||
+        (own == "omp" && dialect == "llvm"))
       return WalkResult::advance();
     bool isCast = isa<UnrealizedConversionCastOp>(op);
     if (!leftover || !isCast)

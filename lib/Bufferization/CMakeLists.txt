@@ -10,6 +10,7 @@ constmemref_library(ConstMemRefBufferization
   Deallocation/Manageable.cpp
   Deallocation/OwnedBuffer.cpp
   ElideClones.cpp
+  ElideCopies.cpp
   ImmutableArguments.cpp
   LowerTensors.cpp
   OneShot/BoundaryCopies.cpp

@@ -121,8 +121,8 @@ void CallSummaries::findExclusiveParameters() {
       for (BlockArgument parameter : function.op.getArguments())
         if ((isa<ConstMemRefType>(parameter.getType()) ||
              isDeclaredImmutable(function.op, parameter.getArgNumber())) &&
-            analysis.getImmutability().isExclusive(parameter))
-          exclusive.insert(parameter);
+            analysis.getImmutability().hasNoOtherWriter(parameter))
+          withoutOtherWriter.insert(parameter);
 }
 
 SetVector<Value> constmemref::findComputedFrom(SetVector<Value> values) {

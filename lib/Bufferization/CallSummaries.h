@@ -77,8 +77,8 @@ public:
 
   /// Returns whether every call keeps the memory of `parameter`, which is
   /// read-only, apart from all that may change while it runs.
-  bool isExclusive(Value parameter) const {
-    return exclusive.contains(parameter);
+  bool hasNoOtherWriter(Value parameter) const {
+    return withoutOtherWriter.contains(parameter);
   }
 
   /// Returns whether `op` is a call, and all unseen code that it runs gets one
@@ -99,7 +99,7 @@ private:
   const ExecutionOrder &order;
   const Changes &changes;
   std::vector<CallSummary> summaries;
-  DenseSet<Value> exclusive;
+  DenseSet<Value> withoutOtherWriter;
 };
 
 } // namespace mlir::constmemref

@@ -260,12 +260,14 @@ void Elider::rewrite() {
   }
 }
 
-void constmemref::elideClones(
-    Operation *root, function_ref<void(Operation *, Obstacle)> onKept) {
+void constmemref::elideClones(Operation *root,
+                              function_ref<void(Operation *, Obstacle)> onKept,
+                              function_ref<bool(Operation *)> isCandidate) {
   llvm::MapVector<Operation *, SmallVector<CloneOp>> clones;
   root->walk([&](CloneOp clone) {
-    clones[clone->getParentWithTrait<OpTrait::IsIsolatedFromAbove>()].push_back(
-        clone);
+    if (!isCandidate || isCandidate(clone))
+      clones[clone->getParentWithTrait<OpTrait::IsIsolatedFromAbove>()]
+          .push_back(clone);
   });
   if (clones.empty())
     return;

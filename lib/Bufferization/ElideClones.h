@@ -12,9 +12,11 @@
 namespace mlir::constmemref {
 
 /// Removes the clones in `root` that nobody can tell from their sources.
-/// Reports each that stays to `onKept`, if there is one.
+/// Reports each that stays to `onKept`, if there is one. With `isCandidate`, it
+/// looks only at the clones that this accepts.
 void elideClones(Operation *root,
-                 function_ref<void(Operation *, Obstacle)> onKept = {});
+                 function_ref<void(Operation *, Obstacle)> onKept = {},
+                 function_ref<bool(Operation *)> isCandidate = {});
 
 } // namespace mlir::constmemref
 

@@ -7,19 +7,26 @@
 #include "Bufferization/ImmutableArguments.h"
 
 #include "Analysis/ProgramAnalysis.h"
+#include "ConstMemRef/IR/ConstDialect.h"
 #include "IR/ConstAttributes.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
 
-static bool holds(ProgramAnalysis &analysis, Argument argument,
-                  Evidence evidence) {
-  const Function &function = *analysis.getCallGraph().lookup(argument.function);
-  return analysis.getCallGraph().findPossibleCalls(function).empty() ||
-         (analysis.getImmutability().holdsAtEveryCall(function,
-                                                      argument.index) &&
-          analysis.getValidity(evidence).holdsAtEveryCall(function,
-                                                          argument.index));
+/// Returns the promise of `argument` that the program speaks against, if any.
+static StringRef findBroken(ProgramAnalysis &analysis, Argument argument,
+                            Evidence evidence) {
+  auto [op, index] = argument;
+  const Function &function = *analysis.getCallGraph().lookup(op);
+  if (isPromisedExclusive(op, index) &&
+      !analysis.getExclusivity().holdsAtEveryCall(function, index))
+    return ConstDialect::kExclusiveAttrName;
+  if (isPromisedImmutable(op, index) &&
+      !analysis.getCallGraph().findPossibleCalls(function).empty() &&
+      !(analysis.getImmutability().holdsAtEveryCall(function, index) &&
+        analysis.getValidity(evidence).holdsAtEveryCall(function, index)))
+    return ConstDialect::kImmutableAttrName;
+  return {};
 }
 
 static SmallVector<Argument>
@@ -35,28 +42,36 @@ findArguments(Operation *module,
 }
 
 SmallVector<Argument> constmemref::findKeptPromises(Operation *module) {
-  SmallVector<Argument> arguments = findArguments(module, isPromisedImmutable);
+  SmallVector<Argument> arguments = findArguments(module, hasPromise);
   if (arguments.empty())
     return {};
   ProgramAnalysis analysis(module);
   return llvm::filter_to_vector(arguments, [&](Argument argument) {
-    return holds(analysis, argument, Evidence::Promise);
+    return findBroken(analysis, argument, Evidence::Promise).empty();
   });
 }
 
-void constmemref::dropUnprovenImmutable(Operation *module,
-                                        SmallVector<Argument> arguments,
-                                        Evidence evidence) {
-  // A call may hold only because its caller's own argument is immutable.
-  for (size_t before = 0; !arguments.empty() && arguments.size() != before;) {
-    before = arguments.size();
+using Claims = SmallVector<std::pair<Argument, StringRef>>;
+
+/// The analysis reads these attributes, so they go once it has answered.
+static void drop(const Claims &claims) {
+  for (auto [argument, name] : claims)
+    dropClaim(argument.function, argument.index, name);
+}
+
+void constmemref::dropBrokenPromises(Operation *module,
+                                     ArrayRef<Argument> arguments,
+                                     Evidence evidence) {
+  // A call may hold only thanks to a promise on its caller's own argument.
+  for (bool hasDropped = !arguments.empty(); hasDropped;) {
     ProgramAnalysis analysis(module);
-    auto *broken = llvm::partition(arguments, [&](Argument argument) {
-      return holds(analysis, argument, evidence);
-    });
-    for (auto [function, index] : llvm::make_range(broken, arguments.end()))
-      dropImmutable(function, index);
-    arguments.erase(broken, arguments.end());
+    Claims broken;
+    for (Argument argument : arguments)
+      if (StringRef name = findBroken(analysis, argument, evidence);
+          !name.empty())
+        broken.emplace_back(argument, name);
+    drop(broken);
+    hasDropped = !broken.empty();
   }
 }
 
@@ -66,10 +81,16 @@ void constmemref::dropStaleInferences(Operation *module) {
     return;
   // No proof rests on an inferred attribute, so one round is enough.
   ProgramAnalysis analysis(module);
-  llvm::erase_if(arguments, [&](Argument argument) {
-    return analysis.isProvedImmutable(
-        *analysis.getCallGraph().lookup(argument.function), argument.index);
-  });
-  for (auto [function, index] : arguments)
-    dropImmutable(function, index);
+  Claims stale;
+  for (Argument argument : arguments) {
+    auto [op, index] = argument;
+    if (isDeclaredImmutable(op, index) &&
+        !analysis.isProvedImmutable(*analysis.getCallGraph().lookup(op), index))
+      stale.emplace_back(argument, ConstDialect::kImmutableAttrName);
+    if (isDeclaredExclusive(op, index) &&
+        (op.isExternal() ||
+         !analysis.getExclusivity().isExclusive(op.getArgument(index))))
+      stale.emplace_back(argument, ConstDialect::kExclusiveAttrName);
+  }
+  drop(stale);
 }

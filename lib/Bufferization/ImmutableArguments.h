@@ -4,8 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Bufferization first marks every tensor argument that is only read, and
-// deallocation adds frees. Both then take back the marks that a call refutes:
+// Bufferization first marks every tensor argument as immutable or exclusive,
+// and deallocation adds frees. Both then take back the marks that a call
+// refutes:
 //
 //   func.func private @f(%in {const.immutable}, %out)
 //   func.call @f(%buffer, %buffer)                  %in loses the attribute
@@ -24,15 +25,15 @@ struct Argument {
   unsigned index;
 };
 
-/// Returns the promises of `const.immutable` that no call speaks against.
+/// Returns the arguments with promises that nothing speaks against.
 SmallVector<Argument> findKeptPromises(Operation *module);
 
-/// Removes `const.immutable` from those of `arguments` for which a call has a
-/// conflict, or passes memory whose validity lacks `evidence`.
-void dropUnprovenImmutable(Operation *module, SmallVector<Argument> arguments,
-                           Evidence evidence);
+/// Removes those promises of `arguments` for which a call has a conflict, or
+/// passes as immutable memory whose validity lacks `evidence`.
+void dropBrokenPromises(Operation *module, ArrayRef<Argument> arguments,
+                        Evidence evidence);
 
-/// Removes each inferred `const.immutable` that is no longer proved.
+/// Removes each inferred attribute that is no longer proved.
 void dropStaleInferences(Operation *module);
 
 } // namespace mlir::constmemref

@@ -185,6 +185,34 @@ static bool redirectLoads(CastOp cast, RewriterBase &rewriter) {
   return !loads.empty();
 }
 
+OpFoldResult LoadOp::fold(FoldAdaptor adaptor) {
+  Operation *get = skipViews(getSource(), isCast).getDefiningOp();
+  FlatSymbolRefAttr name = getGlobalName(get);
+  auto global =
+      name ? SymbolTable::lookupNearestSymbolFrom<memref::GlobalOp>(get, name)
+           : nullptr;
+  auto elements = dyn_cast_if_present<DenseElementsAttr>(
+      global ? global.getConstantInitValue() : nullptr);
+  // The values of a global with another layout are in the order of its memory.
+  if (!elements || !getType().isIntOrIndexOrFloat() ||
+      elements.getElementType() != getType() ||
+      !global.getType().getLayout().isIdentity())
+    return {};
+  if (elements.isSplat())
+    return elements.getSplatValue<Attribute>();
+
+  SmallVector<uint64_t> indices;
+  for (Attribute index : adaptor.getIndices()) {
+    auto constant = dyn_cast_if_present<IntegerAttr>(index);
+    if (!constant)
+      return {};
+    indices.push_back(constant.getInt());
+  }
+  if (!ElementsAttr::isValidIndex(elements.getType(), indices))
+    return {};
+  return elements.getValues<Attribute>()[indices];
+}
+
 LogicalResult LoadOp::canonicalize(LoadOp op, PatternRewriter &rewriter) {
   auto view = op.getSource().getDefiningOp<FromTensorOp>();
   if (!view)

@@ -8,6 +8,7 @@
 
 #include "ConstMemRef/IR/ConstDialect.h"
 #include "IR/Effects.h"
+#include "mlir/Interfaces/CallInterfaces.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
@@ -27,14 +28,22 @@ bool constmemref::isInferred(FunctionOpInterface function, unsigned index) {
   return !!function.getArgAttr(index, ConstDialect::kInferredAttrName);
 }
 
-void constmemref::dropImmutable(NamedAttrList &attrs) {
-  attrs.erase(ConstDialect::kImmutableAttrName);
-  attrs.erase(ConstDialect::kInferredAttrName);
+bool constmemref::isDeclaredExclusive(FunctionOpInterface function,
+                                      unsigned index) {
+  return !!function.getArgAttr(index, ConstDialect::kExclusiveAttrName);
 }
 
-void constmemref::dropImmutable(FunctionOpInterface function, unsigned index) {
+void constmemref::dropClaim(NamedAttrList &attrs, StringRef name) {
+  attrs.erase(name);
+  if (!attrs.get(ConstDialect::kImmutableAttrName) &&
+      !attrs.get(ConstDialect::kExclusiveAttrName))
+    attrs.erase(ConstDialect::kInferredAttrName);
+}
+
+void constmemref::dropClaim(FunctionOpInterface function, unsigned index,
+                            StringRef name) {
   NamedAttrList attrs(function.getArgAttrDict(index));
-  dropImmutable(attrs);
+  dropClaim(attrs, name);
   function.setArgAttrs(index, attrs);
 }
 
@@ -82,6 +91,7 @@ constmemref::verifyEffects(Attribute effects,
 static bool isArgumentAttribute(StringRef name) {
   return name == ConstDialect::kReadonlyAttrName ||
          name == ConstDialect::kImmutableAttrName ||
+         name == ConstDialect::kExclusiveAttrName ||
          name == ConstDialect::kInferredAttrName;
 }
 
@@ -92,6 +102,8 @@ static LogicalResult emitMisplaced(Operation *op, StringRef name) {
     return error << "belongs on a function argument";
   if (name == ConstDialect::kAllowAttrName)
     return error << "belongs on an op, a function or a module";
+  if (name == ConstDialect::kDisjointAttrName)
+    return error << "belongs on a call";
   if (name == ConstDialect::kEffectsAttrName)
     return error << "belongs on a module";
   return error << "is not an attribute of the const dialect";
@@ -104,6 +116,11 @@ LogicalResult ConstDialect::verifyOperationAttribute(Operation *op,
     auto reason = dyn_cast<StringAttr>(attr.getValue());
     if (!reason || reason.getValue().trim().empty())
       return emitOpError() << "'const.allow' must be a string that says why";
+    return success();
+  }
+  if (attr.getName() == kDisjointAttrName && isa<CallOpInterface>(op)) {
+    if (!isa<UnitAttr>(attr.getValue()))
+      return emitOpError() << "'const.disjoint' takes no value";
     return success();
   }
   if (attr.getName() == kEffectsAttrName &&
@@ -148,8 +165,11 @@ LogicalResult ConstDialect::verifyRegionArgAttribute(Operation *op, unsigned,
   Type type = function.getArgumentTypes()[index];
   if (!isa<BaseMemRefType, ConstMemRefType, TensorType>(type))
     return emitArgError() << "needs a memref or tensor, but got " << type;
-  if (name == kInferredAttrName && !isDeclaredImmutable(function, index))
-    return emitArgError() << "needs 'const.immutable'";
+  if (name == kInferredAttrName && !isDeclaredImmutable(function, index) &&
+      !isDeclaredExclusive(function, index))
+    return emitArgError() << "needs 'const.immutable' or 'const.exclusive'";
+  if (name == kInferredAttrName || name == kExclusiveAttrName)
+    return success();
   if (!isDeclaredReadOnly(function, index))
     return emitArgError() << "needs a const type or 'const.readonly'";
   if (StringRef claim = findWriteClaim(function, index); !claim.empty())

@@ -32,9 +32,22 @@ inline bool isPromisedImmutable(FunctionOpInterface function, unsigned index) {
   return isDeclaredImmutable(function, index) && !isInferred(function, index);
 }
 
-/// Removes `const.immutable` from `attrs`, with the mark that it was inferred.
-void dropImmutable(NamedAttrList &attrs);
-void dropImmutable(FunctionOpInterface function, unsigned index);
+/// The same for `const.exclusive`.
+bool isDeclaredExclusive(FunctionOpInterface function, unsigned index);
+inline bool isPromisedExclusive(FunctionOpInterface function, unsigned index) {
+  return isDeclaredExclusive(function, index) && !isInferred(function, index);
+}
+
+/// Returns whether an argument has either promise.
+inline bool hasPromise(FunctionOpInterface function, unsigned index) {
+  return isPromisedImmutable(function, index) ||
+         isPromisedExclusive(function, index);
+}
+
+/// Removes `name`, which is `const.immutable` or `const.exclusive`.
+/// `const.inferred` goes with the last of the two.
+void dropClaim(NamedAttrList &attrs, StringRef name);
+void dropClaim(FunctionOpInterface function, unsigned index, StringRef name);
 
 /// Returns whether `bufferization.access` on an argument lets the function
 /// write it, or nothing if the argument has no such attribute.

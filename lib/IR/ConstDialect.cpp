@@ -7,6 +7,7 @@
 #include "ConstMemRef/IR/ConstOps.h"
 
 #include "mlir/Conversion/ConvertToLLVM/ToLLVMInterface.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/BufferDeallocationOpInterface.h"
 #include "mlir/Dialect/Bufferization/IR/BufferizableOpInterface.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -81,4 +82,10 @@ Type constmemref::dropConst(Type type) {
 Type constmemref::addConst(Type type) {
   auto memref = dyn_cast<BaseMemRefType>(type);
   return memref ? ConstMemRefType::get(memref) : type;
+}
+
+Operation *ConstDialect::materializeConstant(OpBuilder &builder,
+                                             Attribute value, Type type,
+                                             Location loc) {
+  return arith::ConstantOp::materialize(builder, value, type, loc);
 }

@@ -104,3 +104,14 @@ bool AccessModel::mayMakeHiddenChange(Operation *op) {
   return !getEntry(op).describesAccess() ||
          llvm::any_of(op->getOperandTypes(), isHandle);
 }
+
+bool AccessModel::mayMakeHiddenRead(Operation *op) {
+  auto declares = dyn_cast<MemoryEffectOpInterface>(op);
+  if (!declares || llvm::any_of(op->getOperandTypes(), isBuffer))
+    return false;
+  SmallVector<MemoryEffects::EffectInstance> effects;
+  declares.getEffectsOnResource(SideEffects::DefaultResource::get(), effects);
+  return llvm::any_of(effects, [](const auto &instance) {
+    return isa<MemoryEffects::Read>(instance.getEffect());
+  });
+}

@@ -2,6 +2,7 @@ constmemref_library(ConstMemRefPipelines
   LLVMLowering.cpp
   Registration.cpp
   ToLLVM.cpp
+  ToNVVM.cpp
   ToSPIRV.cpp
 
   LINK
@@ -16,6 +17,7 @@ constmemref_library(ConstMemRefPipelines
   MLIRComplexToStandard
   MLIRControlFlowToLLVM
   MLIRFuncToLLVM
+  MLIRGPUPipelines
   MLIRGPUTransforms
   MLIRIndexToLLVM
   MLIRLinalgTransforms
@@ -25,6 +27,7 @@ constmemref_library(ConstMemRefPipelines
   MLIRMathTransforms
   MLIRMemRefToLLVM
   MLIRMemRefTransforms
+  MLIROpenMPToLLVM
   MLIRReconcileUnrealizedCasts
   MLIRSCFToControlFlow
   MLIRSPIRVTransforms

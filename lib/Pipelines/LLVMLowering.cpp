@@ -19,6 +19,7 @@
 #include "mlir/Conversion/MathToLLVM/MathToLLVM.h"
 #include "mlir/Conversion/MathToLibm/MathToLibm.h"
 #include "mlir/Conversion/MemRefToLLVM/MemRefToLLVM.h"
+#include "mlir/Conversion/OpenMPToLLVM/ConvertOpenMPToLLVM.h"
 #include "mlir/Conversion/ReconcileUnrealizedCasts/ReconcileUnrealizedCasts.h"
 #include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
 #include "mlir/Conversion/UBToLLVM/UBToLLVM.h"
@@ -44,6 +45,7 @@ static void addLoweringToBranches(OpPassManager &pm) {
   pm.addPass(createConvertVectorToSCFPass());
   pm.addPass(memref::createExpandStridedMetadataPass());
   pm.addPass(createLowerAffinePass());
+  pm.addPass(createConstExpandAllocaScopesPass());
   pm.addPass(createSCFToControlFlowPass());
 }
 
@@ -66,7 +68,7 @@ void constmemref::addLLVMLowering(OpPassManager &pm,
   pm.addPass(createConstErasePass({/*keepFacts=*/options.facts}));
   addLoweringToBranches(pm);
   addMathLowering(pm);
-  pm.addPass(createConstPrepareLLVMPass());
+  pm.addPass(createConstPrepareLLVMPass({options.barePointers}));
   pm.addPass(createConvertVectorToLLVMPass());
   pm.addPass(createConvertComplexToLLVMPass());
   // `memref.generic_atomic_rmw` is lowered only after its body.
@@ -78,6 +80,7 @@ void constmemref::addLLVMLowering(OpPassManager &pm,
   pm.addPass(createConvertControlFlowToLLVMPass());
   pm.addPass(createConvertIndexToLLVMPass());
   pm.addPass(createUBToLLVMConversionPass());
+  pm.addPass(createConvertOpenMPToLLVMPass());
   pm.addPass(createReconcileUnrealizedCastsPass());
   pm.addPass(createConstCheckLoweredPass());
   if (options.facts)

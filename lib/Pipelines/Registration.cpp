@@ -10,6 +10,7 @@
 #include "Bufferization/OneShot/Models.h"
 #include "ConstMemRef/Pipelines/Pipelines.h"
 #include "ConstMemRef/Transforms/Passes.h"
+#include "Pipelines/ToNVVM.h"
 
 using namespace mlir;
 
@@ -22,5 +23,6 @@ void constmemref::registerConstDialect(DialectRegistry &registry) {
 void constmemref::registerConstPasses() {
   registerConstMemRefPasses();
   registerConstToLLVMPipeline();
+  registerConstToNVVMPipeline();
   registerConstToSPIRVPipeline();
 }

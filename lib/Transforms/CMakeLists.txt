@@ -1,11 +1,13 @@
 constmemref_library(ConstMemRefTransforms
   BufferCopies.cpp
   Erase.cpp
+  Extents.cpp
   Facts.cpp
   Infer.cpp
+  InferRemarks.cpp
   LegalizeCasts.cpp
   LegalizeClones.cpp
-  LegalizeExceptions.cpp
+  LegalizeExemptions.cpp
   LegalizeMinimize.cpp
   LegalizeSignatures.cpp
   LoadEffects.cpp
@@ -14,6 +16,7 @@ constmemref_library(ConstMemRefTransforms
   PrintAnalysis.cpp
   Registration.cpp
   RuntimeVerification.cpp
+  Specialize.cpp
   StockDeallocation.cpp
   TextNesting.cpp
   TypeErasure.cpp
@@ -37,4 +40,5 @@ constmemref_library(ConstMemRefTransforms
   MLIRParser
   MLIRPass
   MLIRRuntimeVerifiableOpInterface
+  MLIRSCFDialect
 )

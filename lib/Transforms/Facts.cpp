@@ -6,6 +6,7 @@
 
 #include "Transforms/Facts.h"
 
+#include "Analysis/Explain.h"
 #include "Analysis/ProgramAnalysis.h"
 #include "ConstMemRef/IR/ConstDialect.h"
 #include "IR/ConstAttributes.h"
@@ -15,8 +16,8 @@ using namespace mlir;
 using namespace mlir::constmemref;
 
 /// In the order of `Fact`.
-static constexpr std::array<StringRef, 4> kFactNames = {
-    "none", "readonly", "unchanged", "immutable"};
+static constexpr std::array<StringRef, 6> kFactNames = {
+    "none", "readonly", "unchanged", "immutable", "exclusive", "overlapped"};
 
 DictionaryAttr FunctionFacts::toAttribute() const {
   Builder builder(signature.getContext());
@@ -70,23 +71,31 @@ static bool isLaunchedReadOnly(ProgramAnalysis &analysis,
   });
 }
 
-/// An attribute is not believed where the program speaks against it, since that
-/// finding may have been waived, or be only a warning.
-static Fact findFact(ProgramAnalysis &analysis, const Function &function,
-                     unsigned index) {
-  if (!isa<BaseMemRefType>(dropConst(function.op.getArgumentTypes()[index])) ||
-      !(isDeclaredReadOnly(function.op, index) ||
-        isLaunchedReadOnly(analysis, function, index)) ||
-      !analysis.getFlow().isProvenReadOnly(function.op, index))
-    return Fact::None;
+static bool mayBeLaunchedOverlapping(ProgramAnalysis &analysis,
+                                     const Function &kernel, unsigned index) {
+  return llvm::any_of(kernel.callSites, [&](const CallSite *site) {
+    if (!analysis.getModel().hasRole(site->op, role::Launch) ||
+        index >= site->arguments.size())
+      return false;
+    std::optional<Conflict> conflict =
+        analysis.getImmutability().findConflict(*site, kernel, index);
+    return conflict && conflict->kind == Conflict::OtherArgument;
+  });
+}
+
+/// Returns the fact of an argument that is proved read-only, short of what
+/// `const.exclusive` adds.
+static Fact findReadOnlyFact(ProgramAnalysis &analysis,
+                             const Function &function, unsigned index) {
   if (isInferred(function.op, index) &&
+      isDeclaredImmutable(function.op, index) &&
       analysis.isProvedImmutable(function, index))
     return Fact::Immutable;
   // Inference leaves `const.immutable` off where it cannot prove the memory
   // valid. That it is unchanged may be provable all the same.
   if (!isPromisedImmutable(function.op, index))
     return function.isDefined && function.areAllCallsKnown() &&
-                   analysis.getImmutability().isExclusive(
+                   analysis.getImmutability().hasNoOtherWriter(
                        function.op.getArgument(index))
                ? Fact::Unchanged
                : Fact::ReadOnly;
@@ -96,6 +105,87 @@ static Fact findFact(ProgramAnalysis &analysis, const Function &function,
                  .holdsAtEveryCall(function, index)
              ? Fact::Immutable
              : Fact::Unchanged;
+}
+
+static bool isBelievedExclusive(ProgramAnalysis &analysis,
+                                const Function &function, unsigned index) {
+  if (isPromisedExclusive(function.op, index))
+    return analysis.getExclusivity().holdsAtEveryCall(function, index);
+  return isDeclaredExclusive(function.op, index) && function.isDefined &&
+         analysis.getExclusivity().isExclusive(function.op.getArgument(index));
+}
+
+//===----------------------------------------------------------------------===//
+// The user's own attributes for LLVM
+//===----------------------------------------------------------------------===//
+
+// The stock lowering drops these from a descriptor. They are passed on unless
+// the program surely breaks them.
+
+static bool refuse(const Function &function, unsigned index, StringRef name,
+                   Operation *op, const Twine &reason) {
+  InFlightDiagnostic warning = emitWarning(function.op.getLoc());
+  warning << "'" << name << "' on argument #" << index << " of "
+          << symbolName(function) << " is not true";
+  warning.attachNote(op->getLoc()) << reason;
+  return false;
+}
+
+static bool hasLLVMReadOnly(FlowAnalysis &flow, const Function &function,
+                            unsigned index) {
+  constexpr StringLiteral kName = "llvm.readonly";
+  if (!function.op.getArgAttr(index, kName))
+    return false;
+  if (!function.isDefined)
+    return true;
+  const Reachability &writes = flow.findUses(use::Write);
+  NodeId node = flow.getGraph().lookup(function.op.getArgument(index));
+  return !writes.reaches(node) ||
+         refuse(function, index, kName, flow.getSink(writes, node).op,
+                "it is written here");
+}
+
+static bool hasLLVMNoAlias(ProgramAnalysis &analysis, const Function &function,
+                           unsigned index) {
+  constexpr StringLiteral kName = "llvm.noalias";
+  if (!function.op.getArgAttr(index, kName))
+    return false;
+  for (const CallSite *site : function.callSites)
+    if (index < site->arguments.size())
+      if (auto conflict = analysis.getExclusivity().findConflict(
+              *site, function, index, Exclusivity::Trust::Always);
+          conflict && conflict->isCertain)
+        return refuse(function, index, kName, site->op,
+                      describeConflict(*conflict, *site));
+  return true;
+}
+
+//===----------------------------------------------------------------------===//
+// The record
+//===----------------------------------------------------------------------===//
+
+/// An attribute is not believed where the program speaks against it, since that
+/// finding may have been waived, or be only a warning.
+static Fact findFact(ProgramAnalysis &analysis, const Function &function,
+                     unsigned index) {
+  if (!isa<BaseMemRefType>(dropConst(function.op.getArgumentTypes()[index])))
+    return Fact::None;
+  Fact fact = Fact::None;
+  if ((isDeclaredReadOnly(function.op, index) ||
+       isLaunchedReadOnly(analysis, function, index)) &&
+      analysis.getFlow().isProvenReadOnly(function.op, index))
+    fact = findReadOnlyFact(analysis, function, index);
+  else if (hasLLVMReadOnly(analysis.getFlow(), function, index))
+    fact = Fact::ReadOnly;
+  if (isNoAlias(fact))
+    return fact;
+  if (isBelievedExclusive(analysis, function, index) ||
+      hasLLVMNoAlias(analysis, function, index))
+    return fact == Fact::None ? Fact::Exclusive : Fact::Unchanged;
+  if (fact == Fact::ReadOnly &&
+      mayBeLaunchedOverlapping(analysis, function, index))
+    return Fact::Overlapped;
+  return fact;
 }
 
 void constmemref::recordFacts(ProgramAnalysis &analysis) {

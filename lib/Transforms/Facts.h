@@ -36,7 +36,22 @@ enum class Fact : uint8_t {
   /// Also, the memory is valid: allocated, as large as the type says, and
   /// aligned for its elements.
   Immutable,
+  /// The function may write it, and reaches it in no other way.
+  Exclusive,
+  /// It is read-only, but a launch may also pass it as a buffer that is
+  /// written.
+  Overlapped,
 };
+
+inline bool isReadOnly(Fact fact) {
+  return fact != Fact::None && fact != Fact::Exclusive;
+}
+
+/// Returns whether `fact` implies LLVM's `noalias`.
+inline bool isNoAlias(Fact fact) {
+  return fact == Fact::Unchanged || fact == Fact::Immutable ||
+         fact == Fact::Exclusive;
+}
 
 struct FunctionFacts {
   /// The function's type when the facts were recorded.

@@ -9,19 +9,20 @@
 //   func.func private @sum(%m: memref<4xf32>)
 //     =>
 //   func.func private @sum(%m: memref<4xf32>
-//       {const.immutable, const.inferred, const.readonly})
+//       {const.exclusive, const.immutable, const.inferred, const.readonly})
 //
 // An argument is read-only if no use of it may change the memory, or hand it
 // back as mutable. It is also immutable if all calls are in sight, none has a
-// conflict, and each passes memory that is proved valid. What an earlier run
-// has inferred, and is no longer proved, is dropped.
+// conflict, and each passes memory that is proved valid. Exclusivity.h says
+// when it is exclusive. What an earlier run has inferred, and is no longer
+// proved, is dropped.
 //
 //===----------------------------------------------------------------------===//
 
-#include "Analysis/Explain.h"
 #include "Analysis/ProgramAnalysis.h"
 #include "ConstMemRef/Transforms/Passes.h"
 #include "IR/ConstAttributes.h"
+#include "Transforms/InferRemarks.h"
 
 namespace mlir::constmemref {
 #define GEN_PASS_DEF_CONSTINFERPASS
@@ -30,21 +31,6 @@ namespace mlir::constmemref {
 
 using namespace mlir;
 using namespace mlir::constmemref;
-
-static void explainMutable(FlowAnalysis &flow, const Function &function,
-                           BlockArgument argument, const Reachability &uses) {
-  NodeId node = flow.getGraph().lookup(argument);
-  const Sink &sink = flow.getSink(uses, node);
-  InFlightDiagnostic remark = emitRemark(sink.op->getLoc());
-  remark << "argument #" << argument.getArgNumber() << " of "
-         << symbolName(function) << " stays mutable: " << quoteName(sink.op)
-         << " " << describeUse(sink, flow.getCallGraph(), "it");
-  remark.attachNote(argument.getLoc()) << "the argument is declared here";
-  SmallVector<Finding::Note> notes;
-  explainPath(notes, flow.getGraph(), uses, node, sink.op);
-  for (const Finding::Note &note : notes)
-    remark.attachNote(note.location) << note.message;
-}
 
 namespace {
 struct InferPass : constmemref::impl::ConstInferPassBase<InferPass> {
@@ -58,6 +44,7 @@ void InferPass::runOnOperation() {
   MLIRContext *context = &getContext();
   auto readonly = StringAttr::get(context, ConstDialect::kReadonlyAttrName);
   auto immutable = StringAttr::get(context, ConstDialect::kImmutableAttrName);
+  auto exclusive = StringAttr::get(context, ConstDialect::kExclusiveAttrName);
   auto inferred = StringAttr::get(context, ConstDialect::kInferredAttrName);
   auto unit = UnitAttr::get(context);
 
@@ -80,19 +67,24 @@ void InferPass::runOnOperation() {
         continue;
       unsigned index = argument.getArgNumber();
       bool isDeclared = isDeclaredReadOnly(function.op, index);
-      const Reachability *uses = flow.findReasonToBeMutable(argument);
-      if (uses && explain && !isDeclared)
-        explainMutable(flow, function, argument, *uses);
+      bool isReadOnly = !flow.findReasonToBeMutable(argument);
+      if (explain)
+        explainInference(analysis, function, index);
 
       NamedAttrList list(dictionary);
-      if (!uses && !isDeclared)
+      if (isReadOnly && !isDeclared)
         list.set(readonly, unit);
-      if (!isPromisedImmutable(function.op, index)) {
-        dropImmutable(list);
-        if (!uses && analysis.isProvedImmutable(function, index)) {
-          list.set(immutable, unit);
-          list.set(inferred, unit);
-        }
+      // One mark covers both attributes, so none is inferred beside a promise.
+      auto infer = [&](StringAttr claim, bool isProved) {
+        if (!isProved)
+          return dropClaim(list, claim);
+        list.set(claim, unit);
+        list.set(inferred, unit);
+      };
+      if (!hasPromise(function.op, index)) {
+        infer(immutable,
+              isReadOnly && analysis.isProvedImmutable(function, index));
+        infer(exclusive, analysis.getExclusivity().isExclusive(argument));
       }
       DictionaryAttr updated = list.getDictionary(context);
       changed |= std::exchange(dictionary, updated) != updated;

@@ -17,15 +17,15 @@ Value materializeConst(OpBuilder &builder, Type type, Value value,
                        Location loc);
 
 /// What must not become const, since the program would then be rejected.
-struct LegalizeExceptions {
+struct LegalizeExemptions {
   /// Each is a function and the index of a parameter.
   DenseSet<std::pair<Operation *, unsigned>> parameters;
   /// Each is a `bufferization.to_buffer`.
   DenseSet<Operation *> ops;
 };
 
-/// With `copiesOnWrite`, what a clone would mend is no exception.
-LegalizeExceptions findLegalizeExceptions(Operation *root, bool copiesOnWrite);
+/// With `copiesOnWrite`, what a clone would mend is not exempt.
+LegalizeExemptions findLegalizeExemptions(Operation *root, bool copiesOnWrite);
 
 /// Gives `const.readonly` arguments a const type, with one borrow in the body
 /// and a cast at each call, wherever all uses of the function can be adapted.

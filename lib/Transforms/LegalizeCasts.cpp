@@ -84,11 +84,11 @@ static void legalize(bufferization::ToTensorOp op) {
 /// all. Casts are folded only afterwards: if a borrow turns into a clone, a
 /// cast of it must show the clone.
 static LogicalResult legalizeCasts(Operation *root, OnWrite onWrite) {
-  LegalizeExceptions exceptions =
-      findLegalizeExceptions(root, onWrite == OnWrite::Copy);
+  LegalizeExemptions exemptions =
+      findLegalizeExemptions(root, onWrite == OnWrite::Copy);
   bool matched = true;
   root->walk([&](Operation *op) {
-    if (exceptions.ops.contains(op))
+    if (exemptions.ops.contains(op))
       return;
     if (auto cast = dyn_cast<UnrealizedConversionCastOp>(op))
       matched &= succeeded(legalize(cast));
@@ -100,7 +100,7 @@ static LogicalResult legalizeCasts(Operation *root, OnWrite onWrite) {
   if (!matched)
     return failure();
   retypeSignatures(root, [&](const Function &function, unsigned index) {
-    return !exceptions.parameters.contains({function.op, index});
+    return !exemptions.parameters.contains({function.op, index});
   });
 
   std::optional<ProgramAnalysis> analysis(std::in_place, root);

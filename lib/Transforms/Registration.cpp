@@ -24,6 +24,7 @@ void constmemref::registerConstCorePasses() {
   registerConstLegalizeCastsPass();
   registerConstLoadEffectsPass();
   registerConstPrintAnalysisPass();
+  registerConstSpecializePass();
   registerConstVerifyPass();
   registerConstWithoutTypesPass();
 }

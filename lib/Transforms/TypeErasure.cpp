@@ -86,6 +86,7 @@ static T eraseThroughText(T element) {
 static bool isConstAttribute(NamedAttribute attr) {
   return llvm::is_contained(
       {ConstDialect::kReadonlyAttrName, ConstDialect::kImmutableAttrName,
+       ConstDialect::kExclusiveAttrName, ConstDialect::kDisjointAttrName,
        ConstDialect::kInferredAttrName, ConstDialect::kAllowAttrName,
        ConstDialect::kEffectsAttrName, kMarkerAttrName},
       attr.getName().getValue());

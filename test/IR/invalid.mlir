@@ -208,7 +208,7 @@ func.func private @f(memref<4xf32> {const.immutable})
 
 // -----
 
-// expected-error @+1 {{'const.inferred' on argument #0 needs 'const.immutable'}}
+// expected-error @+1 {{'const.inferred' on argument #0 needs 'const.immutable' or 'const.exclusive'}}
 func.func private @f(memref<4xf32> {const.readonly, const.inferred})
 
 // -----

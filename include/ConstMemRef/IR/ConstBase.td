@@ -21,9 +21,11 @@ def Const_Dialect : Dialect {
     the checker proves that the borrow is only read.
   }];
   let dependentDialects = [
+    "::mlir::arith::ArithDialect",
     "::mlir::memref::MemRefDialect",
     "::mlir::tensor::TensorDialect"
   ];
+  let hasConstantMaterializer = 1;
   let hasOperationAttrVerify = 1;
   let hasRegionArgAttrVerify = 1;
   let hasRegionResultAttrVerify = 1;
@@ -33,8 +35,13 @@ def Const_Dialect : Dialect {
     static constexpr ::llvm::StringLiteral kReadonlyAttrName = "const.readonly";
     /// Unit attribute on a read-only argument: nobody writes it during the call.
     static constexpr ::llvm::StringLiteral kImmutableAttrName = "const.immutable";
-    /// Unit attribute on an argument: a pass has proved its `const.immutable`,
-    /// which is therefore no promise, and may be dropped again.
+    /// Unit attribute on a memref argument: LLVM's `noalias`.
+    static constexpr ::llvm::StringLiteral kExclusiveAttrName = "const.exclusive";
+    /// Unit attribute on a call: a run-time check has shown that its exclusive
+    /// arguments are so.
+    static constexpr ::llvm::StringLiteral kDisjointAttrName = "const.disjoint";
+    /// Unit attribute on an argument: a pass has proved its `const.immutable` and
+    /// `const.exclusive`, which are therefore no promises, and may be dropped.
     static constexpr ::llvm::StringLiteral kInferredAttrName = "const.inferred";
     /// String attribute that waives the findings at and inside an op.
     static constexpr ::llvm::StringLiteral kAllowAttrName = "const.allow";

@@ -159,7 +159,8 @@ def Const_LoadOp : Const_Op<"load", [
   let summary = "reads one element";
   let description = [{
     A read, not a pure op: another reference may write the same memory. It
-    erases to `memref.load`.
+    erases to `memref.load`. A load from a constant global folds, if its indices
+    are constant or all elements are equal.
 
     ```mlir
     func.func @load(%c: !const.memref<4xf32>, %i: index) -> f32 {
@@ -175,6 +176,7 @@ def Const_LoadOp : Const_Op<"load", [
     $source `[` $indices `]` attr-dict `:` qualified(type($source))
   }];
   let hasCanonicalizeMethod = 1;
+  let hasFolder = 1;
   let hasVerifier = 1;
 }
 

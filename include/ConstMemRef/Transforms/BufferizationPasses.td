@@ -25,6 +25,20 @@ def ConstElideClonesPass : Pass<"const-elide-clones"> {
   ];
 }
 
+def ConstElideCopiesPass : Pass<"const-elide-copies"> {
+  let summary = "Remove an allocation and a copy that nobody can tell from the source";
+  let description = [{
+    Treats a `memref.alloc` whose first use is as the target of a `memref.copy`
+    in its block as a `const.clone`, and removes the two where
+    `--const-elide-clones` would remove that. A copy into another layout or
+    memory space stays, and so does one whose alignment may be needed.
+  }];
+  let dependentDialects = [
+    "::mlir::constmemref::ConstDialect",
+    "::mlir::memref::MemRefDialect"
+  ];
+}
+
 def ConstBufferizePass : Pass<"const-bufferize", "::mlir::ModuleOp"> {
   let summary = "One-Shot Bufferize, with what const adds";
   let description = [{

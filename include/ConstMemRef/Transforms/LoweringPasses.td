@@ -17,10 +17,10 @@ def ConstErasePass : Pass<"const-erase"> {
     without const is left as it is. `const.from_tensor` and `const.to_tensor`
     must have been bufferized.
 
-    With `keep-facts`, a function with a read-only memref argument keeps the one
-    attribute `constmemref.facts`, for `--const-apply-facts`. It holds the
-    signature, and only what was proved of a definition or promised by a
-    declaration.
+    With `keep-facts`, a function with a read-only or exclusive memref argument
+    keeps the one attribute `constmemref.facts`, for `--const-apply-facts`. It
+    holds the signature, and only what was proved of a definition or promised by
+    a declaration.
   }];
   let options = [
     Option<"keepFacts", "keep-facts", "bool", "false",
@@ -41,6 +41,10 @@ def ConstApplyFactsPass : Pass<"const-apply-facts"> {
     signature since, its facts are dropped with a warning. A function that is
     not lowered yet keeps its record for a later run.
   }];
+  let options = [
+    Option<"emitCRestrict", "emitc-restrict", "bool", "false",
+           "Make EmitC's unaliased array parameters __restrict pointers">
+  ];
 }
 
 def ConstGuardPass : Pass<"const-guard", "::mlir::ModuleOp"> {
@@ -81,6 +85,21 @@ def ConstPrepareLLVMPass : Pass<"const-prepare-llvm"> {
     before it is freed, since `free` takes no other pointer. It expands scans,
     loads and stores of several rows, and the atomics that LLVM lacks. If the
     data layout narrows `index`, it converts the ops whose passes ignore that.
+    Where functions take or return bare pointers, it makes one pointer serve both
+    to access a buffer and to free it.
+  }];
+  let options = [
+    Option<"barePointers", "use-bare-ptr-memref-call-conv", "bool", "false",
+           "All functions will be lowered with bare pointers">
+  ];
+}
+
+def ConstExpandAllocaScopesPass : Pass<"const-expand-alloca-scopes"> {
+  let summary = "Inline each memref.alloca_scope";
+  let description = [{
+    A step of `--const-to-llvm`. The scope must have one block, so the loops in
+    it could not become branches. If it may allocate, the stack is saved and
+    restored around its ops.
   }];
 }
 

@@ -48,19 +48,40 @@ def ConstLoadEffectsPass : Pass<"const-load-effects", "::mlir::ModuleOp"> {
 }
 
 def ConstInferPass : Pass<"const-infer"> {
-  let summary = "Mark the arguments that are provably read-only or immutable";
+  let summary = "Mark the arguments that are provably read-only, immutable or exclusive";
   let description = [{
     Adds `const.readonly` to each memref argument of a defined function that is
     never written, freed, returned or lost. Adds `const.immutable` to a read-only
     argument of a private function if every call proves that the memory is valid
-    and unchanged. A waived write counts as a write. Signatures stay as they are,
+    and unchanged, and `const.exclusive` to any argument for which every call
+    proves that. A waived write counts as a write. Signatures stay as they are,
     and so do declarations and functions that the linker may replace.
   }];
   let options = [
     Option<"explain", "explain", "bool", "false",
-           "Emit a remark with the reason for each argument that stays mutable">
+           "Emit a remark with the reason for each attribute that is left off">
   ];
   let dependentDialects = ["::mlir::constmemref::ConstDialect"];
+}
+
+def ConstSpecializePass : Pass<"const-specialize", "::mlir::ModuleOp"> {
+  let summary = "Give public functions a fast copy for buffers that do not overlap";
+  let description = [{
+    A function with outside callers compares the extents of its arguments, and of
+    the globals that it uses. If no written one overlaps another, it calls a copy
+    of its body whose arguments are `const.exclusive`, and else the original. A
+    function is left alone if it may reach any other memory, or would gain nothing.
+  }];
+  let options = [
+    Option<"explain", "explain", "bool", "false",
+           "Emit a remark on each function: that it was specialized, or why not">
+  ];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect",
+    "::mlir::constmemref::ConstDialect",
+    "::mlir::memref::MemRefDialect",
+    "::mlir::scf::SCFDialect"
+  ];
 }
 
 def ConstLegalizeCastsPass : Pass<"const-legalize-casts"> {

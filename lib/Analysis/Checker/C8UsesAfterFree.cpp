@@ -27,6 +27,7 @@ using namespace mlir::constmemref;
 namespace {
 struct Free {
   Operation *op;
+  Value freed;
   /// The op itself frees the allocation, and no other.
   bool isSure;
 };
@@ -42,6 +43,7 @@ public:
 
 private:
   void addFree(NodeId freed, Free free);
+  bool areDistinct(Value view, Value freed);
   void checkUses(NodeId view, NodeId base, ArrayRef<Free> frees);
 
   ProgramAnalysis &analysis;
@@ -53,6 +55,7 @@ private:
   std::vector<NodeId> bases;
   /// The nodes that a const view derives from.
   std::optional<Reachability> viewed;
+  std::optional<Distinctness> distinctness;
   llvm::MapVector<NodeId, SmallVector<Free, 1>> freesByBase;
 };
 } // namespace
@@ -68,7 +71,8 @@ void UseAfterFreeChecker::addFree(NodeId freed, Free free) {
   for (size_t next = 0; next < std::min(merged.size(), kMaxMerges); ++next) {
     NodeId base = merged[next];
     if (viewed->reaches(base) && freesByBase[base].size() < kMaxFrees)
-      freesByBase[base].push_back({free.op, free.isSure && next == 0});
+      freesByBase[base].push_back(
+          {free.op, free.freed, free.isSure && next == 0});
     Value value = graph.getNode(base).value;
     Operation *merge = value.getDefiningOp();
     if (!merge)
@@ -84,6 +88,15 @@ void UseAfterFreeChecker::addFree(NodeId freed, Free free) {
   }
 }
 
+/// Two buffers that a loop swaps have the same sources, and are never the same.
+bool UseAfterFreeChecker::areDistinct(Value view, Value freed) {
+  if (!distinctness)
+    distinctness.emplace(flow, analysis.getOrigins(), analysis.getOrder());
+  // Only a use that the function itself ties to the free is reported.
+  return distinctness->areDistinct(view, freed, /*mayShareAllocation=*/false,
+                                   [](Value) { return Sharing::Exclusive; });
+}
+
 void UseAfterFreeChecker::checkUses(NodeId view, NodeId base,
                                     ArrayRef<Free> frees) {
   for (OpOperand &use : graph.getNode(view).value.getUses()) {
@@ -91,7 +104,8 @@ void UseAfterFreeChecker::checkUses(NodeId view, NodeId base,
     const Free *found = nullptr;
     for (const Free &free : frees)
       if ((!found || (free.isSure && !found->isSure)) &&
-          analysis.getOrder().alwaysRunsBefore(free.op, user))
+          analysis.getOrder().alwaysRunsBefore(free.op, user) &&
+          !areDistinct(use.get(), free.freed))
         found = &free;
     OperandAccess access =
         found ? analysis.getModel().get(use) : OperandAccess();
@@ -117,15 +131,18 @@ void UseAfterFreeChecker::run() {
   SmallVector<std::pair<NodeId, Free>> frees;
   for (const Sink &sink : graph.getSinks())
     if ((sink.kind & use::AnyFree) && !isa<bufferization::DeallocOp>(sink.op))
-      frees.push_back({graph.lookup(sink.op->getOperand(sink.operand)),
-                       {sink.op, /*isSure=*/true}});
+      frees.push_back(
+          {graph.lookup(sink.op->getOperand(sink.operand)),
+           {sink.op, sink.op->getOperand(sink.operand), /*isSure=*/true}});
   if (frees.empty() || views.isEmpty())
     return;
   const Reachability &freedByCallee = flow.findUses(use::Free);
   for (const Edge &edge : graph.getEdges())
     if (edge.kind == Edge::Pass && freedByCallee.reaches(edge.to) &&
         !graph.getNode(edge.from).level)
-      frees.push_back({edge.from, {edge.op, /*isSure=*/false}});
+      frees.push_back(
+          {edge.from,
+           {edge.op, graph.getNode(edge.from).value, /*isSure=*/false}});
 
   auto keepsMemory = [](const Edge &edge) {
     return edge.staysInFunction() && !edge.flags;

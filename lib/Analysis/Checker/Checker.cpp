@@ -26,7 +26,7 @@ std::vector<Finding> constmemref::checkAllRules(ProgramAnalysis &analysis) {
   checkC2DroppedConst(analysis, findings);
   checkReadOnlyUses(analysis, findings);
   checkC6UnsafeCasts(analysis, findings);
-  checkC7Immutability(analysis, findings);
+  checkC7Promises(analysis, findings);
   checkC8Lifetimes(analysis, findings);
   return findings.take();
 }

@@ -48,7 +48,7 @@ void checkC3Writes(ReadOnlyUses &uses);
 void checkC4Frees(ReadOnlyUses &uses);
 void checkC5Escapes(ReadOnlyUses &uses);
 void checkC6UnsafeCasts(ProgramAnalysis &analysis, Findings &findings);
-void checkC7Immutability(ProgramAnalysis &analysis, Findings &findings);
+void checkC7Promises(ProgramAnalysis &analysis, Findings &findings);
 void checkC8Lifetimes(ProgramAnalysis &analysis, Findings &findings);
 /// The last part of `checkC8Lifetimes`.
 void checkC8UsesAfterFree(ProgramAnalysis &analysis, Findings &findings);

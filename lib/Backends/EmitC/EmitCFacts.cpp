@@ -5,7 +5,8 @@
 //===----------------------------------------------------------------------===//
 // EmitC has no qualifiers, so a const array is one of the opaque element type
 // "const float". Its ops take that for another type than `f32`, and so every
-// use of such a parameter has to be adapted.
+// use of such a parameter has to be adapted. A restricted parameter is of an
+// opaque pointer type, which can be subscripted as it is.
 //
 //===----------------------------------------------------------------------===//
 
@@ -34,12 +35,36 @@ static std::string spellElement(Type type) {
   return type.isF64() ? "double" : "";
 }
 
+/// Returns the bounds of all dimensions but the first, as C writes them.
+static std::string spellRow(emitc::ArrayType type) {
+  std::string text;
+  for (int64_t size : type.getShape().drop_front())
+    text += "[" + std::to_string(size) + "]";
+  return text;
+}
+
 static bool canLowerTo(Type recorded, Type lowered) {
   auto memref = dyn_cast<MemRefType>(recorded);
   auto array = dyn_cast<emitc::ArrayType>(lowered);
   if (memref && array)
     return memref.getShape() == array.getShape();
   return !memref && !array;
+}
+
+/// A pointer to an array has its name in the middle, where EmitC cannot put it.
+/// So the rows get a typedef.
+static Type makeRestrict(emitc::FuncOp function, unsigned index,
+                         StringRef element) {
+  auto array = cast<emitc::ArrayType>(function.getArgumentTypes()[index]);
+  std::string pointee = element.str();
+  if (array.getRank() > 1) {
+    pointee = (function.getName() + "_row" + Twine(index)).str();
+    OpBuilder builder(function);
+    emitc::VerbatimOp::create(builder, function.getLoc(),
+                              "typedef " + element.str() + " " + pointee +
+                                  spellRow(array) + ";");
+  }
+  return emitc::OpaqueType::get(array.getContext(), pointee + " *__restrict");
 }
 
 LogicalResult EmitCFacts::apply(emitc::FuncOp function,
@@ -53,11 +78,16 @@ LogicalResult EmitCFacts::apply(emitc::FuncOp function,
   for (auto [index, fact] : llvm::enumerate(facts.args)) {
     auto array = dyn_cast<emitc::ArrayType>(inputs[index]);
     std::string element = array ? spellElement(array.getElementType()) : "";
-    if (fact == Fact::None || element.empty())
+    bool isRestrict = restricts && isNoAlias(fact);
+    if (element.empty() || !(isReadOnly(fact) || isRestrict))
       continue;
-    inputs[index] = emitc::ArrayType::get(
-        array.getShape(),
-        emitc::OpaqueType::get(array.getContext(), "const " + element));
+    if (isReadOnly(fact))
+      element.insert(0, "const ");
+    inputs[index] =
+        isRestrict ? makeRestrict(function, index, element)
+                   : emitc::ArrayType::get(
+                         array.getShape(),
+                         emitc::OpaqueType::get(array.getContext(), element));
     if (function.isExternal())
       continue;
     function.getArgument(index).setType(inputs[index]);
@@ -96,9 +126,7 @@ static Value declarePlainAlias(Value array, emitc::ArrayType type,
   auto declare = [&](const std::string &declarator) {
     std::string text = spellElement(type.getElementType()) + " ";
     text += type.getRank() == 1 ? declarator : "(" + declarator + ")";
-    for (int64_t size : type.getShape().drop_front())
-      text += "[" + std::to_string(size) + "]";
-    return text;
+    return text + spellRow(type);
   };
   // The name must not hide a function or global.
   Operation *function = array.getParentBlock()->getParentOp();
@@ -166,6 +194,8 @@ void EmitCFacts::finish(Operation *root, SymbolTableCollection &symbols) {
               parameter.getType())
         continue;
       auto subscript = dyn_cast<emitc::SubscriptOp>(use->getOwner());
+      if (subscript && isa<emitc::OpaqueType>(parameter.getType()))
+        continue;
       if (subscript &&
           llvm::all_of(subscript->getUsers(), llvm::IsaPred<emitc::LoadOp>)) {
         adaptLoads(

@@ -18,6 +18,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Backends/ApplyFacts.h"
+#include "Backends/LLVM/AliasScopes.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/Utils/MemRefUtils.h"
 #include "mlir/IR/Builders.h"
@@ -238,6 +239,7 @@ LogicalResult constmemref::applyLLVMFacts(LLVM::LLVMFuncOp function,
       attrs[index].append(name, value);
   };
 
+  SmallVector<DataPointers> noAlias;
   for (auto [input, fact, start] : llvm::zip(inputs, facts.args, *starts)) {
     // An unranked memref is a pointer to a descriptor, not to the data.
     auto type = dyn_cast<MemRefType>(input);
@@ -246,12 +248,16 @@ LogicalResult constmemref::applyLLVMFacts(LLVM::LLVMFuncOp function,
     unsigned aligned = bare ? start : start + 1;
     // A caller gains only if both pointers are read-only. LLVM refuses the
     // attribute beside the other two.
-    for (unsigned index = start; index <= aligned; ++index)
+    for (unsigned index = start; isReadOnly(fact) && index <= aligned; ++index)
       if (!attrs[index].get(LLVMDialect::getReadnoneAttrName()) &&
           !attrs[index].get(LLVMDialect::getWriteOnlyAttrName()))
         add(index, LLVMDialect::getReadonlyAttrName(), builder.getUnitAttr());
-    if (fact >= Fact::Unchanged)
+    if (isNoAlias(fact)) {
       add(aligned, LLVMDialect::getNoAliasAttrName(), builder.getUnitAttr());
+      if (!function.isExternal())
+        noAlias.push_back(
+            {function.getArgument(start), function.getArgument(aligned)});
+    }
     if (fact != Fact::Immutable)
       continue;
     Type indexType = bare ? Type() : params[aligned + 1];
@@ -265,5 +271,6 @@ LogicalResult constmemref::applyLLVMFacts(LLVM::LLVMFuncOp function,
   function.setAllArgAttrs(llvm::map_to_vector(attrs, [&](NamedAttrList &list) {
     return list.getDictionary(builder.getContext());
   }));
+  addAliasScopes(function, noAlias);
   return success();
 }

@@ -14,6 +14,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Backends/LLVM/BarePointers.h"
 #include "ConstMemRef/Transforms/Passes.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
@@ -187,6 +188,8 @@ static LogicalResult convertWithIndexWidth(Operation *root) {
 namespace {
 struct PrepareLLVMPass
     : constmemref::impl::ConstPrepareLLVMPassBase<PrepareLLVMPass> {
+  using Base::Base;
+
   void getDependentDialects(DialectRegistry &registry) const override {
     registry.insert<LLVM::LLVMDialect, arith::ArithDialect, ub::UBDialect>();
   }
@@ -211,7 +214,9 @@ struct PrepareLLVMPass
         ops, std::move(patterns),
         GreedyRewriteConfig().enableFolding(false).setStrictness(
             GreedyRewriteStrictness::ExistingOps));
-    if (failed(convertWithIndexWidth(getOperation())))
+    if (failed(
+            constmemref::prepareBarePointers(getOperation(), barePointers)) ||
+        failed(convertWithIndexWidth(getOperation())))
       signalPassFailure();
   }
 };

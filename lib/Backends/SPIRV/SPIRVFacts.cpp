@@ -8,6 +8,10 @@
 //
 //   args = ["immutable"]   =>   spirv.GlobalVariable {non_writable, restrict}
 //
+// `NonWritable` says that the shader does not write the memory, through any
+// variable. So a buffer that may be passed twice does not get it, and the
+// buffers that may be the other one are marked `Aliased`.
+//
 //===----------------------------------------------------------------------===//
 
 #include "Backends/ApplyFacts.h"
@@ -49,17 +53,21 @@ LogicalResult constmemref::applySPIRVFacts(spirv::FuncOp function,
       return failure();
   }
 
+  bool mayOverlap = llvm::is_contained(facts.args, Fact::Overlapped);
   auto unit = UnitAttr::get(function.getContext());
   for (auto [index, fact] : llvm::enumerate(facts.args)) {
     spirv::GlobalVariableOp variable = findVariable(index);
     // The decorations are not valid in the other storage classes.
-    if (fact == Fact::None ||
+    if (!holdsArray(variable) ||
         (variable.storageClass() != spirv::StorageClass::StorageBuffer &&
          variable.storageClass() != spirv::StorageClass::Uniform))
       continue;
-    variable->setAttr("non_writable", unit);
-    if (fact >= Fact::Unchanged)
+    if (isReadOnly(fact) && fact != Fact::Overlapped)
+      variable->setAttr("non_writable", unit);
+    if (isNoAlias(fact))
       variable->setAttr("restrict", unit);
+    else if (mayOverlap)
+      variable->setAttr("aliased", unit);
   }
   return success();
 }

@@ -408,7 +408,7 @@ LogicalResult DeallocatePass::deallocate(ModuleOp module) {
   if (plans.empty())
     return success();
 
-  SmallVector<Argument> immutable = findKeptPromises(module);
+  SmallVector<Argument> promised = findKeptPromises(module);
   bool addressesMove = hidesMovedAddress(module);
   OpPassManager cleanUp(func::FuncOp::getOperationName());
   cleanUp.addPass(createCanonicalizerPass());
@@ -428,9 +428,9 @@ LogicalResult DeallocatePass::deallocate(ModuleOp module) {
         failed(runPipeline(cleanUp, plan.function)))
       return failure();
   }
-  // The new conditional frees can look like frees of an immutable argument. So
-  // `const.immutable` goes where it no longer checks.
-  dropUnprovenImmutable(module, immutable, Evidence::Promise);
+  // The new conditional frees can look like frees of an argument. So a promise
+  // goes where it no longer checks.
+  dropBrokenPromises(module, promised, Evidence::Promise);
   dropStaleInferences(module);
   return success();
 }

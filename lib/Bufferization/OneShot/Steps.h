@@ -79,7 +79,8 @@ public:
   LogicalResult copyReturned(const bufferization::BufferizationOptions &options,
                              OnCopy onCopy);
 
-  /// Marks those that are now only read `const.readonly` and `const.immutable`.
+  /// Marks those that are now only read `const.readonly` and `const.immutable`,
+  /// and the others `const.exclusive`, wherever that holds.
   void mark();
 
   /// Gives the marked ones a const type, where all callers can be adapted.

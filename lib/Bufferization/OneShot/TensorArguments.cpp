@@ -11,8 +11,11 @@
 //     =>
 //   func.func @f(%t: !const.memref<4xf32> {const.immutable})
 //
+// One that is overwritten becomes `const.exclusive`.
+//
 //===----------------------------------------------------------------------===//
 
+#include "Analysis/ProgramAnalysis.h"
 #include "Bufferization/OneShot/Steps.h"
 #include "ConstMemRef/IR/ConstOps.h"
 #include "IR/ConstAttributes.h"
@@ -101,6 +104,23 @@ static bool isOnlyRead(FunctionOpInterface function, unsigned index,
                        llvm::IsaPred<BaseMemRefType>);
 }
 
+/// An outside caller promises that nothing else changes a tensor's buffer. So
+/// two of those cannot overlap where one is written, but a memref argument or a
+/// global that is only read could.
+static bool touchesOnly(const DenseSet<Value> &tensors,
+                        FunctionOpInterface function,
+                        ProgramAnalysis &analysis) {
+  if (function.isExternal())
+    return false;
+  Footprint footprint = analysis.getExclusivity().findFootprint(
+      *analysis.getCallGraph().lookup(function));
+  return !footprint.obstacle &&
+         llvm::all_of(llvm::make_first_range(footprint.buffers),
+                      [&](const Origin *origin) {
+                        return tensors.contains(origin->value);
+                      });
+}
+
 void TensorArguments::mark() {
   llvm::erase_if(arguments, [](Argument argument) {
     return !isa<BaseMemRefType>(
@@ -109,32 +129,49 @@ void TensorArguments::mark() {
   if (arguments.empty())
     return;
   DenseSet<Operation *> withKnownCalls;
+  SmallVector<Argument> written;
   {
-    FlowAnalysis flow(module);
-    for (const Function &function : flow.getCallGraph().getFunctions())
+    ProgramAnalysis analysis(module);
+    for (const Function &function : analysis.getCallGraph().getFunctions())
       if (function.isDefined && function.areAllCallsKnown())
         withKnownCalls.insert(function.op);
-    llvm::erase_if(arguments, [&](Argument argument) {
-      return !isOnlyRead(argument.function, argument.index, flow);
-    });
+    auto isWritten = [&](Argument argument) {
+      return !isOnlyRead(argument.function, argument.index, analysis.getFlow());
+    };
+    DenseSet<Value> tensors;
+    for (auto [function, index] : arguments)
+      if (!function.isExternal())
+        tensors.insert(function.getArgument(index));
+    for (Argument argument : llvm::make_filter_range(arguments, isWritten))
+      if (withKnownCalls.contains(argument.function) ||
+          touchesOnly(tensors, argument.function, analysis))
+        written.push_back(argument);
+    llvm::erase_if(arguments, isWritten);
   }
 
   auto unit = UnitAttr::get(module->getContext());
   SmallVector<Argument> assumed;
-  for (auto [function, index] : arguments) {
+  auto claim = [&](Argument argument, StringRef name) {
+    auto [function, index] = argument;
+    if (function.getArgAttr(index, name))
+      return;
     // Where callers are out of sight, value semantics is their promise.
-    if (!isDeclaredImmutable(function, index)) {
-      if (withKnownCalls.contains(function))
-        function.setArgAttr(index, ConstDialect::kInferredAttrName, unit);
-      else
-        assumed.push_back({function, index});
-    }
-    function.setArgAttr(index, ConstDialect::kReadonlyAttrName, unit);
-    function.setArgAttr(index, ConstDialect::kImmutableAttrName, unit);
+    if (withKnownCalls.contains(function) && !hasPromise(function, index))
+      function.setArgAttr(index, ConstDialect::kInferredAttrName, unit);
+    else
+      assumed.push_back(argument);
+    function.setArgAttr(index, name, unit);
+  };
+  for (Argument argument : arguments) {
+    argument.function.setArgAttr(argument.index,
+                                 ConstDialect::kReadonlyAttrName, unit);
+    claim(argument, ConstDialect::kImmutableAttrName);
   }
+  for (Argument argument : written)
+    claim(argument, ConstDialect::kExclusiveAttrName);
   // A tensor does not change, but its buffer may where One-Shot knows that the
   // change is not read. So only the promises that the checker accepts are kept.
-  dropUnprovenImmutable(module, assumed, Evidence::Proof);
+  dropBrokenPromises(module, assumed, Evidence::Proof);
 }
 
 void TensorArguments::makeConst() {

@@ -226,7 +226,8 @@ std::optional<Marker> Hider::planParameter(const Function &function,
         marker.waiver = findWaiver(sink.op);
     }
   }
-  if (!marker.type && !marker.wasProvedReadOnly && !marker.waiver)
+  if (!marker.type && !marker.wasProvedReadOnly && !marker.waiver &&
+      !isDeclaredExclusive(function.op, index))
     return std::nullopt;
   marker.outer = function.op.getArgAttr(index, kMarkerAttrName);
   return marker;

@@ -71,7 +71,7 @@ static bool restoreDistantUnsafeCasts(ArrayRef<Finding> errors,
 static void makePlain(const Function &function, unsigned index) {
   FunctionOpInterface op = function.op;
   op.removeArgAttr(index, ConstDialect::kReadonlyAttrName);
-  dropImmutable(op, index);
+  dropClaim(op, index, ConstDialect::kImmutableAttrName);
   BlockArgument argument = op.getArgument(index);
   if (!isa<ConstMemRefType>(argument.getType()))
     return;

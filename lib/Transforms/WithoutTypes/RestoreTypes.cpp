@@ -127,8 +127,10 @@ void TypeRestorer::restoreSignature(FunctionOpInterface function) {
     bool isLowered = !isa<BaseMemRefType, ConstMemRefType, TensorType>(type);
     if (isLowered || (isa<ConstMemRefType>(type) && !marker->hadReadOnlyAttr))
       list.erase(ConstDialect::kReadonlyAttrName);
-    if (isLowered)
-      dropImmutable(list);
+    if (isLowered) {
+      dropClaim(list, ConstDialect::kImmutableAttrName);
+      dropClaim(list, ConstDialect::kExclusiveAttrName);
+    }
     attrs = list.getDictionary(function.getContext());
     return marker;
   };

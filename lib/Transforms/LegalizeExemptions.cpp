@@ -1,18 +1,23 @@
-//===- LegalizeExceptions.cpp - What the legalizer leaves as it is --------===//
+//===- LegalizeExemptions.cpp - What the legalizer leaves as it is --------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-// A const type is checked more strictly than what it replaces. Here the write
-// is fine, since the caller owns %own:
+// A const type is checked more strictly than the attribute that it replaces:
 //
-//   func.func @dup(%m {const.readonly}) { return (bufferization.clone %m) }
-//   memref.store %x, (func.call @dup(%own))[%i]
+//   func.func @dup(%m {const.readonly}) {
+//     %copy = bufferization.clone %m
+//     return %copy
+//   }
 //
-// With a const parameter, the call would take a const view of %own, and the
-// clone may be that view. So such a program keeps its weaker form, and stays
-// accepted.
+//   %own = memref.alloc()
+//   %result = func.call @dup(%own)
+//   memref.store %x, %result[%i]
+//
+// `bufferization.clone` may return its operand. If %m became const, the store
+// could write through a const view, which C3 rejects. So %m keeps the
+// attribute, and the program stays accepted.
 //
 //===----------------------------------------------------------------------===//
 
@@ -27,9 +32,9 @@ using namespace mlir::constmemref;
 
 constexpr UseKinds kHandedToCaller = use::Return | use::StoreForCaller;
 
-/// Returns whether `root` has an op that could be an exception. That saves most
+/// Returns whether `root` has an op that could be exempt. That saves most
 /// programs an analysis.
-static bool mayHaveExceptions(Operation *root) {
+static bool mayHaveExemptions(Operation *root) {
   auto isCandidate = [](Operation *op) {
     auto function = dyn_cast<FunctionOpInterface>(op);
     if (!function)
@@ -49,7 +54,8 @@ static bool mayHaveExceptions(Operation *root) {
 
 /// Adds each parameter that may come back from a call as a plain reference,
 /// which the caller goes on to change.
-static void findParameters(FlowAnalysis &flow, LegalizeExceptions &exceptions) {
+static void exemptReturnedParameters(FlowAnalysis &flow,
+                                     LegalizeExemptions &exemptions) {
   const FlowGraph &graph = flow.getGraph();
   for (const Edge &edge : graph.getEdges()) {
     // Whoever gets a copy may free it.
@@ -68,18 +74,18 @@ static void findParameters(FlowAnalysis &flow, LegalizeExceptions &exceptions) {
       Value parameter = callee->op.getArgument(index);
       const Reachability *uses = flow.findReasonToBeMutable(parameter);
       if (!uses || flow.getSink(*uses, graph.lookup(parameter)).isWaived)
-        exceptions.parameters.insert({callee->op, index});
+        exemptions.parameters.insert({callee->op, index});
     }
   }
 }
 
-LegalizeExceptions constmemref::findLegalizeExceptions(Operation *root,
+LegalizeExemptions constmemref::findLegalizeExemptions(Operation *root,
                                                        bool copiesOnWrite) {
-  LegalizeExceptions exceptions;
-  if (!mayHaveExceptions(root))
-    return exceptions;
+  LegalizeExemptions exemptions;
+  if (!mayHaveExemptions(root))
+    return exemptions;
   FlowAnalysis flow(root);
-  findParameters(flow, exceptions);
+  exemptReturnedParameters(flow, exemptions);
   // A view of a tensor may not be freed, returned, stored or lost, and a buffer
   // of one may. A write is a fault in both, which only a copy mends.
   root->walk([&](bufferization::ToBufferOp op) {
@@ -90,7 +96,7 @@ LegalizeExceptions constmemref::findLegalizeExceptions(Operation *root,
         !flow.mayMeet(op.getResult(), copiesOnWrite
                                           ? use::Change | kHandedToCaller
                                           : use::Write))
-      exceptions.ops.insert(op);
+      exemptions.ops.insert(op);
   });
-  return exceptions;
+  return exemptions;
 }

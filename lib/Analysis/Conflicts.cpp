@@ -1,0 +1,168 @@
+//===- Conflicts.cpp - Other names of an argument -------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Analysis/Conflicts.h"
+
+#include "Analysis/Overlap.h"
+
+using namespace mlir;
+using namespace mlir::constmemref;
+
+//===----------------------------------------------------------------------===//
+// Other operands of the call
+//===----------------------------------------------------------------------===//
+
+/// Returns a certain conflict with another operand if there is one, or else a
+/// possible one.
+std::optional<Conflict>
+ConflictFinder::findConflictOfOperands(const CallSite &site, OpOperand &use,
+                                       GetSharing getSharing) {
+  Origins::Set read = origins.of(use.get());
+  std::optional<Conflict> found;
+  auto isCertainConflict = [&](const Change &change) {
+    if (change.isHidden || change.operand == use.getOperandNumber() ||
+        !origins.mayBeChanged(read, change.memory, getSharing))
+      return false;
+    bool isCertain = false;
+    if (change.operand != kNone) {
+      Value other = site.op->getOperand(change.operand);
+      isCertain = compareViews(use.get(), other) == Overlap::Certain;
+      // Disjoint views stay so only if the callee keeps within them.
+      bool mayShareAllocation = !flow.mayBeWidened(use.get()) &&
+                                !flow.mayBeWidened(other) &&
+                                !(change.kinds & use::AnyFree);
+      if (!isCertain &&
+          (found || distinctness.areDistinct(use.get(), other,
+                                             mayShareAllocation, getSharing)))
+        return false;
+    }
+    if (isCertain || !found)
+      found = {Conflict::OtherArgument, site.op, change.operand, isCertain};
+    return isCertain;
+  };
+
+  constexpr size_t kManyChanges = 16;
+  ArrayRef<Change> atCall = changes.getAt(site.op);
+  if (atCall.size() < kManyChanges) {
+    (void)llvm::any_of(atCall, isCertainConflict);
+    return found;
+  }
+  const ChangeIndex &index =
+      callIndices.try_emplace(site.op, atCall, origins).first->second;
+  for (const Origin *origin : origins.members(read))
+    if (index.find(*origin, {}, isCertainConflict))
+      break;
+  return found;
+}
+
+//===----------------------------------------------------------------------===//
+// Other threads
+//===----------------------------------------------------------------------===//
+
+const ChangeIndex &ConflictFinder::getIndexOf(const Function *function) {
+  auto getWindow = [&](const Change &change) {
+    return order.getWindow(change.op);
+  };
+  return functionIndices
+      .try_emplace(function, changes.getIn(function), origins, getWindow)
+      .first->second;
+}
+
+const ChangeIndex &ConflictFinder::getIndexOf(Operation *parallel,
+                                              const Function *function) {
+  if (groupedFunctions.insert(function).second)
+    for (const Change &change : changes.getIn(function))
+      for (Operation *ancestor : order.getParallelAncestors(change.op))
+        parallelChanges[ancestor].push_back(change);
+  return parallelIndices
+      .try_emplace(parallel, parallelChanges[parallel], origins)
+      .first->second;
+}
+
+/// Returns a change that another thread of a parallel op around the call makes.
+Operation *ConflictFinder::findOtherThread(const Query &query,
+                                           Origins::Set read) {
+  const CallSite &site = query.site;
+  for (Operation *parallel : order.getParallelAncestors(site.op)) {
+    const ChangeIndex &index = getIndexOf(parallel, site.caller);
+    for (const Origin *origin : origins.members(read)) {
+      if (origin->isPrivateToThreadOf(parallel))
+        continue;
+      if (const Change *found =
+              index.find(*origin, {}, [&](const Change &change) {
+                return (change.op != site.op || !query.ignoresOwnThreads) &&
+                       origins.mayBeChanged(*origin, change.memory,
+                                            query.getSharing) &&
+                       order.mayRunOnTwoThreads(parallel, change.op, site.op);
+              }))
+        return found->op;
+    }
+  }
+  return nullptr;
+}
+
+Operation *ConflictFinder::findConcurrentOp(const Query &query,
+                                            Origins::Set read) {
+  const CallSite &site = query.site;
+  GetSharing getSharing = query.getSharing;
+  // If the function around the call may run concurrently with its own callers,
+  // assume that they write any exposed memory. If the call outlives that
+  // function, they may also write the arguments that they gave it.
+  Origins::Set unseen = origins.getReachableByUnseenCode();
+  if (site.caller && order.hasConcurrentCaller(*site.caller) &&
+      origins.mayBeChanged(read, unseen, getSharing))
+    return site.op;
+  if (order.mayOutliveFunction(site.op) &&
+      origins.mayBeChanged(read, unseen,
+                           [](Value) { return Sharing::Unknown; }))
+    return site.op;
+  if (Operation *writer = findOtherThread(query, read))
+    return writer;
+
+  if (!order.hasTasks())
+    return nullptr;
+  const ChangeIndex &index = getIndexOf(site.caller);
+  ExecutionOrder::Window window = order.getWindow(site.op);
+  for (const Origin *origin : origins.members(read))
+    if (const Change *found =
+            index.find(*origin, window, [&](const Change &change) {
+              return origins.mayBeChanged(*origin, change.memory, getSharing) &&
+                     (order.mayBeRunningAt(change.op, site.op) ||
+                      order.mayBeRunningAt(site.op, change.op));
+            }))
+      return found->op;
+  return nullptr;
+}
+
+//===----------------------------------------------------------------------===//
+// Conflicts
+//===----------------------------------------------------------------------===//
+
+std::optional<Conflict> ConflictFinder::find(const Query &query) {
+  const CallSite &site = query.site;
+  GetSharing getSharing = query.getSharing;
+  OpOperand &use = site.arguments[query.index];
+  Origins::Set read = origins.of(use.get());
+  if (!(origins.getKinds(read) & ~origin::NeverChanges))
+    return std::nullopt;
+
+  std::optional<Conflict> ofOperands =
+      findConflictOfOperands(site, use, getSharing);
+  if (ofOperands && ofOperands->isCertain)
+    return ofOperands;
+  Origins::Set hidden = query.hidden;
+  if (isWholeGlobal(use.get()) && !site.target &&
+      llvm::is_contained(origins.members(hidden),
+                         *origins.members(read).begin()))
+    return Conflict{Conflict::Callee, site.op, kNone, /*isCertain=*/true};
+  if (ofOperands)
+    return ofOperands;
+  if (origins.mayBeChanged(read, hidden, getSharing))
+    return Conflict{Conflict::Callee, site.op, kNone, /*isCertain=*/false};
+  if (Operation *writer = findConcurrentOp(query, read))
+    return Conflict{Conflict::Concurrent, writer, kNone, /*isCertain=*/false};
+  return std::nullopt;
+}

@@ -1,0 +1,106 @@
+//===- Exclusivity.h - Has an argument no other name? ---------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A parameter is *exclusive* if, during a call, memory that is reached through
+// it and written by anyone is reached in no other way. That is LLVM's
+// `noalias`:
+//
+//   func.call @add(%a, %a, %out)      all three: nobody writes %a
+//   func.call @add(%a, %b, %a)        only the second
+//
+// So a parameter must have no other writer, and if it is written, no other
+// reader. Nor may it be freed, since the allocator would hand it out again.
+//
+// Each thread counts as a call of its own. Threads that never synchronize
+// cannot touch each other's bytes without a data race, so they may share a
+// written buffer. With a barrier, a fence or an atomic between them, they may
+// not.
+//
+// Checking the attribute (C7), inferring it and exporting it all ask here.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CONSTMEMREF_LIB_ANALYSIS_EXCLUSIVITY_H
+#define CONSTMEMREF_LIB_ANALYSIS_EXCLUSIVITY_H
+
+#include "Analysis/Conflicts.h"
+#include "Analysis/Footprint.h"
+
+namespace mlir::constmemref {
+
+/// Something that the function itself does, and that no exclusive parameter
+/// allows.
+struct Misuse {
+  Operation *op;
+  /// Completes a sentence that starts with the op, and calls the memory "it".
+  StringRef reason;
+  bool isCertain;
+};
+
+class Exclusivity {
+public:
+  Exclusivity(FlowAnalysis &flow, Origins &origins, const Changes &changes,
+              const ExecutionOrder &order);
+
+  std::optional<Misuse> findMisuse(const Function &function, unsigned index);
+
+  /// How far a promise on a parameter of the caller is believed.
+  enum class Trust : uint8_t {
+    /// If nothing in the program speaks against it.
+    UnlessRefuted,
+    /// Always, so that a broken promise is reported only once.
+    Always,
+  };
+
+  /// Returns a conflict of argument `index` at a call of `callee`.
+  std::optional<Conflict> findConflict(const CallSite &site,
+                                       const Function &callee, unsigned index,
+                                       Trust trust);
+
+  /// Returns whether nothing in the program speaks against a promise.
+  bool holdsAtEveryCall(const Function &function, unsigned index);
+
+  /// Returns whether a parameter of a definition is proved exclusive, from its
+  /// calls and from the promises that nothing speaks against.
+  bool isExclusive(Value parameter) const {
+    return exclusive.contains(parameter);
+  }
+
+  Footprint findFootprint(const Function &function) {
+    return footprints.find(function);
+  }
+
+private:
+  /// What must hold for a parameter: at `site`, or for null at the calls that
+  /// are out of sight.
+  struct Obligation {
+    const Function *function;
+    unsigned index;
+    const CallSite *site;
+  };
+
+  bool isWritten(const Function &function, unsigned index);
+  Operation *findSynchronization(const Function &function);
+  std::optional<Conflict> findConflict(const CallSite &site,
+                                       const Function &callee, unsigned index,
+                                       Origins::GetSharing getSharing);
+  bool isMet(const Obligation &obligation, Origins::GetSharing getSharing);
+  void findParameters();
+
+  FlowAnalysis &flow;
+  const Origins &origins;
+  const Changes &changes;
+  const ExecutionOrder &order;
+  Changes reads;
+  ConflictFinder writers, readers;
+  Footprints footprints;
+  DenseMap<const Function *, Operation *> synchronizations;
+  DenseSet<Value> exclusive;
+};
+
+} // namespace mlir::constmemref
+
+#endif // CONSTMEMREF_LIB_ANALYSIS_EXCLUSIVITY_H

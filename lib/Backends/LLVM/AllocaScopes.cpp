@@ -1,0 +1,66 @@
+//===- AllocaScopes.cpp - --const-expand-alloca-scopes --------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A `memref.alloca_scope` must have one block, so the loops in it cannot become
+// branches. `--convert-scf-to-openmp` puts one around each loop body.
+//
+//   memref.alloca_scope { body }   =>   stacksave; body; stackrestore
+//
+//===----------------------------------------------------------------------===//
+
+#include "ConstMemRef/Transforms/Passes.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/PatternMatch.h"
+
+namespace mlir::constmemref {
+#define GEN_PASS_DEF_CONSTEXPANDALLOCASCOPESPASS
+#include "ConstMemRef/Transforms/Passes.h.inc"
+} // namespace mlir::constmemref
+
+using namespace mlir;
+
+static bool mayAllocateOnStack(memref::AllocaScopeOp scope) {
+  // The lowering of a copy or a call may put descriptors there.
+  return scope
+      ->walk([](Operation *op) {
+        bool allocates = isa<memref::AllocaOp, LLVM::AllocaOp, memref::CopyOp,
+                             memref::ReshapeOp, CallOpInterface>(op) ||
+                         llvm::any_of(op->getResultTypes(),
+                                      llvm::IsaPred<UnrankedMemRefType>);
+        return allocates ? WalkResult::interrupt() : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
+static void expand(memref::AllocaScopeOp scope) {
+  IRRewriter rewriter(scope);
+  Block &body = scope.getBodyRegion().front();
+  Operation *exit = body.getTerminator();
+  // Saving the stack would keep the loop around it from being vectorized.
+  if (mayAllocateOnStack(scope)) {
+    Value saved = LLVM::StackSaveOp::create(
+        rewriter, scope.getLoc(),
+        LLVM::LLVMPointerType::get(scope.getContext()));
+    rewriter.setInsertionPoint(exit);
+    LLVM::StackRestoreOp::create(rewriter, scope.getLoc(), saved);
+  }
+  rewriter.inlineBlockBefore(&body, scope);
+  rewriter.replaceOp(scope, exit->getOperands());
+  rewriter.eraseOp(exit);
+}
+
+namespace {
+struct ExpandAllocaScopesPass
+    : constmemref::impl::ConstExpandAllocaScopesPassBase<
+          ExpandAllocaScopesPass> {
+  void getDependentDialects(DialectRegistry &registry) const override {
+    registry.insert<LLVM::LLVMDialect>();
+  }
+
+  void runOnOperation() override { getOperation()->walk(expand); }
+};
+} // namespace
