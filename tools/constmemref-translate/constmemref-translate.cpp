@@ -62,6 +62,42 @@ static cl::opt<bool>
                       cl::desc("Compare diagnostics with expected-* comments"),
                       cl::cat(category));
 
+/// For a target of SPIR-V 1.4 or later, an entry point lists its buffers, which
+/// earlier versions forbid. `--spirv-update-vce` overlooks that when it lowers
+/// the version to the least that the ops need.
+static void raiseVersionForInterfaces(spirv::ModuleOp module) {
+  spirv::VerCapExtAttr needs = module.getVceTripleAttr();
+  if (!needs || needs.getVersion() >= spirv::Version::V_1_4)
+    return;
+  SymbolTable symbols(module);
+  auto isBuffer = [&](Attribute name) {
+    auto variable = symbols.lookup<spirv::GlobalVariableOp>(
+        cast<SymbolRefAttr>(name).getRootReference());
+    return variable && variable.storageClass() != spirv::StorageClass::Input &&
+           variable.storageClass() != spirv::StorageClass::Output;
+  };
+  if (llvm::any_of(module.getOps<spirv::EntryPointOp>(),
+                   [&](spirv::EntryPointOp entry) {
+                     return llvm::any_of(entry.getInterface(), isBuffer);
+                   }))
+    module.setVceTripleAttr(spirv::VerCapExtAttr::get(
+        spirv::Version::V_1_4, llvm::to_vector(needs.getCapabilities()),
+        llvm::to_vector(needs.getExtensions()), module.getContext()));
+}
+
+/// Only a library may have no entry point.
+static LogicalResult checkEntryPoints(spirv::ModuleOp module) {
+  spirv::VerCapExtAttr needs = module.getVceTripleAttr();
+  if (!module.getOps<spirv::EntryPointOp>().empty() ||
+      (needs &&
+       llvm::is_contained(needs.getCapabilities(), spirv::Capability::Linkage)))
+    return success();
+  InFlightDiagnostic error = emitError(module.getLoc());
+  error << "a 'spirv.module' needs an entry point";
+  error.attachNote() << "mark a kernel with 'spirv.entry_point_abi'";
+  return error;
+}
+
 /// The stock serializer wants the `spirv.module` to be the whole input, which
 /// no pass can arrange.
 static LogicalResult emitSPIRV(ModuleOp module, raw_ostream &os) {
@@ -70,6 +106,9 @@ static LogicalResult emitSPIRV(ModuleOp module, raw_ostream &os) {
   if (found.size() != 1)
     return emitError(module.getLoc())
            << "expected one 'spirv.module', but found " << found.size();
+  if (failed(checkEntryPoints(found.front())))
+    return failure();
+  raiseVersionForInterfaces(found.front());
   SmallVector<uint32_t> words;
   if (failed(spirv::serialize(found.front(), words)))
     return failure();
