@@ -11,6 +11,7 @@ constmemref_library(ConstMemRefBackends
   LLVM/BarePointers.cpp
   LLVM/LLVMFacts.cpp
   LLVM/PrepareLLVM.cpp
+  SPIRV/CheckSPIRVLayout.cpp
   SPIRV/ConvertSPIRV.cpp
   SPIRV/ExpandSPIRVAccess.cpp
   SPIRV/ExpandSPIRVControl.cpp

@@ -8,11 +8,13 @@
 //     =>
 //   spirv.module { spirv.func @k(%m: !spirv.ptr<...>) }
 //
-// It first expands what a shader cannot have, with ExpandSPIRV.h, and then runs
-// upstream's patterns for all the dialects that device code may use.
+// It first expands what a shader cannot have, with ExpandSPIRV.h, and checks
+// the buffers, with CheckSPIRVLayout.h. Then it runs upstream's patterns for
+// all the dialects that device code may use.
 //
 //===----------------------------------------------------------------------===//
 
+#include "Backends/SPIRV/CheckSPIRVLayout.h"
 #include "Backends/SPIRV/ExpandSPIRV.h"
 #include "ConstMemRef/Transforms/Passes.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
@@ -145,13 +147,16 @@ static LogicalResult convertDevice(gpu::GPUModuleOp device) {
   eraseUnusedSymbols(device);
 
   spirv::TargetEnvAttr environment = spirv::lookupTargetEnvOrDefault(device);
-  spirv::MemorySpaceToStorageClassConverter spaces(
-      spirv::TargetEnv(environment).allows(spirv::Capability::Kernel)
+  SPIRVTypeConverter types(environment);
+  spirv::MemorySpaceToStorageClassMap mapSpace =
+      types.allows(spirv::Capability::Kernel)
           ? spirv::mapMemorySpaceToOpenCLStorageClass
-          : spirv::mapMemorySpaceToVulkanStorageClass);
+          : spirv::mapMemorySpaceToVulkanStorageClass;
+  if (failed(constmemref::checkSPIRVLayout(device, types, mapSpace)))
+    return failure();
+  spirv::MemorySpaceToStorageClassConverter spaces(mapSpace);
   spirv::convertMemRefTypesAndAttrs(device, spaces);
 
-  SPIRVTypeConverter types(environment);
   populateMMAToSPIRVCoopMatrixTypeConversion(types);
   ScfToSPIRVContext loops;
   RewritePatternSet patterns(device.getContext());
