@@ -99,8 +99,7 @@ static void printPrototype(const ForeignFunction &function, raw_ostream &os) {
 }
 
 static void printFunction(const ForeignFunction &function, raw_ostream &os) {
-  os << (function.isExternal ? "\n/* Called by the module. */\n"
-                             : "\n/* Defined by the module. */\n");
+  os << "\n/* " << llvm::join(function.comment, "\n * ") << " */\n";
   if (function.identifier == function.symbol) {
     printPrototype(function, os);
     os << ";\n";

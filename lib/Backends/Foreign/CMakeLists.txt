@@ -1,11 +1,13 @@
 constmemref_library(ConstMemRefForeign
   CHeader.cpp
   ForeignInterface.cpp
+  Ownership.cpp
   RustBindings.cpp
 
-  LINK ConstMemRefIR
+  LINK ConstMemRefAnalysis
 
   MLIR
+  MLIRBufferizationDialect
   MLIRFuncDialect
   MLIRLLVMDialect
 )

@@ -6,6 +6,7 @@
 
 #include "Backends/Foreign/ForeignInterface.h"
 
+#include "Backends/Foreign/Ownership.h"
 #include "ConstMemRef/IR/ConstDialect.h"
 #include "IR/ConstAttributes.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -49,6 +50,23 @@ static bool isExported(func::FuncOp function) {
   return function.isPublic() || function.isExternal();
 }
 
+/// Returns the type that C and Rust widen as `attrs` say that `type` is, or
+/// null if there is none. The attributes decide, since LLVM's integers have no
+/// sign.
+static Type applyExtension(Type type, DictionaryAttr attrs) {
+  if (!attrs || !type.isInteger() || type.getIntOrFloatBitWidth() >= 64)
+    return type;
+  bool isZeroExtended = attrs.contains(LLVMDialect::getZExtAttrName());
+  bool isSignExtended = attrs.contains(LLVMDialect::getSExtAttrName());
+  if (isSignExtended && (isZeroExtended || type.isInteger(1)))
+    return {};
+  if (type.isInteger(1) || (!isZeroExtended && !isSignExtended))
+    return type;
+  return IntegerType::get(type.getContext(), type.getIntOrFloatBitWidth(),
+                          isZeroExtended ? IntegerType::Unsigned
+                                         : IntegerType::Signed);
+}
+
 /// C compilers assume that the other side widens a narrow integer, which the
 /// stock lowering does only on request.
 static void warnIfNotWidened(func::FuncOp function) {
@@ -56,7 +74,8 @@ static void warnIfNotWidened(func::FuncOp function) {
     StringRef wanted = type.isInteger(1) || type.isUnsignedInteger()
                            ? LLVMDialect::getZExtAttrName()
                            : LLVMDialect::getSExtAttrName();
-    if (!attrs || !attrs.contains(wanted))
+    if (!attrs || (!attrs.contains(LLVMDialect::getZExtAttrName()) &&
+                   !attrs.contains(LLVMDialect::getSExtAttrName())))
       emitWarning(function.getLoc())
           << what << " of type " << type << " needs '" << wanted
           << "' to be passed as C expects";
@@ -80,7 +99,8 @@ public:
       : language(language),
         indexType(IntegerType::get(module.getContext(),
                                    DataLayout(module).getTypeSizeInBits(
-                                       IndexType::get(module.getContext())))) {}
+                                       IndexType::get(module.getContext())))),
+        ownership(module) {}
 
   LogicalResult add(func::FuncOp function, bool barePointers);
   ForeignInterface finish();
@@ -99,9 +119,12 @@ private:
   LogicalResult addResults(ForeignFunction &target, func::FuncOp function,
                            Form form);
   LogicalResult addForm(func::FuncOp function, Form form);
+  LogicalResult rejectExtension(func::FuncOp function, const Twine &what,
+                                Type type) const;
 
   const ForeignLanguage &language;
   Type indexType;
+  Ownership ownership;
   ForeignInterface interface;
   llvm::StringSet<> recordNames, symbols;
 };
@@ -224,6 +247,15 @@ static bool returnsStruct(func::FuncOp function, bool bare) {
          });
 }
 
+LogicalResult Describer::rejectExtension(func::FuncOp function,
+                                         const Twine &what, Type type) const {
+  InFlightDiagnostic error = emitError(function.getLoc());
+  error << what << " of type " << type << " is extended as no " << language.name
+        << " type is";
+  error.attachNote() << "use 'llvm.zeroext' alone";
+  return error;
+}
+
 LogicalResult Describer::addResults(ForeignFunction &target,
                                     func::FuncOp function, Form form) {
   bool isStruct = returnsStruct(function, form == Form::Bare);
@@ -238,10 +270,13 @@ LogicalResult Describer::addResults(ForeignFunction &target,
 
   ForeignRecord tuple = {"Results", {}};
   for (auto [index, type] : llvm::enumerate(function.getResultTypes())) {
+    Type declared = applyExtension(type, function.getResultAttrDict(index));
+    if (!declared)
+      return rejectExtension(function, "result #" + Twine(index), type);
     std::optional<ForeignType> result =
         isa<BaseMemRefType>(dropConst(type)) && form == Form::Bare
             ? getBarePointer(type)
-            : getStored(type);
+            : getStored(declared);
     if (!result)
       return emitError(function.getLoc())
              << "result #" << index << " of type " << type << " has no "
@@ -300,7 +335,11 @@ LogicalResult Describer::addForm(func::FuncOp function, Form form) {
         function.getArgAttr(index, LLVMDialect::getByValAttrName()) ||
         function.getArgAttr(index, LLVMDialect::getByRefAttrName()) ||
         function.getArgAttr(index, LLVMDialect::getStructRetAttrName());
-    Type declared = isDeclaredReadOnly(function, index) ? addConst(type) : type;
+    Type declared = applyExtension(type, function.getArgAttrDict(index));
+    if (!declared)
+      return rejectExtension(function, "argument #" + Twine(index), type);
+    if (isDeclaredReadOnly(function, index))
+      declared = addConst(declared);
     if (isPassedOtherwise ||
         failed(addParameter(target, "arg" + std::to_string(index), declared,
                             form)))
@@ -311,6 +350,10 @@ LogicalResult Describer::addForm(func::FuncOp function, Form form) {
                      ? " as a bare pointer"
                      : "");
   }
+  target.comment = {target.isExternal ? "Called by the module."
+                                      : "Defined by the module."};
+  llvm::append_range(target.comment,
+                     ownership.describe(function, form == Form::Bare));
   interface.functions.push_back(std::move(target));
   return success();
 }

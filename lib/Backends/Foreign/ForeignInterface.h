@@ -17,7 +17,8 @@ namespace mlir::constmemref {
 
 /// A scalar, a record or `void`, or a pointer to one.
 struct ForeignType {
-  /// An integer with a sign, `i1`, a float or a complex type. Else null.
+  /// An integer, a float or a complex type. Else null. A signless integer other
+  /// than `i1` is spelled as signed.
   Type scalar;
   /// The name of a record. Else empty.
   std::string record;
@@ -55,6 +56,8 @@ struct ForeignFunction {
   bool isVariadic = false;
   std::vector<ForeignVariable> parameters;
   ForeignType result;
+  /// The lines of its comment. They hold no text from the module.
+  std::vector<std::string> comment;
 };
 
 struct ForeignInterface {

@@ -82,8 +82,8 @@ static void printRecord(const ForeignRecord &record, raw_ostream &os) {
 }
 
 static void printFunction(const ForeignFunction &function, raw_ostream &os) {
-  os << (function.isExternal ? "    /// Called by the module.\n"
-                             : "    /// Defined by the module.\n");
+  for (const std::string &line : function.comment)
+    os << "    /// " << line << '\n';
   if (function.identifier != function.symbol) {
     os << "    #[link_name = ";
     printLiteral(function.symbol, os);

@@ -61,3 +61,13 @@ func.func private @narrow(i8, i8 {llvm.signext}, i32)
 func.func @flag(%x: i1) -> i1 {
   return %x : i1
 }
+
+// -----
+
+// expected-error @+2 {{argument #0 of type 'i1' is extended as no C type is}}
+// expected-note @+1 {{use 'llvm.zeroext' alone}}
+func.func private @minus_one(i1 {llvm.signext})
+
+// expected-error @+2 {{result #0 of type 'i8' is extended as no C type is}}
+// expected-note @+1 {{use 'llvm.zeroext' alone}}
+func.func private @both() -> (i8 {llvm.signext, llvm.zeroext})
