@@ -1,6 +1,8 @@
 """Times six kernels as stock IR, and as const IR with facts.
 
-usage: kernels.py BUILD_DIRECTORY
+usage: kernels.py BUILD_DIRECTORY [FOLDER]
+
+With a folder, it times the kernels there instead; see kernel_folder.py.
 
 Each kernel in kernels/ has immutable inputs, one output and strict floating
 point. It is compiled in three forms, by --const-to-llvm and then
@@ -26,6 +28,8 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+import kernel_folder
 
 KERNELS = ("matvec", "gemm", "conv1d", "stencil", "spmv", "opaque")
 FORMS = ("plain", "facts", "distinct")
@@ -70,13 +74,26 @@ def build(opt: str, directory: Path) -> Path:
     return program
 
 
+def time_folder(opt: str, folder: Path, directory: Path) -> None:
+    files = sorted(folder.glob("*.mlir"))
+    if not files:
+        sys.exit(f"{folder} has no .mlir file")
+    sources = kernel_folder.write_sources(execute, opt, files, directory)
+    program = str(directory / "kernels")
+    execute(["clang", *FLAGS, *sources, "-lm", "-o", program])
+    kernel_folder.report(files, execute([program, str(ROUNDS)]))
+
+
 def main() -> None:
-    if len(sys.argv) != 2:
+    if len(sys.argv) not in (2, 3):
         sys.exit(__doc__)
     os.environ["PATH"] += os.pathsep + "/usr/lib/llvm-22/bin"
     with tempfile.TemporaryDirectory() as directory:
-        opt = Path(sys.argv[1]) / "bin" / "constmemref-opt"
-        output = execute([str(build(str(opt), Path(directory))), str(ROUNDS)])
+        opt = str(Path(sys.argv[1]) / "bin" / "constmemref-opt")
+        if len(sys.argv) == 3:
+            time_folder(opt, Path(sys.argv[2]), Path(directory))
+            return
+        output = execute([str(build(opt, Path(directory))), str(ROUNDS)])
 
     rounds: dict[str, list[list[float]]] = {kernel: [] for kernel in KERNELS}
     for line in output.splitlines():

@@ -66,11 +66,11 @@ def mark_readonly(text: str, line: int, column: int) -> str:
 
 def check_inference(tool: str, path: Path, plain: str, report: Report) -> None:
     explained = run(tool, ["--const-infer=explain"], plain)
-    for attribute in ("const.readonly", "const.immutable"):
+    for attribute in ("const.readonly", "const.immutable", "const.exclusive"):
         report.inferred[attribute] += explained.stdout.count(attribute)
-    for remark, place in zip(
-        REMARK.finditer(explained.stderr), DECLARATION.finditer(explained.stderr)
-    ):
+    for remark in REMARK.finditer(explained.stderr):
+        place = DECLARATION.search(explained.stderr, remark.end())
+        assert place, "each remark has a note at the argument"
         report.reasons[without_names(remark[3])] += 1
         marked = mark_readonly(plain, int(place[1]), int(place[2]))
         verdict = run(tool, ["--const-verify=strict"], marked)

@@ -9,6 +9,7 @@ constmemref_library(ConstMemRefBackends
   LLVM/AliasScopes.cpp
   LLVM/AllocaScopes.cpp
   LLVM/BarePointers.cpp
+  LLVM/ConvertOpenMP.cpp
   LLVM/LLVMFacts.cpp
   LLVM/PrepareLLVM.cpp
   SPIRV/CheckSPIRVLayout.cpp
@@ -50,6 +51,7 @@ constmemref_library(ConstMemRefBackends
   MLIRMemRefTransforms
   MLIRMemRefUtils
   MLIROpenMPDialect
+  MLIROpenMPToLLVM
   MLIRParser
   MLIRPass
   MLIRSCFDialect

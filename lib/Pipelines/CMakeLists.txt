@@ -27,7 +27,6 @@ constmemref_library(ConstMemRefPipelines
   MLIRMathTransforms
   MLIRMemRefToLLVM
   MLIRMemRefTransforms
-  MLIROpenMPToLLVM
   MLIRReconcileUnrealizedCasts
   MLIRSCFToControlFlow
   MLIRSPIRVTransforms

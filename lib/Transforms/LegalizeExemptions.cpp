@@ -26,6 +26,8 @@
 #include "ConstMemRef/IR/ConstDialect.h"
 #include "IR/References.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/Dominance.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
@@ -38,7 +40,8 @@ static bool mayHaveExemptions(Operation *root) {
   auto isCandidate = [](Operation *op) {
     auto function = dyn_cast<FunctionOpInterface>(op);
     if (!function)
-      return isa<bufferization::ToBufferOp>(op);
+      return isa<bufferization::ToBufferOp, memref::DeallocOp,
+                 memref::ReallocOp>(op);
     return !function.isExternal() && function.getArgAttrsAttr() &&
            (!llvm::all_of(function.getResultTypes(),
                           llvm::IsaPred<FloatType>) ||
@@ -79,6 +82,30 @@ static void exemptReturnedParameters(FlowAnalysis &flow,
   }
 }
 
+/// Adds each parameter that a call gives memory which was freed before. That is
+/// harmless if the callee does not touch it, but C8 forbids it for a const
+/// view.
+static void exemptDanglingParameters(FlowAnalysis &flow,
+                                     LegalizeExemptions &exemptions) {
+  const FlowGraph &graph = flow.getGraph();
+  std::vector<NodeId> bases = graph.findBases();
+  DenseMap<NodeId, SmallVector<Operation *, 1>> frees;
+  for (const Sink &sink : graph.getSinks())
+    if (sink.kind & use::AnyFree)
+      frees[bases[graph.getOriginal(sink.node)]].push_back(sink.op);
+  DominanceInfo dominance;
+  for (const Edge &edge : graph.getEdges()) {
+    auto it = frees.find(bases[graph.getOriginal(edge.from)]);
+    if (edge.kind != Edge::Pass || graph.getNode(edge.from).level ||
+        it == frees.end() || llvm::none_of(it->second, [&](Operation *free) {
+          return dominance.properlyDominates(free, edge.op);
+        }))
+      continue;
+    const Boundary &parameter = graph.getBoundary(edge.to);
+    exemptions.parameters.insert({parameter.function->op, parameter.index});
+  }
+}
+
 LegalizeExemptions constmemref::findLegalizeExemptions(Operation *root,
                                                        bool copiesOnWrite) {
   LegalizeExemptions exemptions;
@@ -86,6 +113,7 @@ LegalizeExemptions constmemref::findLegalizeExemptions(Operation *root,
     return exemptions;
   FlowAnalysis flow(root);
   exemptReturnedParameters(flow, exemptions);
+  exemptDanglingParameters(flow, exemptions);
   // A view of a tensor may not be freed, returned, stored or lost, and a buffer
   // of one may. A write is a fault in both, which only a copy mends.
   root->walk([&](bufferization::ToBufferOp op) {

@@ -1,5 +1,5 @@
 // RUN: constmemref-opt %s --const-infer --const-verify=strict | FileCheck %s --check-prefix=IR
-// RUN: constmemref-opt %s --const-infer=explain -o /dev/null 2>&1 | FileCheck %s --implicit-check-not=remark:
+// RUN: constmemref-opt %s --const-infer=explain -o /dev/null 2>&1 | FileCheck %s --implicit-check-not='stays mutable'
 
 // IR: @external(memref<4xf32>)
 func.func private @external(memref<4xf32>)
@@ -26,7 +26,7 @@ func.func @waived(%a: memref<4xf32>, %b: memref<4xf32>, %x: f32) attributes {con
   return
 }
 
-// IR: @recursive(%arg0: memref<4xf32> {const.immutable, const.inferred, const.readonly}, %arg1: memref<4xf32>, %arg2: i1)
+// IR: @recursive(%arg0: memref<4xf32> {const.exclusive, const.immutable, const.inferred, const.readonly}, %arg1: memref<4xf32> {const.exclusive, const.inferred}, %arg2: i1)
 func.func private @recursive(%from: memref<4xf32>, %to: memref<4xf32>, %again: i1) {
   // CHECK: :[[@LINE+1]]:{{.*}} remark: argument #1 of @recursive stays mutable: 'memref.copy' writes to it
   memref.copy %from, %to : memref<4xf32> to memref<4xf32>

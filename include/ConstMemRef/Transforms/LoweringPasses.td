@@ -103,6 +103,14 @@ def ConstExpandAllocaScopesPass : Pass<"const-expand-alloca-scopes"> {
   }];
 }
 
+def ConstConvertOpenMPPass : Pass<"const-convert-openmp"> {
+  let summary = "Give the ops of OpenMP the types of the llvm dialect";
+  let description = [{
+    A step of `--const-to-llvm`. Unlike `--convert-openmp-to-llvm`, it touches no
+    other op.
+  }];
+}
+
 def ConstPrepareSPIRVPass : Pass<"const-prepare-spirv", "::mlir::ModuleOp"> {
   let summary = "Supply what the conversion to SPIR-V needs";
   let description = [{

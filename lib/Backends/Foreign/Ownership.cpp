@@ -125,8 +125,8 @@ std::string Ownership::Sources::describeDuty(bool isBare) const {
   if (isUnknown || mayBeGlobal || (isBare && !arguments.empty()))
     return "It is not known who frees it.";
   if (isBare)
-    return "The caller owns it, but free() takes it only if it is the start "
-           "of an allocation without an alignment.";
+    return "The caller calls free() on it, unless it is a view into its "
+           "allocation.";
   std::string duty = "The caller calls free() on its `allocated`";
   if (!arguments.empty())
     duty += ", unless that equals the one of " + listArguments(arguments);

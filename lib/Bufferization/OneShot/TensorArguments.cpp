@@ -114,7 +114,8 @@ static bool touchesOnly(const DenseSet<Value> &tensors,
     return false;
   Footprint footprint = analysis.getExclusivity().findFootprint(
       *analysis.getCallGraph().lookup(function));
-  return !footprint.obstacle &&
+  // With only one buffer, the attribute would say nothing.
+  return footprint.buffers.size() > 1 &&
          llvm::all_of(llvm::make_first_range(footprint.buffers),
                       [&](const Origin *origin) {
                         return tensors.contains(origin->value);

@@ -55,9 +55,9 @@ func.func @entry(%a: !const.memref<4xf32>, %out: memref<4xf32>)
 
 // A launch is outlined. The host code, and the module that it names, stay.
 // CHECK: gpu.launch_func @host_kernel::@host_kernel
-// CHECK: spirv.GlobalVariable @host_kernel_arg_0 bind(0, 0) {non_writable}
+// CHECK: spirv.GlobalVariable @host_kernel_arg_0 bind(0, 0) {non_writable, restrict}
 // CHECK: gpu.module @host_kernel
-func.func @host(%a: !const.memref<4xf32>, %out: memref<4xf32>) {
+func.func @host(%a: !const.memref<4xf32> {const.immutable}, %out: memref<4xf32>) {
   %c1 = arith.constant 1 : index
   %c4 = arith.constant 4 : index
   gpu.launch blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1)
@@ -72,10 +72,10 @@ func.func @host(%a: !const.memref<4xf32>, %out: memref<4xf32>) {
 // -----
 
 // What a launch takes as a plain memref is read-only all the same.
-// CHECK: spirv.GlobalVariable @plain_kernel_arg_0 bind(0, 0) {non_writable}
-// CHECK: spirv.GlobalVariable @plain_kernel_arg_1 bind(0, 1) {non_writable}
+// CHECK: spirv.GlobalVariable @plain_kernel_arg_0 bind(0, 0) {non_writable, restrict}
+// CHECK: spirv.GlobalVariable @plain_kernel_arg_1 bind(0, 1) {non_writable, restrict}
 // CHECK: spirv.GlobalVariable @plain_kernel_arg_2 bind(0, 2) :
-func.func @plain(%a: !const.memref<4xf32>, %b: memref<4xf32> {const.readonly}, %out: memref<4xf32>) {
+func.func @plain(%a: !const.memref<4xf32> {const.immutable}, %b: memref<4xf32> {const.readonly, const.immutable}, %out: memref<4xf32>) {
   %c1 = arith.constant 1 : index
   %m = const.borrow %a : !const.memref<4xf32>
   gpu.launch blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1)

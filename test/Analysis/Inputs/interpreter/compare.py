@@ -6,7 +6,7 @@ usage: compare.py FIRST_SEED COUNT [TOOL]
   fact      in the other runs, each inferred or exported fact is true
   clone     after --const-elide-clones, those runs print the same
   migration an accepted program is still accepted after --const-infer and
-            --const-legalize-casts, unless an op takes memory that was freed before
+            --const-legalize-casts, if no run uses freed memory
 
 It prints each program that is judged wrongly, and then how much was compared.
 """
@@ -23,9 +23,13 @@ from interpret import interpret
 from render import render
 
 RUNS = list(itertools.product(itertools.product([True, False], repeat=2), range(3)))
-RANKS = {"none": 0, "readonly": 1, "unchanged": 2, "immutable": 3}
-# The free dominates the op, though the op may never run, or only pass the memory on.
-USE_AFTER_FREE = "uses a const view after its memory was freed (rule C8)"
+# The parts of a trace that each fact rules out.
+FACTS = {
+    "readonly": ["changed_through"],
+    "unchanged": ["changed_through", "changed_during_call"],
+    "immutable": ["changed_through", "changed_during_call", "passed_invalid"],
+    "exclusive": ["not_exclusive"],
+}
 
 
 def run_tool(tool, texts, *passes):
@@ -39,14 +43,14 @@ def run_tool(tool, texts, *passes):
     )
 
 
-def find_rejected(tool, texts, *options, ignored=None):
+def find_rejected(tool, texts, *options):
     starts = list(itertools.accumulate(text.count("\n") + 1 for text in texts.values()))
     output = run_tool(tool, texts, *options).stderr
-    errors = re.findall(r"^<stdin>:(\d+):\d+: error: (?:'\S+' )?(.*)", output, re.MULTILINE)
+    errors = re.findall(r"^<stdin>:(\d+):\d+: error: (.*)", output, re.MULTILINE)
     for _, message in errors:
         assert re.search(r"\(rule C\d\)$", message), message
     seeds = list(texts)
-    return {seeds[bisect.bisect_left(starts, int(line))] for line, text in errors if text != ignored}
+    return {seeds[bisect.bisect_left(starts, int(line))] for line, _ in errors}
 
 
 def transform(tool, texts, *passes):
@@ -57,21 +61,20 @@ def transform(tool, texts, *passes):
 
 
 def read_facts(inferred, erased):
-    """Yields each parameter that either output has a fact for, and its rank."""
+    """Yields each parameter that either output has a fact for, and that fact."""
     for name, parameters in re.findall(r"func private @(f\d)\((.*)", inferred):
         for index, text in enumerate(parameters.split("%arg")[1:3]):
-            if "const.readonly" in text:
-                yield (name, index), 3 if "const.immutable" in text else 1
+            yield from (((name, index), word) for word in FACTS if f"const.{word}" in text)
     for name, words in re.findall(r"@(f\d)\(.*facts = {args = \[(.*?)\]", erased):
         for index, word in enumerate(re.findall(r"\w+", words)):
-            yield (name, index), RANKS[word]
+            if word != "none":
+                yield (name, index), word
 
 
 def find_false_fact(facts, trace):
-    refuted = [trace.changed_through, trace.changed_during_call, trace.passed_invalid]
-    for parameter, rank in facts:
-        if any(parameter in parameters for parameters in refuted[:rank]):
-            return f"{list(RANKS)[rank]} is false of {parameter}"
+    for parameter, word in facts:
+        if any(parameter in getattr(trace, part) for part in FACTS[word]):
+            return f"{word} is false of {parameter}"
     return None
 
 
@@ -111,13 +114,13 @@ def main(first, count, tool="constmemref-opt"):
     erased = transform(tool, erasable, "--const-erase=keep-facts")
     elided = transform(tool, erasable, "--const-elide-clones")
     migrate = ["--const-infer", "--const-legalize-casts", "--const-verify"]
-    broken = find_rejected(tool, erasable, *migrate, ignored=USE_AFTER_FREE)
+    broken = find_rejected(tool, erasable, *migrate)
 
     wrong, totals = Counter(), Counter()
     for seed, program in programs.items():
         facts = list(read_facts(inferred[seed], erased.get(seed, "")))
         removed = find_names(texts[seed]) - find_names(elided.get(seed, texts[seed]))
-        totals.update(rank for _, rank in facts)
+        totals.update(word for _, word in facts)
         totals["removed"] += len(removed)
         traces = [interpret(program, *run) for run in RUNS]
         is_correct = all(trace and not trace.breaks_rule for trace in traces)
@@ -131,7 +134,7 @@ def main(first, count, tool="constmemref-opt"):
             print(f"// seed {seed}: {answer[1]}\n{texts[seed]}")
 
     print(f"{len(seeds) - len(rejected)} accepted, {len(rejected)} rejected")
-    print(*(f"{totals[rank]} {word}" for word, rank in RANKS.items() if rank), sep=", ")
+    print(*(f"{totals[word]} {word}" for word in FACTS), sep=", ")
     print(f"{totals['removed']} clones and frees removed")
     print(f"{totals['false alarms']} of {totals['correct']} correct programs are rejected")
     print("wrong:", *(f"{wrong[kind]} {kind}s" for kind in ("verdict", "fact", "clone", "migration")))

@@ -24,12 +24,14 @@ class Statement:
 class Function:
     name: str
     returns: bool
-    # For each of the two buffers: "", "readonly" or "immutable".
+    # For each of the two buffers: "", "readonly", "immutable" or "exclusive".
     promises: tuple
     body: list = field(default_factory=list)
     returned: str = ""
 
 
+# The programs before this seed are those that release 0.1 can read too.
+FIRST_EXCLUSIVE_SEED = 3000
 ALWAYS = ["alloc", "store", "print", "call", "call"]
 FEATURES = [
     ["alloca"],
@@ -89,6 +91,7 @@ class Generator:
         self.kinds = ALWAYS + [kind for feature in features for kind in feature]
         self.functions = []
         self.count = 0
+        self.weights = [8, 1, 1, 4 if seed >= FIRST_EXCLUSIVE_SEED else 0]
 
     def name(self):
         self.count += 1
@@ -220,7 +223,7 @@ class Generator:
     def program(self):
         """Returns the functions, each callee before its callers."""
         for index in range(self.random.randint(1, 3)):
-            promises = self.random.choices(["", "readonly", "immutable"], [8, 1, 1], k=2)
+            promises = self.random.choices(["", "readonly", "immutable", "exclusive"], self.weights, k=2)
             function = Function(f"f{index}", self.random.random() < 0.3, tuple(promises))
             scope = Scope(["%m0", "%m1"], ["%at"], ["%p", "%q"], [])
             function.body = self.statements(scope, self.random.randint(1, 5))

@@ -35,11 +35,24 @@ class Trace:
     """A parameter is the name of its function and its index."""
 
     output: list = field(default_factory=list)
-    # A read-only reference was written or freed, or an immutable argument changed.
+    # A read-only reference was written or freed, or a promise was broken.
     breaks_rule: bool = False
     changed_through: set = field(default_factory=set)
     changed_during_call: set = field(default_factory=set)
     passed_invalid: set = field(default_factory=set)
+    not_exclusive: set = field(default_factory=set)
+
+
+@dataclass(eq=False)
+class Argument:
+    """An argument of a call that is running."""
+
+    buffer: Buffer
+    parameter: tuple
+    promise: str
+    # Whether each access so far went through the parameter.
+    ways: set = field(default_factory=set)
+    is_changed: bool = False
 
 
 class Machine:
@@ -53,23 +66,37 @@ class Machine:
         self.table = Reference(Buffer(), frozenset([READ_ONLY]))
         self.slots = {}
         self.tasks = []
-        # The arguments of the calls that are running: buffer, parameter and promise.
         self.arguments = []
         self.stores = 0
 
-    def read(self, reference):
+    def refute_exclusive(self, argument):
+        self.trace.not_exclusive.add(argument.parameter)
+        self.trace.breaks_rule |= argument.promise == "exclusive"
+
+    def access(self, reference, changes):
+        """Returns the arguments that are this memory."""
         if not reference.buffer.is_valid:
             raise UndefinedBehaviour
+        arguments = [each for each in self.arguments if each.buffer is reference.buffer]
+        for argument in arguments:
+            argument.ways.add(argument.parameter in reference.labels)
+            argument.is_changed |= changes
+            if argument.is_changed and len(argument.ways) == 2:
+                self.refute_exclusive(argument)
+        return arguments
+
+    def read(self, reference):
+        self.access(reference, changes=False)
         return reference.buffer.value
 
     def change(self, reference):
-        self.read(reference)
         self.trace.breaks_rule |= READ_ONLY in reference.labels
         self.trace.changed_through |= reference.labels
-        for buffer, parameter, promise in self.arguments:
-            if buffer is reference.buffer:
-                self.trace.changed_during_call.add(parameter)
-                self.trace.breaks_rule |= promise == "immutable"
+        arguments = self.access(reference, changes=True)
+        for argument in arguments:
+            self.trace.changed_during_call.add(argument.parameter)
+            self.trace.breaks_rule |= argument.promise == "immutable"
+        return arguments
 
     def write(self, reference):
         self.change(reference)
@@ -77,7 +104,9 @@ class Machine:
         reference.buffer.value = self.stores
 
     def free(self, reference):
-        self.change(reference)
+        for argument in self.change(reference):
+            if argument.parameter in reference.labels:
+                self.refute_exclusive(argument)
         if not reference.buffer.is_heap:
             raise UndefinedBehaviour
         reference.buffer.is_valid = False
@@ -93,9 +122,9 @@ class Machine:
                 if promise == "immutable":
                     raise UndefinedBehaviour
                 self.trace.passed_invalid.add(parameter)
-            labels = [parameter, READ_ONLY] if promise else [parameter]
+            labels = [parameter, READ_ONLY] if promise in ("readonly", "immutable") else [parameter]
             values[f"%m{index}"] = reference.labelled(*labels)
-            arguments.append((reference.buffer, parameter, promise))
+            arguments.append(Argument(reference.buffer, parameter, promise))
         self.arguments += arguments
         yield from self.run_body(function.body, values)
         for argument in arguments:

@@ -172,6 +172,7 @@ ATTRIBUTES = {
     "": "",
     "readonly": " {const.readonly}",
     "immutable": " {const.immutable, const.readonly}",
+    "exclusive": " {const.exclusive}",
 }
 
 
