@@ -35,6 +35,8 @@ if os.path.exists("/usr/include/vulkan/vulkan.h") and glob.glob(
     "/usr/share/vulkan/icd.d/lvp_icd*.json"
 ):
     config.available_features.add("vulkan")
+if os.path.exists(os.path.join(config.llvm_lib_dir, "libomp.so")):
+    config.available_features.add("openmp")
 # ./dev knows one build directory only.
 if os.path.realpath(config.project_binary_dir) == os.path.realpath(
     os.path.join(config.project_source_dir, "build")

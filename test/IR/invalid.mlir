@@ -270,3 +270,13 @@ module attributes {const.effects = {"acme.blur" = ["reed"]}} {}
 
 // expected-error @+1 {{'const.effects' entry "const.borrow" cannot redefine an op of the const dialect}}
 module attributes {const.effects = {"const.borrow" = ["none"]}} {}
+
+// -----
+
+// expected-error @+1 {{'const.exclusive' on argument #0 needs a memref or tensor, but got 'i32'}}
+func.func private @f(i32 {const.exclusive})
+
+// -----
+
+// expected-error @+1 {{'const.disjoint' belongs on a call}}
+func.func private @f() attributes {const.disjoint}
