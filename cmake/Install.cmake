@@ -21,7 +21,7 @@ configure_package_config_file(cmake/ConstMemRefConfig.cmake.in
   cmake/ConstMemRefConfig.cmake
   INSTALL_DESTINATION ${config_dir} PATH_VARS CMAKE_INSTALL_INCLUDEDIR)
 write_basic_package_version_file(cmake/ConstMemRefConfigVersion.cmake
-  COMPATIBILITY SameMinorVersion)
+  COMPATIBILITY AnyNewerVersion)
 install(FILES
   ${PROJECT_BINARY_DIR}/cmake/ConstMemRefConfig.cmake
   ${PROJECT_BINARY_DIR}/cmake/ConstMemRefConfigVersion.cmake

@@ -1,4 +1,5 @@
 add_subdirectory(Common)
+add_subdirectory(constmemref-check)
 add_subdirectory(constmemref-lsp-server)
 add_subdirectory(constmemref-opt)
 add_subdirectory(constmemref-translate)

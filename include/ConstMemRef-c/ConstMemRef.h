@@ -14,7 +14,8 @@ extern "C" {
 #endif
 
 /// Declares mlirGetDialectHandle__const__(). Inserting or loading the dialect
-/// through it also adds its models of upstream interfaces.
+/// through it also adds its models of upstream interfaces, and lets a memref
+/// have elements of an unregistered dialect.
 MLIR_DECLARE_CAPI_DIALECT_REGISTRATION(Const, const);
 
 /// Returns whether `type` is a `!const.memref`.
@@ -39,6 +40,47 @@ MLIR_CAPI_EXPORTED void mlirRegisterConstMemRefPasses(void);
 /// an error; with `strict` all are.
 MLIR_CAPI_EXPORTED MlirLogicalResult mlirConstMemRefVerify(MlirOperation root,
                                                            bool strict);
+
+/// Parses and verifies text or bytecode as our tools do: within their limits,
+/// and with memory spaces of unregistered dialects if the context allows those.
+/// `name` is for the locations. Returns the null module after a diagnostic.
+MLIR_CAPI_EXPORTED MlirModule mlirConstMemRefParse(MlirContext context,
+                                                   MlirStringRef input,
+                                                   MlirStringRef name);
+
+typedef struct {
+  MlirLocation location;
+  MlirStringRef message;
+} MlirConstMemRefNote;
+
+/// One place where a program breaks, or may break, a rule.
+typedef struct {
+  /// Such as 3 for C3.
+  unsigned rule;
+  /// Else it is a warning: a correct program could look the same.
+  bool isError;
+  MlirOperation op;
+  MlirStringRef message;
+  intptr_t numNotes;
+  const MlirConstMemRefNote *notes;
+} MlirConstMemRefFinding;
+
+/// The finding, its strings and its notes last only until the callback returns.
+typedef void (*MlirConstMemRefFindingCallback)(
+    const MlirConstMemRefFinding *finding, void *userData);
+
+/// Calls `callback` with each finding in `root`, in the order of the IR, and
+/// emits none of them. Fails, after a diagnostic, only if the IR is invalid in
+/// another way. No other thread may use the context meanwhile.
+MLIR_CAPI_EXPORTED MlirLogicalResult mlirConstMemRefForEachFinding(
+    MlirOperation root, MlirConstMemRefFindingCallback callback,
+    void *userData);
+
+/// Runs `pipeline`, such as "const-infer,const-legalize-casts", on `root`. It
+/// may name our passes, and any others that are registered. A stock pass that
+/// cannot see through const runs without types, as in `constmemref-opt`.
+MLIR_CAPI_EXPORTED MlirLogicalResult
+mlirConstMemRefRunPipeline(MlirOperation root, MlirStringRef pipeline);
 
 #ifdef __cplusplus
 }

@@ -89,7 +89,7 @@ CallGraph::findPossibleCalls(const Function &function) const {
 }
 
 /// Returns the keyword of the LLVM linkage that `function` asks for, if any.
-static std::string getLinkage(FunctionOpInterface function) {
+static std::string getLinkage(AnyFunction function) {
   if (Attribute linkage = function->getDiscardableAttr("llvm.linkage"))
     return getEnumKeyword(linkage);
   // An `llvm.func` always has one. Its default says nothing about its callers.
@@ -98,7 +98,7 @@ static std::string getLinkage(FunctionOpInterface function) {
   return keyword == "external" ? "" : keyword;
 }
 
-Function &CallGraph::addFunction(FunctionOpInterface op) {
+Function &CallGraph::addFunction(AnyFunction op) {
   Function &function = functions.emplace_back();
   function.op = op;
   function.index = functions.size() - 1;
@@ -122,9 +122,7 @@ Function &CallGraph::addFunction(FunctionOpInterface op) {
 }
 
 void CallGraph::collect(Operation *op, Function *caller) {
-  auto function =
-      op->getNumRegions() ? dyn_cast<FunctionOpInterface>(op) : nullptr;
-  if (function) {
+  if (auto function = dyn_cast<AnyFunction>(op)) {
     caller = &addFunction(function);
   } else if (isCall(op)) {
     auto call = dyn_cast<CallOpInterface>(op);
@@ -215,7 +213,7 @@ const CallSite *CallGraph::lookupCall(Operation *op) const {
 }
 
 const Function *CallGraph::getEnclosing(Operation *op) const {
-  return lookup(op->getParentOfType<FunctionOpInterface>());
+  return lookup(getFunctionAround(op));
 }
 
 const Function *CallGraph::getOwnerOfArgument(Value value) const {

@@ -35,7 +35,7 @@ struct CallSite;
 
 struct Function {
   /// Mutable, because the accessors of an op handle are not const.
-  mutable FunctionOpInterface op;
+  mutable AnyFunction op;
   /// The position in `CallGraph::getFunctions`.
   unsigned index = 0;
   bool isDefined = false;
@@ -160,7 +160,7 @@ public:
 private:
   bool isCall(Operation *op) const;
   void collect(Operation *op, Function *caller);
-  Function &addFunction(FunctionOpInterface op);
+  Function &addFunction(AnyFunction op);
   void resolve(CallSite &site);
   bool isLaunchedHere(const Function &function) const;
   void addSymbolUses(Operation *op);

@@ -19,12 +19,12 @@ using namespace mlir::constmemref;
 /// possible one.
 std::optional<Conflict>
 ConflictFinder::findConflictOfOperands(const CallSite &site, OpOperand &use,
-                                       GetSharing getSharing) {
-  Origins::Set read = origins.of(use.get());
+                                       GetOtherAccess getOtherAccess) {
+  Origins::Set memory = origins.of(use.get());
   std::optional<Conflict> found;
   auto isCertainConflict = [&](const Change &change) {
     if (change.isHidden || change.operand == use.getOperandNumber() ||
-        !origins.mayBeChanged(read, change.memory, getSharing))
+        !origins.mayBeChanged(memory, change.memory, getOtherAccess))
       return false;
     bool isCertain = false;
     if (change.operand != kNone) {
@@ -35,8 +35,8 @@ ConflictFinder::findConflictOfOperands(const CallSite &site, OpOperand &use,
                                 !flow.mayBeWidened(other) &&
                                 !(change.kinds & use::AnyFree);
       if (!isCertain &&
-          (found || distinctness.areDistinct(use.get(), other,
-                                             mayShareAllocation, getSharing)))
+          (found || distinctness.areDistinct(
+                        use.get(), other, mayShareAllocation, getOtherAccess)))
         return false;
     }
     if (isCertain || !found)
@@ -45,14 +45,14 @@ ConflictFinder::findConflictOfOperands(const CallSite &site, OpOperand &use,
   };
 
   constexpr size_t kManyChanges = 16;
-  ArrayRef<Change> atCall = changes.getAt(site.op);
+  ArrayRef<Change> atCall = accesses.getAt(site.op);
   if (atCall.size() < kManyChanges) {
     (void)llvm::any_of(atCall, isCertainConflict);
     return found;
   }
   const ChangeIndex &index =
       callIndices.try_emplace(site.op, atCall, origins).first->second;
-  for (const Origin *origin : origins.members(read))
+  for (const Origin *origin : origins.members(memory))
     if (index.find(*origin, {}, isCertainConflict))
       break;
   return found;
@@ -67,14 +67,14 @@ const ChangeIndex &ConflictFinder::getIndexOf(const Function *function) {
     return order.getWindow(change.op);
   };
   return functionIndices
-      .try_emplace(function, changes.getIn(function), origins, getWindow)
+      .try_emplace(function, accesses.getIn(function), origins, getWindow)
       .first->second;
 }
 
 const ChangeIndex &ConflictFinder::getIndexOf(Operation *parallel,
                                               const Function *function) {
   if (groupedFunctions.insert(function).second)
-    for (const Change &change : changes.getIn(function))
+    for (const Change &change : accesses.getIn(function))
       for (Operation *ancestor : order.getParallelAncestors(change.op))
         parallelChanges[ancestor].push_back(change);
   return parallelIndices
@@ -84,18 +84,18 @@ const ChangeIndex &ConflictFinder::getIndexOf(Operation *parallel,
 
 /// Returns a change that another thread of a parallel op around the call makes.
 Operation *ConflictFinder::findOtherThread(const Query &query,
-                                           Origins::Set read) {
+                                           Origins::Set memory) {
   const CallSite &site = query.site;
   for (Operation *parallel : order.getParallelAncestors(site.op)) {
     const ChangeIndex &index = getIndexOf(parallel, site.caller);
-    for (const Origin *origin : origins.members(read)) {
+    for (const Origin *origin : origins.members(memory)) {
       if (origin->isPrivateToThreadOf(parallel))
         continue;
       if (const Change *found =
               index.find(*origin, {}, [&](const Change &change) {
                 return (change.op != site.op || !query.ignoresOwnThreads) &&
                        origins.mayBeChanged(*origin, change.memory,
-                                            query.getSharing) &&
+                                            query.getOtherAccess) &&
                        order.mayRunOnTwoThreads(parallel, change.op, site.op);
               }))
         return found->op;
@@ -105,31 +105,32 @@ Operation *ConflictFinder::findOtherThread(const Query &query,
 }
 
 Operation *ConflictFinder::findConcurrentOp(const Query &query,
-                                            Origins::Set read) {
+                                            Origins::Set memory) {
   const CallSite &site = query.site;
-  GetSharing getSharing = query.getSharing;
+  GetOtherAccess getOtherAccess = query.getOtherAccess;
   // If the function around the call may run concurrently with its own callers,
   // assume that they write any exposed memory. If the call outlives that
   // function, they may also write the arguments that they gave it.
   Origins::Set unseen = origins.getReachableByUnseenCode();
   if (site.caller && order.hasConcurrentCaller(*site.caller) &&
-      origins.mayBeChanged(read, unseen, getSharing))
+      origins.mayBeChanged(memory, unseen, getOtherAccess))
     return site.op;
   if (order.mayOutliveFunction(site.op) &&
-      origins.mayBeChanged(read, unseen,
-                           [](Value) { return Sharing::Unknown; }))
+      origins.mayBeChanged(memory, unseen,
+                           [](Value) { return OtherAccess::Unknown; }))
     return site.op;
-  if (Operation *writer = findOtherThread(query, read))
-    return writer;
+  if (Operation *other = findOtherThread(query, memory))
+    return other;
 
   if (!order.hasTasks())
     return nullptr;
   const ChangeIndex &index = getIndexOf(site.caller);
   ExecutionOrder::Window window = order.getWindow(site.op);
-  for (const Origin *origin : origins.members(read))
+  for (const Origin *origin : origins.members(memory))
     if (const Change *found =
             index.find(*origin, window, [&](const Change &change) {
-              return origins.mayBeChanged(*origin, change.memory, getSharing) &&
+              return origins.mayBeChanged(*origin, change.memory,
+                                          getOtherAccess) &&
                      (order.mayBeRunningAt(change.op, site.op) ||
                       order.mayBeRunningAt(site.op, change.op));
             }))
@@ -143,26 +144,26 @@ Operation *ConflictFinder::findConcurrentOp(const Query &query,
 
 std::optional<Conflict> ConflictFinder::find(const Query &query) {
   const CallSite &site = query.site;
-  GetSharing getSharing = query.getSharing;
+  GetOtherAccess getOtherAccess = query.getOtherAccess;
   OpOperand &use = site.arguments[query.index];
-  Origins::Set read = origins.of(use.get());
-  if (!(origins.getKinds(read) & ~origin::NeverChanges))
+  Origins::Set memory = origins.of(use.get());
+  if (!(origins.getKinds(memory) & ~origin::NeverChanges))
     return std::nullopt;
 
   std::optional<Conflict> ofOperands =
-      findConflictOfOperands(site, use, getSharing);
+      findConflictOfOperands(site, use, getOtherAccess);
   if (ofOperands && ofOperands->isCertain)
     return ofOperands;
   Origins::Set hidden = query.hidden;
   if (isWholeGlobal(use.get()) && !site.target &&
       llvm::is_contained(origins.members(hidden),
-                         *origins.members(read).begin()))
+                         *origins.members(memory).begin()))
     return Conflict{Conflict::Callee, site.op, kNone, /*isCertain=*/true};
   if (ofOperands)
     return ofOperands;
-  if (origins.mayBeChanged(read, hidden, getSharing))
+  if (origins.mayBeChanged(memory, hidden, getOtherAccess))
     return Conflict{Conflict::Callee, site.op, kNone, /*isCertain=*/false};
-  if (Operation *writer = findConcurrentOp(query, read))
-    return Conflict{Conflict::Concurrent, writer, kNone, /*isCertain=*/false};
+  if (Operation *other = findConcurrentOp(query, memory))
+    return Conflict{Conflict::Concurrent, other, kNone, /*isCertain=*/false};
   return std::nullopt;
 }

@@ -14,7 +14,8 @@
 //   async.execute { linalg.fill outs(%a) }
 //   func.call @read(%a)                 the fill may still be running
 //
-// Given the list of reads instead of changes, it finds the other readers.
+// A finder that is built on `Changes::Reads` finds the other readers instead.
+// There, read "change" as "read" throughout.
 //
 //===----------------------------------------------------------------------===//
 
@@ -48,23 +49,23 @@ struct Conflict {
 
 class ConflictFinder {
 public:
-  using GetSharing = Origins::GetSharing;
+  using GetOtherAccess = Origins::GetOtherAccess;
 
   struct Query {
     const CallSite &site;
-    /// Of the argument.
+    /// The position of the argument in the call.
     unsigned index;
     /// The memory that the callee may reach without being given it.
     Origins::Set hidden;
-    /// Of the caller's parameters.
-    GetSharing getSharing;
+    /// What is known of the other names of each parameter of the caller.
+    GetOtherAccess getOtherAccess;
     /// Other threads that run this very call are no conflict.
     bool ignoresOwnThreads = false;
   };
 
   ConflictFinder(FlowAnalysis &flow, const Origins &origins,
-                 const Changes &changes, const ExecutionOrder &order)
-      : flow(flow), origins(origins), changes(changes), order(order),
+                 const Changes &accesses, const ExecutionOrder &order)
+      : flow(flow), origins(origins), accesses(accesses), order(order),
         distinctness(flow, origins, order) {}
 
   /// Returns a certain conflict if there is one, or else a possible one.
@@ -75,13 +76,13 @@ private:
   const ChangeIndex &getIndexOf(Operation *parallel, const Function *function);
   std::optional<Conflict> findConflictOfOperands(const CallSite &site,
                                                  OpOperand &use,
-                                                 GetSharing getSharing);
-  Operation *findOtherThread(const Query &query, Origins::Set read);
-  Operation *findConcurrentOp(const Query &query, Origins::Set read);
+                                                 GetOtherAccess getOtherAccess);
+  Operation *findOtherThread(const Query &query, Origins::Set memory);
+  Operation *findConcurrentOp(const Query &query, Origins::Set memory);
 
   FlowAnalysis &flow;
   const Origins &origins;
-  const Changes &changes;
+  const Changes &accesses;
   const ExecutionOrder &order;
   Distinctness distinctness;
   /// The changes at and inside each parallel op, once one is asked about.

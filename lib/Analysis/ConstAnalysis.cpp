@@ -178,8 +178,8 @@ AliasResult ConstAliasAnalysis::alias(Value lhs, Value rhs) {
   NodeId left = state.graph.lookup(lhs), right = state.graph.lookup(rhs);
   // Origins are as one function sees them.
   if (left == kNone || right == kNone ||
-      lhs.getParentRegion()->getParentOfType<FunctionOpInterface>() !=
-          rhs.getParentRegion()->getParentOfType<FunctionOpInterface>())
+      lhs.getParentRegion()->getParentOfType<AnyFunction>() !=
+          rhs.getParentRegion()->getParentOfType<AnyFunction>())
     return AliasResult::MayAlias;
 
   // Two values that are only read may well be one buffer.

@@ -19,9 +19,9 @@ constexpr size_t kMaxPairs = 512;
 /// pair are available at some point of the program, and are compared there.
 class Distinctness::Proof {
 public:
-  Proof(Distinctness &owner, Origins::GetSharing getSharing)
+  Proof(Distinctness &owner, Origins::GetOtherAccess getOtherAccess)
       : owner(owner), graph(owner.graph), origins(owner.origins),
-        getSharing(getSharing) {}
+        getOtherAccess(getOtherAccess) {}
 
   bool prove(Value read, Value changed, bool mayShareAllocation);
 
@@ -38,7 +38,7 @@ private:
   };
 
   void add(Pair pair);
-  Sharing assume(Value parameter);
+  OtherAccess assume(Value parameter);
   bool wasProved(const Pair &pair);
   bool step(const Pair &pair);
   bool mayOverlap(const Pair &pair, Origins::Set read, Origins::Set changed);
@@ -51,7 +51,7 @@ private:
   Distinctness &owner;
   const FlowGraph &graph;
   const Origins &origins;
-  Origins::GetSharing getSharing;
+  Origins::GetOtherAccess getOtherAccess;
   Assumptions assumptions;
   std::deque<Pair> pairs;
   DenseSet<std::tuple<Value, Value, unsigned, const Pair *>> seen;
@@ -66,8 +66,8 @@ void Distinctness::Proof::add(Pair pair) {
     pairs.push_back(pair);
 }
 
-Sharing Distinctness::Proof::assume(Value parameter) {
-  return assumptions[parameter] = getSharing(parameter);
+OtherAccess Distinctness::Proof::assume(Value parameter) {
+  return assumptions[parameter] = getOtherAccess(parameter);
 }
 
 bool Distinctness::Proof::wasProved(const Pair &pair) {
@@ -79,12 +79,12 @@ bool Distinctness::Proof::wasProved(const Pair &pair) {
          });
 }
 
-/// `getSharing` describes only the function where the proof started, so it is
-/// not asked inside a callee.
+/// `getOtherAccess` describes only the function where the proof started, so it
+/// is not asked inside a callee.
 bool Distinctness::Proof::mayOverlap(const Pair &pair, Origins::Set read,
                                      Origins::Set changed) {
   return origins.mayBeChanged(read, changed, [&](Value parameter) {
-    return pair.results ? Sharing::Unknown : assume(parameter);
+    return pair.results ? OtherAccess::Unknown : assume(parameter);
   });
 }
 
@@ -255,6 +255,6 @@ bool Distinctness::Proof::prove(Value read, Value changed,
 
 bool Distinctness::areDistinct(Value read, Value changed,
                                bool mayShareAllocation,
-                               Origins::GetSharing getSharing) {
-  return Proof(*this, getSharing).prove(read, changed, mayShareAllocation);
+                               Origins::GetOtherAccess getOtherAccess) {
+  return Proof(*this, getOtherAccess).prove(read, changed, mayShareAllocation);
 }

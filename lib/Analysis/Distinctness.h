@@ -36,12 +36,12 @@ public:
   /// surely none of `read`. With `mayShareAllocation`, disjoint parts of one
   /// allocation count too.
   bool areDistinct(Value read, Value changed, bool mayShareAllocation,
-                   Origins::GetSharing getSharing);
+                   Origins::GetOtherAccess getOtherAccess);
 
 private:
   class Proof;
   /// What a proof has taken for granted of the parameters.
-  using Assumptions = llvm::SmallMapVector<Value, Sharing, 2>;
+  using Assumptions = llvm::SmallMapVector<Value, OtherAccess, 2>;
 
   const CallGraph &callGraph;
   const FlowGraph &graph;

@@ -47,7 +47,7 @@ static SmallVector<Value> findPossibleReceivers(Operation *op) {
     llvm::append_range(values, successor->getArguments());
   // The parent may be a loop, which hands what is yielded to its next
   // iteration.
-  if (mayLeaveRegion(op) && !isa<FunctionOpInterface>(op->getParentOp()))
+  if (mayLeaveRegion(op) && !isa<AnyFunction>(op->getParentOp()))
     addDefinedBy(op->getParentOp());
   return values;
 }

@@ -68,25 +68,29 @@ std::optional<Misuse> Exclusivity::findMisuse(const Function &function,
 
 std::optional<Conflict>
 Exclusivity::findConflict(const CallSite &site, const Function &callee,
-                          unsigned index, Origins::GetSharing getSharing) {
+                          unsigned index,
+                          Origins::GetOtherAccess getOtherAccess) {
   if (site.op->getDiscardableAttr(ConstDialect::kDisjointAttrName) &&
       isPromisedExclusive(callee.op, index))
     return std::nullopt;
 
-  // What external code does with the memory that only it was given is part of
-  // its own promise.
-  bool isCalleesAffair =
+  // An external callee is taken to reach all exposed memory. But a local
+  // allocation that was never stored is exposed only by being passed to such
+  // code, and the declaration promises not to use another name for it.
+  bool onlyCalleeCanNameIt =
       !callee.isDefined &&
       llvm::all_of(origins.members(origins.of(site.arguments[index].get())),
                    [](const Origin *origin) {
                      return (origin->kind & origin::Fresh) &&
                             origin->exposure != Exposure::Retained;
                    });
+  // The threads of a callee that cannot synchronize may share the buffer.
   auto find = [&](ConflictFinder &finder, const Changes &accesses) {
     return finder.find(
         {site, index,
-         isCalleesAffair ? Origins::kEmpty : accesses.getHidden(callee),
-         getSharing, /*ignoresOwnThreads=*/!changes.mayRunUnseenCode(callee)});
+         onlyCalleeCanNameIt ? Origins::kEmpty : accesses.getHidden(callee),
+         getOtherAccess,
+         /*ignoresOwnThreads=*/!changes.mayRunUnseenCode(callee)});
   };
 
   std::optional<Conflict> writer = find(writers, changes);
@@ -106,8 +110,8 @@ std::optional<Conflict> Exclusivity::findConflict(const CallSite &site,
     bool isTrusted = trust == Trust::Always &&
                      hasPromise(site.caller->op,
                                 cast<BlockArgument>(parameter).getArgNumber());
-    return isTrusted || isExclusive(parameter) ? Sharing::Exclusive
-                                               : Sharing::Unknown;
+    return isTrusted || isExclusive(parameter) ? OtherAccess::Exclusive
+                                               : OtherAccess::Unknown;
   });
 }
 
@@ -125,16 +129,12 @@ bool Exclusivity::holdsAtEveryCall(const Function &function, unsigned index) {
 // All parameters at once
 //===----------------------------------------------------------------------===//
 
-bool Exclusivity::isMet(const Obligation &obligation,
-                        Origins::GetSharing getSharing) {
-  const Function &function = *obligation.function;
-  if (const CallSite *site = obligation.site)
-    return obligation.index < site->arguments.size() &&
-           !findConflict(*site, function, obligation.index, getSharing);
-
-  // Whoever keeps the promises on all other buffers cannot make an output
-  // overlap them. The out-parameter of a tensor function is such an output.
-  Value output = function.op.getArgument(obligation.index);
+/// Whoever keeps the promises on all other buffers of a function cannot make
+/// its output overlap them. The out-parameter of a tensor function is such an
+/// output.
+bool Exclusivity::isImpliedByPromises(const Function &function, unsigned index,
+                                      Origins::GetOtherAccess getOtherAccess) {
+  Value output = function.op.getArgument(index);
   Footprint footprint = findFootprint(function);
   return footprint.buffers.size() > 1 &&
          llvm::all_of(footprint.buffers, [&](auto buffer) {
@@ -143,49 +143,65 @@ bool Exclusivity::isMet(const Obligation &obligation,
            return argument == output ||
                   (argument &&
                    hasPromise(function.op, argument.getArgNumber()) &&
-                   getSharing(argument) == Sharing::Exclusive);
+                   getOtherAccess(argument) == OtherAccess::Exclusive);
          });
+}
+
+bool Exclusivity::isMet(const Obligation &obligation,
+                        Origins::GetOtherAccess getOtherAccess) {
+  auto [function, index, site] = obligation;
+  if (!site)
+    return isImpliedByPromises(*function, index, getOtherAccess);
+  return index < site->arguments.size() &&
+         !findConflict(*site, *function, index, getOtherAccess);
+}
+
+/// Takes as exclusive the parameters of `function` that may be, and lists what
+/// must hold for that.
+void Exclusivity::addCandidates(const Function &function,
+                                std::deque<Obligation> &obligations) {
+  SmallVector<unsigned> promised, unpromised;
+  for (auto [index, type] : llvm::enumerate(function.op.getArgumentTypes())) {
+    if (!isa<BaseMemRefType>(dropConst(type)) || findMisuse(function, index))
+      continue;
+    // `const.immutable` says nothing of other readers, which matter once a
+    // waiver lets the argument be written. Unknown code may free what it is
+    // given.
+    if (isPromisedExclusive(function.op, index) ||
+        (isPromisedImmutable(function.op, index) &&
+         !isWritten(function, index)))
+      promised.push_back(index);
+    else if (!hasPromise(function.op, index) && !function.mayRunUnseenBody &&
+             !flow.mayMeet(function.op.getArgument(index), use::Escape))
+      unpromised.push_back(index);
+  }
+
+  // Unknown callers prove nothing. An unpromised parameter can then be
+  // exclusive only if it is the sole written one, and the other buffers carry
+  // promises.
+  if (!function.areAllCallsKnown()) {
+    llvm::erase_if(unpromised,
+                   [&](unsigned index) { return !isWritten(function, index); });
+    if (unpromised.size() == 1 && !promised.empty())
+      obligations.push_back({&function, unpromised.front(), nullptr});
+    else
+      unpromised.clear();
+  }
+  for (unsigned index : llvm::concat<unsigned>(promised, unpromised)) {
+    exclusive.insert(function.op.getArgument(index));
+    for (const CallSite *site : flow.getCallGraph().findPossibleCalls(function))
+      obligations.push_back({&function, index, site});
+  }
 }
 
 /// Finds the greatest set of exclusive parameters. All candidates start in it.
 /// One leaves if an obligation of it is not met, and then those obligations
 /// that relied on it are checked again.
 void Exclusivity::findParameters() {
-  const CallGraph &callGraph = flow.getCallGraph();
   std::deque<Obligation> pending;
-  for (const Function &function : callGraph.getFunctions()) {
-    if (!function.isDefined)
-      continue;
-    SmallVector<unsigned> promised, others;
-    for (auto [index, type] : llvm::enumerate(function.op.getArgumentTypes()))
-      if (isa<BaseMemRefType>(dropConst(type)) && !findMisuse(function, index))
-        (hasPromise(function.op, index) ? promised : others).push_back(index);
-    // Unknown code may free what it is given.
-    llvm::erase_if(others, [&](unsigned index) {
-      return function.mayRunUnseenBody ||
-             flow.mayMeet(function.op.getArgument(index), use::Escape);
-    });
-    // `const.immutable` says nothing of other readers.
-    llvm::erase_if(promised, [&](unsigned index) {
-      return !isPromisedExclusive(function.op, index) &&
-             isWritten(function, index);
-    });
-    if (!function.areAllCallsKnown()) {
-      llvm::erase_if(others, [&](unsigned index) {
-        return promised.empty() || !isWritten(function, index);
-      });
-      // With two outputs, neither is apart from the other.
-      if (others.size() == 1)
-        pending.push_back({&function, others.front(), nullptr});
-      else
-        others.clear();
-    }
-    for (unsigned index : llvm::concat<unsigned>(promised, others)) {
-      exclusive.insert(function.op.getArgument(index));
-      for (const CallSite *site : callGraph.findPossibleCalls(function))
-        pending.push_back({&function, index, site});
-    }
-  }
+  for (const Function &function : flow.getCallGraph().getFunctions())
+    if (function.isDefined)
+      addCandidates(function, pending);
 
   DenseMap<Value, SmallVector<Obligation, 1>> dependents;
   for (; !pending.empty(); pending.pop_front()) {
@@ -193,9 +209,9 @@ void Exclusivity::findParameters() {
     Value parameter = obligation.function->op.getArgument(obligation.index);
     auto assume = [&](Value other) {
       if (!isExclusive(other))
-        return Sharing::Unknown;
+        return OtherAccess::Unknown;
       dependents[other].push_back(obligation);
-      return Sharing::Exclusive;
+      return OtherAccess::Exclusive;
     };
     if (!isExclusive(parameter) || isMet(obligation, assume))
       continue;

@@ -4,12 +4,12 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// A parameter is *exclusive* if, during a call, memory that is reached through
-// it and written by anyone is reached in no other way. That is LLVM's
-// `noalias`:
+// A parameter is *exclusive* if this holds during each call: if anyone writes
+// its memory, then every access to that memory goes through the parameter. That
+// is LLVM's `noalias`. Let @add(%x, %y, %z) read %x and %y, and write %z:
 //
-//   func.call @add(%a, %a, %out)      all three: nobody writes %a
-//   func.call @add(%a, %b, %a)        only the second
+//   func.call @add(%a, %a, %out)      all are exclusive, since %a is only read
+//   func.call @add(%a, %b, %a)        only %y is
 //
 // So a parameter must have no other writer, and if it is written, no other
 // reader. Nor may it be freed, since the allocator would hand it out again.
@@ -86,8 +86,13 @@ private:
   Operation *findSynchronization(const Function &function);
   std::optional<Conflict> findConflict(const CallSite &site,
                                        const Function &callee, unsigned index,
-                                       Origins::GetSharing getSharing);
-  bool isMet(const Obligation &obligation, Origins::GetSharing getSharing);
+                                       Origins::GetOtherAccess getOtherAccess);
+  bool isImpliedByPromises(const Function &function, unsigned index,
+                           Origins::GetOtherAccess getOtherAccess);
+  bool isMet(const Obligation &obligation,
+             Origins::GetOtherAccess getOtherAccess);
+  void addCandidates(const Function &function,
+                     std::deque<Obligation> &obligations);
   void findParameters();
 
   FlowAnalysis &flow;

@@ -12,7 +12,7 @@ using namespace mlir;
 using namespace mlir::constmemref;
 
 Operation *ExecutionOrder::getParentInFunction(Operation *op) {
-  return isa<FunctionOpInterface>(op) ? nullptr : op->getParentOp();
+  return isa<AnyFunction>(op) ? nullptr : op->getParentOp();
 }
 
 //===----------------------------------------------------------------------===//
@@ -24,6 +24,16 @@ bool ExecutionOrder::mayRepeat(Region &region) const {
   auto branch = dyn_cast<RegionBranchOpInterface>(op);
   return !branch || isa<LoopLikeOpInterface>(op) || parallelOps.contains(op) ||
          branch.isRepetitiveRegion(region.getRegionNumber());
+}
+
+bool ExecutionOrder::alwaysRunsBefore(Operation *op, Operation *later) const {
+  // In the region of an unregistered op, dominance ignores the order of the
+  // ops.
+  Operation *beside =
+      op->getBlock() ? op->getBlock()->findAncestorOpInBlock(*later) : nullptr;
+  return beside
+             ? op->isBeforeInBlock(beside)
+             : dominance.properlyDominates(op, later, /*enclosingOpOk=*/false);
 }
 
 bool ExecutionOrder::isUnreachable(Operation *op) const {
@@ -67,8 +77,7 @@ bool ExecutionOrder::mayFollow(Operation *op, Operation *later,
     }
     Operation *parent = region->getParentOp();
     if ((definition && region == definition->getParent()) ||
-        isa<FunctionOpInterface>(parent) ||
-        parent->hasTrait<OpTrait::SymbolTable>())
+        isa<AnyFunction>(parent) || parent->hasTrait<OpTrait::SymbolTable>())
       return false;
     if (to && mayRepeat(*region))
       return true;

@@ -45,9 +45,7 @@ public:
   bool mayUseAfter(Operation *op, OpOperand &use) const;
 
   /// Returns whether every path to `later` goes through `op`.
-  bool alwaysRunsBefore(Operation *op, Operation *later) const {
-    return dominance.properlyDominates(op, later, /*enclosingOpOk=*/false);
-  }
+  bool alwaysRunsBefore(Operation *op, Operation *later) const;
 
   /// Returns whether no path leads to `op`. Such code may use its own results.
   bool isUnreachable(Operation *op) const;

@@ -125,8 +125,7 @@ const Reachability *FlowAnalysis::findReasonToBeMutable(Value argument) {
   return nullptr;
 }
 
-bool FlowAnalysis::isProvenReadOnly(FunctionOpInterface function,
-                                    unsigned index) {
+bool FlowAnalysis::isProvenReadOnly(AnyFunction function, unsigned index) {
   if (callGraph.lookup(function)->mayRunUnseenBody &&
       (!isDeclaredReadOnly(function, index) ||
        model.isDescribedAsChanging(function, index)))

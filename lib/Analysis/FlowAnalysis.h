@@ -84,7 +84,7 @@ public:
 
   /// Returns whether nothing writes, frees, loses or returns as mutable an
   /// argument, not even under a waiver. A declaration is taken at its word.
-  bool isProvenReadOnly(FunctionOpInterface function, unsigned index);
+  bool isProvenReadOnly(AnyFunction function, unsigned index);
 
 private:
   Reachability searchFromSinks(UseKinds kinds, Copies copies,

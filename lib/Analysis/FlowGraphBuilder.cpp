@@ -358,8 +358,17 @@ void FlowGraph::Builder::visitGlobal(Operation *op, Operation *global) {
 
 /// Returns why `result` is read-only though its type does not say so, if it is.
 static std::optional<ReadOnlyKind> findReadOnlyKind(OpResult result,
+                                                    const CallGraph &callGraph,
                                                     AccessModel &model) {
   Operation *op = result.getOwner();
+  unsigned index = result.getResultNumber();
+  const CallSite *site = callGraph.lookupCall(op);
+  if (model.isDescribedAsReadOnly(op, index) ||
+      (site && llvm::any_of(site->callees, [&](const Function *callee) {
+         return callee->mayRunUnseenBody &&
+                model.isDescribedAsReadOnly(callee->op, index);
+       })))
+    return ReadOnlyKind::Declared;
   if (auto toBuffer = dyn_cast<bufferization::ToBufferOp>(op))
     return toBuffer.getReadOnly() ? ReadOnlyKind::Stock
                                   : ReadOnlyKind::TensorBuffer;
@@ -381,7 +390,8 @@ void FlowGraph::Builder::visitResults(Operation *op) {
     NodeId node = getNode(result);
     if (graph.nodes[node].isConst)
       continue;
-    if (std::optional<ReadOnlyKind> kind = findReadOnlyKind(result, model))
+    if (std::optional<ReadOnlyKind> kind =
+            findReadOnlyKind(result, callGraph, model))
       addSource(node, *kind);
   }
 }

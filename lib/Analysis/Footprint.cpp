@@ -32,6 +32,7 @@ StringRef Footprints::findObstacle(const Change &access, const Origin &origin) {
                ? "may run unknown code, synchronize or reach unknown memory"
                : "reaches memory through a loaded reference, an integer or "
                  "another unknown value";
+  // It is a wildcard: more than `kMaxOrigins` origins were merged.
   if (!origin.op)
     return "may access one of too many buffers";
   if (access.kinds & use::AnyFree)

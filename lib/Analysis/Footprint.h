@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 //
 // The *footprint* of a function lists the arguments and globals that it or its
-// callees access. It exists only if those are all, apart from constants and
-// what the function allocates:
+// callees access. It has none if it may access any other memory, apart from
+// constants and its own allocations:
 //
 //   func.func @f(%in, %out, %unused) {        %in       read
 //     %bias = memref.get_global @bias         @bias     read

@@ -23,10 +23,11 @@ Immutability::Immutability(FlowAnalysis &flow, const Origins &origins,
 }
 
 bool Immutability::holdsAtEveryCall(const Function &function, unsigned index,
-                                    Origins::GetSharing getSharing) {
+                                    Origins::GetOtherAccess getOtherAccess) {
   auto hasConflict = [&](const CallSite *site) {
     if (index < site->arguments.size() &&
-        !writers.find({*site, index, changes.getHidden(function), getSharing}))
+        !writers.find(
+            {*site, index, changes.getHidden(function), getOtherAccess}))
       return false;
     LDBG() << "argument #" << index << " of @" << function.op.getName()
            << " has a conflict at " << site->op->getLoc();
@@ -36,8 +37,9 @@ bool Immutability::holdsAtEveryCall(const Function &function, unsigned index,
 }
 
 bool Immutability::holdsAtEveryCall(const Function &function, unsigned index) {
-  return holdsAtEveryCall(
-      function, index, [&](Value parameter) { return getSharing(parameter); });
+  return holdsAtEveryCall(function, index, [&](Value parameter) {
+    return getOtherAccess(parameter);
+  });
 }
 
 /// Finds the greatest set of parameters with no other writer. Each starts in
@@ -56,7 +58,7 @@ void Immutability::findParameters() {
       Value parameter = function.op.getArgument(index);
       auto assume = [&](Value callersParameter) {
         dependents[callersParameter].push_back(parameter);
-        return Sharing::NoOtherWriter;
+        return OtherAccess::NoOtherWriter;
       };
       if ((function.areAllCallsKnown() || hasPromise(function.op, index)) &&
           holdsAtEveryCall(function, index, assume))
@@ -79,9 +81,10 @@ std::optional<Conflict> Immutability::findConflict(const CallSite &site,
   auto trustPromises = [&](Value parameter) {
     unsigned own = cast<BlockArgument>(parameter).getArgNumber();
     if (isPromisedExclusive(site.caller->op, own))
-      return Sharing::Exclusive;
-    return isPromisedImmutable(site.caller->op, own) ? Sharing::NoOtherWriter
-                                                     : getSharing(parameter);
+      return OtherAccess::Exclusive;
+    return isPromisedImmutable(site.caller->op, own)
+               ? OtherAccess::NoOtherWriter
+               : getOtherAccess(parameter);
   };
   return writers.find({site, index, changes.getHidden(callee), trustPromises});
 }

@@ -40,15 +40,15 @@ public:
   bool hasNoOtherWriter(Value parameter) const {
     return withoutOtherWriter.contains(parameter);
   }
-  Sharing getSharing(Value parameter) const {
-    return hasNoOtherWriter(parameter) ? Sharing::NoOtherWriter
-                                       : Sharing::Unknown;
+  OtherAccess getOtherAccess(Value parameter) const {
+    return hasNoOtherWriter(parameter) ? OtherAccess::NoOtherWriter
+                                       : OtherAccess::Unknown;
   }
 
 private:
   void findParameters();
   bool holdsAtEveryCall(const Function &function, unsigned index,
-                        Origins::GetSharing getSharing);
+                        Origins::GetOtherAccess getOtherAccess);
 
   const CallGraph &callGraph;
   const Changes &changes;

@@ -65,37 +65,40 @@ OriginKinds Origin::getKindForCaller() const {
 
 /// Returns whether `own` is a parameter whose sharing is at least `needed`, and
 /// `other` is no name that the function itself may have given to it.
-static bool isKeptFrom(const Origin &own, const Origin &other, Sharing needed,
-                       Origins::GetSharing getSharing) {
+static bool isKeptFrom(const Origin &own, const Origin &other,
+                       OtherAccess needed,
+                       Origins::GetOtherAccess getOtherAccess) {
   if (!(own.kind & origin::AnyArgument) || !own.value)
     return false;
   bool mayBeOwnName = other.kind & origin::Untraced
                           ? own.isExposed()
                           : (other.kind & origin::AnyArgument) &&
                                 own.mayHaveSameIdentity(other);
-  return !mayBeOwnName && getSharing(own.value) >= needed;
+  return !mayBeOwnName && getOtherAccess(own.value) >= needed;
 }
 
 static bool mayBeChangedThrough(const Origin &read, const Origin &changed,
-                                Origins::GetSharing getSharing) {
+                                Origins::GetOtherAccess getOtherAccess) {
   // A write to memory that never changes breaks C3, and is reported as that.
   if (((read.kind | changed.kind) & origin::NeverChanges) ||
       !read.mayAlias(changed) || !read.isChanged)
     return false;
-  return !isKeptFrom(read, changed, Sharing::NoOtherWriter, getSharing) &&
-         !isKeptFrom(changed, read, Sharing::Exclusive, getSharing);
+  return !isKeptFrom(read, changed, OtherAccess::NoOtherWriter,
+                     getOtherAccess) &&
+         !isKeptFrom(changed, read, OtherAccess::Exclusive, getOtherAccess);
 }
 
 bool Origins::mayBeChanged(const Origin &read, Set changed,
-                           GetSharing getSharing) const {
+                           GetOtherAccess getOtherAccess) const {
   return llvm::any_of(members(changed), [&](const Origin *other) {
-    return mayBeChangedThrough(read, *other, getSharing);
+    return mayBeChangedThrough(read, *other, getOtherAccess);
   });
 }
 
-bool Origins::mayBeChanged(Set read, Set changed, GetSharing getSharing) const {
+bool Origins::mayBeChanged(Set read, Set changed,
+                           GetOtherAccess getOtherAccess) const {
   return llvm::any_of(members(read), [&](const Origin *origin) {
-    return mayBeChanged(*origin, changed, getSharing);
+    return mayBeChanged(*origin, changed, getOtherAccess);
   });
 }
 

@@ -38,7 +38,7 @@ enum class Exposure : uint8_t {
 
 /// What other names may do with the memory of a parameter during the call, from
 /// the most to the least.
-enum class Sharing : uint8_t {
+enum class OtherAccess : uint8_t {
   Unknown,
   /// They may read it.
   NoOtherWriter,
@@ -84,7 +84,7 @@ public:
   static constexpr Set kEmpty = 0;
 
   /// Says what is known of a parameter.
-  using GetSharing = function_ref<Sharing(Value)>;
+  using GetOtherAccess = function_ref<OtherAccess(Value)>;
 
   Origins(FlowAnalysis &flow, const ExecutionOrder &order,
           Copies copies = Copies::MayAlias);
@@ -115,8 +115,8 @@ public:
 
   /// Returns whether a change of memory in `changed` may be one of `read`.
   bool mayBeChanged(const Origin &read, Set changed,
-                    GetSharing getSharing) const;
-  bool mayBeChanged(Set read, Set changed, GetSharing getSharing) const;
+                    GetOtherAccess getOtherAccess) const;
+  bool mayBeChanged(Set read, Set changed, GetOtherAccess getOtherAccess) const;
 
 private:
   Set addSet(ArrayRef<uint32_t> members);

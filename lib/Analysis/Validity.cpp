@@ -67,7 +67,9 @@ bool Validity::mayBeFreedBefore(NodeId node, Operation *op) const {
   if (own == frees.end())
     return false;
   const Frees &candidates = own->second;
-  auto getSharing = [&](Value value) { return immutability.getSharing(value); };
+  auto getOtherAccess = [&](Value value) {
+    return immutability.getOtherAccess(value);
+  };
 
   // Each run of an allocation gives new memory. So if the reference is a view
   // of one, a free from before that run does not count.
@@ -78,7 +80,7 @@ bool Validity::mayBeFreedBefore(NodeId node, Operation *op) const {
     Value held =
         origin->op && base.getDefiningOp() == origin->op ? base : Value();
     auto mayHit = [&](Origins::Set memory) {
-      return origins.mayBeChanged(*origin, memory, getSharing);
+      return origins.mayBeChanged(*origin, memory, getOtherAccess);
     };
     auto anyComesFirst = [&](ArrayRef<Change> list) {
       return list.size() > kMaxFrees ||

@@ -11,7 +11,7 @@ constmemref_library(ConstMemRefBufferization
   Deallocation/OwnedBuffer.cpp
   ElideClones.cpp
   ElideCopies.cpp
-  ImmutableArguments.cpp
+  ArgumentClaims.cpp
   LowerTensors.cpp
   OneShot/BoundaryCopies.cpp
   OneShot/BufferizableModels.cpp

@@ -4,13 +4,16 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// An allocation that a copy fills is a clone in stock ops:
+// Removes a defensive copy that nobody can tell from its source:
 //
-//   %copy = memref.alloc()             =>   %view = const.cast %m
-//   memref.copy %m, %copy                   %copy = const.clone %view
+//   %copy = memref.alloc()
+//   memref.copy %m, %copy
+//   %x = memref.load %copy[%i]      =>      %x = memref.load %m[%i]
+//   memref.dealloc %copy
 //
-// So this pass makes it one, and lets clone elision decide. If the clone stays,
-// the two ops come back as they were.
+// The first two ops are a `const.clone` in other words. So this pass makes them
+// one, and lets clone elision decide. If the clone stays, they come back as
+// they were.
 //
 //===----------------------------------------------------------------------===//
 
@@ -50,22 +53,32 @@ static uint64_t getAlignment(Operation *op) {
   return alignment ? alignment.getValue().getLimitedValue() : 0;
 }
 
+/// Returns the alignment that the result of `op` is known to have, or 0.
+static uint64_t getKnownAlignment(Operation *op, const CallGraph &callGraph) {
+  constexpr uint64_t kOfMalloc = 16;
+  if (Operation *global = callGraph.getGlobal(op))
+    return getAlignment(global);
+  if (isa_and_nonnull<memref::AllocOp>(op))
+    return std::max(getAlignment(op), kOfMalloc);
+  return isa_and_nonnull<memref::AllocaOp>(op) ? getAlignment(op) : 0;
+}
+
 /// Returns whether a use of `alloc` may count on an alignment that `source`
 /// lacks. A clone has only that of its elements.
 static bool needsItsAlignment(memref::AllocOp alloc, Value source,
                               FlowAnalysis &flow) {
   Operation *origin = skipViews(source, isCast).getDefiningOp();
-  if (Operation *global = flow.getCallGraph().getGlobal(origin))
-    origin = global;
-  else if (!isa_and_nonnull<memref::AllocOp, memref::AllocaOp>(origin))
-    origin = nullptr;
-  if (getAlignment(alloc) <= getAlignment(origin))
+  if (getKnownAlignment(alloc, flow.getCallGraph()) <=
+      getKnownAlignment(origin, flow.getCallGraph()))
     return false;
-
-  const FlowGraph &graph = flow.getGraph();
-  if (flow.mayMeet(alloc, use::Escape | use::Exit | use::Retained |
-                              use::TrustedCall | use::TrustedUnknownCall))
+  // A view may have larger elements, and code out of sight may know of the
+  // attribute.
+  constexpr UseKinds kOutOfSight = use::Escape | use::Exit | use::Retained |
+                                   use::TrustedCall | use::TrustedUnknownCall;
+  if (flow.mayBeWidened(alloc) ||
+      (getAlignment(alloc) && flow.mayMeet(alloc, kOutOfSight)))
     return true;
+  const FlowGraph &graph = flow.getGraph();
   auto follows = [](const Edge &edge) { return edge.isLocalOrIntoCallee(); };
   return llvm::any_of(
       graph.findDerived(graph.lookup(alloc), follows), [&](NodeId id) {
@@ -130,6 +143,8 @@ static void elideCopies(Operation *root) {
       [&](Operation *clone) { return clones.contains(clone); });
   for (Operation *clone : kept)
     restore(cast<CloneOp>(clone), clones[clone]);
+  // `restore` has released the copy of each clone that stays. One that is still
+  // held was elided, so its allocation is dead.
   for (StockCopy &stock : llvm::make_second_range(clones))
     if (stock.copy)
       stock.alloc.erase();

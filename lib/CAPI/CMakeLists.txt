@@ -7,7 +7,7 @@ endif()
 constmemref_library(ConstMemRefCAPI
   ConstMemRef.cpp
 
-  LINK ConstMemRefPipelines ${mlir_c_api}
+  LINK ConstMemRefPipelines ConstMemRefSupport ${mlir_c_api}
 
   MLIR
   MLIRCAPIIR

@@ -24,6 +24,10 @@ using namespace mlir::constmemref;
 //===----------------------------------------------------------------------===//
 
 const AccessModel::Scope &AccessModel::getScopeAround(Operation *op) {
+  // Most functions have no attribute, and so need no record of their own.
+  if (Operation *parent = op->getParentOp();
+      parent && parent->getRawDictionaryAttrs().empty())
+    op = parent;
   if (auto it = scopes.find(op->getParentOp()); it != scopes.end())
     return it->second;
   Scope scope;
@@ -39,7 +43,8 @@ const AccessModel::Scope &AccessModel::getScopeAround(Operation *op) {
   for (Operation *parent : llvm::reverse(unseen)) {
     scope.waived |= !!parent->getDiscardableAttr(ConstDialect::kAllowAttrName);
     if (auto own = dyn_cast_or_null<DictionaryAttr>(
-            parent->getDiscardableAttr(ConstDialect::kEffectsAttrName))) {
+            parent->getDiscardableAttr(ConstDialect::kEffectsAttrName));
+        own && isEffectTable(own, parent)) {
       scope.effects.push_back(own);
     }
     scopes[parent] = scope;
@@ -52,32 +57,25 @@ bool AccessModel::isWaived(Operation *op) {
          getScopeAround(op).waived;
 }
 
-ArrayAttr AccessModel::lookupEffects(Operation *op) {
-  for (DictionaryAttr effects : llvm::reverse(getScopeAround(op).effects)) {
+Description AccessModel::lookupEffects(Operation *op) {
+  if (Attribute own = op->getDiscardableAttr(ConstDialect::kEffectsAttrName);
+      own && !isEffectTable(own, op))
+    if (std::optional<Description> description = matchEntry(own, op))
+      return *description;
+  for (DictionaryAttr table : llvm::reverse(getScopeAround(op).effects)) {
     auto function = dyn_cast<FunctionOpInterface>(op);
-    if (auto list =
-            function
-                ? effects.getAs<ArrayAttr>(("@" + function.getName()).str())
-                : effects.getAs<ArrayAttr>(op->getName().getStringRef()))
-      return list;
+    Attribute entry = function ? table.get(("@" + function.getName()).str())
+                               : table.get(op->getName().getStringRef());
+    if (std::optional<Description> description = matchEntry(entry, op))
+      return *description;
   }
   return {};
 }
 
-/// Returns the effects that `list` gives to operand `index`. The IR verifier
-/// asks before it has checked the list, so a malformed one counts as unknown.
-static Effects getListedEffects(ArrayAttr list, size_t index) {
-  if (list.empty())
-    return effect::Unknown;
-  auto word = dyn_cast<StringAttr>(list[std::min(index, list.size() - 1)]);
-  return parseEffect(word ? word.getValue() : "").value_or(effect::Unknown);
-}
-
-bool AccessModel::isDescribedAsChanging(FunctionOpInterface function,
-                                        unsigned index) {
-  ArrayAttr list = lookupEffects(function);
-  return list &&
-         (getListedEffects(list, index) & ~(effect::Read | effect::View));
+bool AccessModel::isDescribedAsChanging(AnyFunction function, unsigned index) {
+  Description description = lookupEffects(function);
+  return description.describesOperands() &&
+         (description.getEffects(index) & ~(effect::Read | effect::View));
 }
 
 //===----------------------------------------------------------------------===//
@@ -305,9 +303,9 @@ OperandAccess AccessModel::getFromEntry(const OpEntry &entry,
 
 OperandAccess AccessModel::get(OpOperand &operand) {
   Operation *op = operand.getOwner();
-  if (ArrayAttr list = lookupEffects(op))
-    return expandEffects(operand,
-                         getListedEffects(list, operand.getOperandNumber()));
+  if (Description description = lookupEffects(op);
+      description.describesOperands())
+    return expandEffects(operand, description.getEffects(operand));
   const OpEntry &entry = getEntry(op);
   OperandAccess access = getFromEntry(entry, operand);
   access.usesAddress |= (entry.roles & role::UsesAddresses) != 0;
@@ -355,7 +353,7 @@ bool AccessModel::knowsAllInputsOf(Operation *op) {
 }
 
 /// Returns what the attributes of a declaration say about a mutable parameter.
-static Effects getPromisedEffects(FunctionOpInterface callee, unsigned index) {
+static Effects getPromisedEffects(AnyFunction callee, unsigned index) {
   if (std::optional<bool> writable = isAccessWritable(callee, index))
     return *writable ? effect::Update : effect::Read;
   if (callee.getArgAttr(index, "llvm.readonly") ||
@@ -366,8 +364,8 @@ static Effects getPromisedEffects(FunctionOpInterface callee, unsigned index) {
 }
 
 std::pair<OperandAccess, Results>
-AccessModel::describeExternalCall(OpOperand &operand,
-                                  FunctionOpInterface callee, unsigned index) {
+AccessModel::describeExternalCall(OpOperand &operand, AnyFunction callee,
+                                  unsigned index) {
   Type type = operand.get().getType();
   // One-Shot copies a tensor that is not writable before a callee writes it.
   if (isa<TensorType>(type) && !isPointer(type))
@@ -376,8 +374,9 @@ AccessModel::describeExternalCall(OpOperand &operand,
   bool declared = callee && index < callee.getNumArguments();
   Effects effects = effect::Escape;
   bool anyResultAliases = false;
-  if (ArrayAttr list = callee ? lookupEffects(callee) : ArrayAttr()) {
-    effects = getListedEffects(list, index);
+  if (Description description = callee ? lookupEffects(callee) : Description();
+      description.describesOperands()) {
+    effects = description.getEffects(index);
   } else if (isa<ConstMemRefType>(type) ||
              (declared && isDeclaredReadOnly(callee, index))) {
     effects = effect::Read;
@@ -403,7 +402,7 @@ SmallVector<Value> constmemref::selectResults(Operation *call, Results kind) {
 }
 
 OperandAccess AccessModel::getForExternalCall(OpOperand &operand,
-                                              FunctionOpInterface callee,
+                                              AnyFunction callee,
                                               unsigned index) {
   auto [access, results] = describeExternalCall(operand, callee, index);
   SmallPtrSet<Value, 2> listed(llvm::from_range, access.aliases);

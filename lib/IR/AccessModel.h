@@ -12,7 +12,7 @@
 // it says that the subview makes %view an alias of %m, and that the copy reads
 // %source and writes %view. In order, it asks:
 //
-//   1. `const.effects` on the modules around the op,
+//   1. `const.effects` on the op, or on the modules around it,
 //   2. the table of upstream ops in OpTable/,
 //   3. our op interfaces, by which a host describes its own ops,
 //   4. upstream's interfaces.
@@ -26,9 +26,10 @@
 #ifndef CONSTMEMREF_LIB_IR_ACCESSMODEL_H
 #define CONSTMEMREF_LIB_IR_ACCESSMODEL_H
 
+#include "IR/AnyFunction.h"
+#include "IR/EffectTables.h"
 #include "IR/OpTable/OpTable.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
-#include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
 namespace mlir::constmemref {
@@ -48,14 +49,13 @@ public:
   /// Returns the access through `operand` of a call that passes it as argument
   /// `index` to a function whose body we cannot rely on. `callee` is that
   /// function, or null if it is unknown.
-  OperandAccess getForExternalCall(OpOperand &operand,
-                                   FunctionOpInterface callee, unsigned index);
+  OperandAccess getForExternalCall(OpOperand &operand, AnyFunction callee,
+                                   unsigned index);
 
   /// Returns the same in two parts: the results that the argument may come back
   /// as, which may be many, are not among the aliases.
   std::pair<OperandAccess, Results>
-  describeExternalCall(OpOperand &operand, FunctionOpInterface callee,
-                       unsigned index);
+  describeExternalCall(OpOperand &operand, AnyFunction callee, unsigned index);
 
   /// Returns the result if `access` makes a view of `operand` and of nothing
   /// else, so that the two surely refer to the same allocation.
@@ -89,11 +89,18 @@ public:
   /// Returns whether the user describes `op`, by `const.effects` or by
   /// `OperandAccessOpInterface`. `op` may be a function declaration.
   bool isDescribed(Operation *op) {
-    return lookupEffects(op) || isa<OperandAccessOpInterface>(op);
+    return lookupEffects(op).describesOperands() ||
+           isa<OperandAccessOpInterface>(op);
   }
 
   /// Returns whether `const.effects` lets a declaration change an argument.
-  bool isDescribedAsChanging(FunctionOpInterface function, unsigned index);
+  bool isDescribedAsChanging(AnyFunction function, unsigned index);
+
+  /// Returns whether `const.effects` calls a result of `op` read-only. `op` may
+  /// be a function declaration.
+  bool isDescribedAsReadOnly(Operation *op, unsigned result) {
+    return lookupEffects(op).isReadOnlyResult(result);
+  }
 
   /// Returns whether `const.allow` stands on `op` or around it.
   bool isWaived(Operation *op);
@@ -124,7 +131,7 @@ private:
   };
 
   const Scope &getScopeAround(Operation *op);
-  ArrayAttr lookupEffects(Operation *op);
+  Description lookupEffects(Operation *op);
   const OpEntry &getEntry(Operation *op);
   OpCache &getCache(Operation *op);
   const DeclaredEffects &getDeclaredEffects(Operation *op);

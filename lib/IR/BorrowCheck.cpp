@@ -46,6 +46,8 @@ static Finding describe(Operation *user, bool writes, BorrowOp borrow) {
 
 /// This hook, unlike `verify`, runs after the borrow's users were verified.
 LogicalResult BorrowOp::verifySymbolUses(SymbolTableCollection &) {
+  if (!cast<ConstDialect>(getOperation()->getDialect())->verifiesBorrows)
+    return success();
   AccessModel model;
   PathConditions paths;
   SmallVector<Finding, 0> findings;

@@ -1,5 +1,6 @@
 constmemref_library(ConstMemRefIR
   AccessModel.cpp
+  AnyFunction.cpp
   BorrowCheck.cpp
   Canonicalize.cpp
   Conditions.cpp
@@ -7,6 +8,7 @@ constmemref_library(ConstMemRefIR
   ConstDialect.cpp
   ConstOps.cpp
   DataFlow.cpp
+  EffectTables.cpp
   Effects.cpp
   Finding.cpp
   OpTable/DeviceOps.cpp

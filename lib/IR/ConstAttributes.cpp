@@ -7,29 +7,26 @@
 #include "IR/ConstAttributes.h"
 
 #include "ConstMemRef/IR/ConstDialect.h"
-#include "IR/Effects.h"
+#include "IR/EffectTables.h"
 #include "mlir/Interfaces/CallInterfaces.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
 
-bool constmemref::isDeclaredReadOnly(FunctionOpInterface function,
-                                     unsigned index) {
+bool constmemref::isDeclaredReadOnly(AnyFunction function, unsigned index) {
   return isa<ConstMemRefType>(function.getArgumentTypes()[index]) ||
          function.getArgAttr(index, ConstDialect::kReadonlyAttrName);
 }
 
-bool constmemref::isDeclaredImmutable(FunctionOpInterface function,
-                                      unsigned index) {
+bool constmemref::isDeclaredImmutable(AnyFunction function, unsigned index) {
   return !!function.getArgAttr(index, ConstDialect::kImmutableAttrName);
 }
 
-bool constmemref::isInferred(FunctionOpInterface function, unsigned index) {
+bool constmemref::isInferred(AnyFunction function, unsigned index) {
   return !!function.getArgAttr(index, ConstDialect::kInferredAttrName);
 }
 
-bool constmemref::isDeclaredExclusive(FunctionOpInterface function,
-                                      unsigned index) {
+bool constmemref::isDeclaredExclusive(AnyFunction function, unsigned index) {
   return !!function.getArgAttr(index, ConstDialect::kExclusiveAttrName);
 }
 
@@ -47,45 +44,13 @@ void constmemref::dropClaim(FunctionOpInterface function, unsigned index,
   function.setArgAttrs(index, attrs);
 }
 
-std::optional<bool> constmemref::isAccessWritable(FunctionOpInterface function,
+std::optional<bool> constmemref::isAccessWritable(AnyFunction function,
                                                   unsigned index) {
-  auto access =
-      function.getArgAttrOfType<StringAttr>(index, "bufferization.access");
+  auto access = dyn_cast_if_present<StringAttr>(
+      function.getArgAttr(index, "bufferization.access"));
   if (!access)
     return std::nullopt;
   return access.getValue().contains("write");
-}
-
-LogicalResult
-constmemref::verifyEffects(Attribute effects,
-                           function_ref<InFlightDiagnostic()> emitError) {
-  auto entries = dyn_cast<DictionaryAttr>(effects);
-  if (!entries)
-    return emitError() << "'const.effects' must be a dictionary";
-  for (NamedAttribute entry : entries) {
-    auto emitEntryError = [&] {
-      return emitError() << "'const.effects' entry " << entry.getName();
-    };
-    StringRef key = entry.getName();
-    auto [dialect, op] = key.split('.');
-    if (key.starts_with("@") ? key.size() == 1 : dialect.empty() || op.empty())
-      return emitEntryError() << " must name an op, as \"dialect.op\", or a "
-                                 "function, as \"@name\"";
-    if (dialect == ConstDialect::getDialectNamespace())
-      return emitEntryError() << " cannot redefine an op of the const dialect";
-    auto list = dyn_cast<ArrayAttr>(entry.getValue());
-    if (!list || list.empty())
-      return emitEntryError() << " must be a non-empty list of effects";
-    for (Attribute effect : list) {
-      auto word = dyn_cast<StringAttr>(effect);
-      if (!word || !parseEffect(word))
-        return emitEntryError()
-               << " has the unknown effect " << effect
-               << "; expected \"none\", \"read\", \"write\", \"free\", "
-                  "\"view\" or \"escape\"";
-    }
-  }
-  return success();
 }
 
 static bool isArgumentAttribute(StringRef name) {
@@ -105,7 +70,7 @@ static LogicalResult emitMisplaced(Operation *op, StringRef name) {
   if (name == ConstDialect::kDisjointAttrName)
     return error << "belongs on a call";
   if (name == ConstDialect::kEffectsAttrName)
-    return error << "belongs on a module";
+    return error << "belongs on a module or an op";
   return error << "is not an attribute of the const dialect";
 }
 
@@ -123,10 +88,15 @@ LogicalResult ConstDialect::verifyOperationAttribute(Operation *op,
       return emitOpError() << "'const.disjoint' takes no value";
     return success();
   }
-  if (attr.getName() == kEffectsAttrName &&
-      op->mightHaveTrait<OpTrait::SymbolTable>())
-    return verifyEffects(attr.getValue(), emitOpError);
-  return emitMisplaced(op, attr.getName());
+  if (attr.getName() != kEffectsAttrName)
+    return emitMisplaced(op, attr.getName());
+  if (isEffectTable(attr.getValue(), op))
+    return verifyEffectTable(attr.getValue(), emitOpError);
+  if (op->getDialect() == this)
+    return emitOpError()
+           << "'const.effects' cannot redefine an op of the const dialect";
+  return verifyEffectEntry(attr.getValue(), isa<FunctionOpInterface>(op),
+                           [&] { return emitOpError() << "'const.effects'"; });
 }
 
 /// Returns the attribute that says that an argument is written, if any.

@@ -7,8 +7,8 @@
 #ifndef CONSTMEMREF_LIB_IR_CONSTATTRIBUTES_H
 #define CONSTMEMREF_LIB_IR_CONSTATTRIBUTES_H
 
+#include "IR/AnyFunction.h"
 #include "mlir/IR/BuiltinAttributes.h"
-#include "mlir/Interfaces/FunctionInterfaces.h"
 
 namespace mlir::constmemref {
 
@@ -17,29 +17,29 @@ namespace mlir::constmemref {
 constexpr StringLiteral kMarkerAttrName = "constmemref.hidden";
 
 /// Returns whether an argument is const-typed or marked `const.readonly`.
-bool isDeclaredReadOnly(FunctionOpInterface function, unsigned index);
+bool isDeclaredReadOnly(AnyFunction function, unsigned index);
 
 /// Returns whether an argument is marked `const.immutable`.
-bool isDeclaredImmutable(FunctionOpInterface function, unsigned index);
+bool isDeclaredImmutable(AnyFunction function, unsigned index);
 
 /// Returns whether an argument is marked `const.inferred`.
-bool isInferred(FunctionOpInterface function, unsigned index);
+bool isInferred(AnyFunction function, unsigned index);
 
 /// Returns whether an argument is marked `const.immutable` by its author. What
 /// was inferred is never relied on: the program may have changed since, so the
 /// analysis proves it anew.
-inline bool isPromisedImmutable(FunctionOpInterface function, unsigned index) {
+inline bool isPromisedImmutable(AnyFunction function, unsigned index) {
   return isDeclaredImmutable(function, index) && !isInferred(function, index);
 }
 
 /// The same for `const.exclusive`.
-bool isDeclaredExclusive(FunctionOpInterface function, unsigned index);
-inline bool isPromisedExclusive(FunctionOpInterface function, unsigned index) {
+bool isDeclaredExclusive(AnyFunction function, unsigned index);
+inline bool isPromisedExclusive(AnyFunction function, unsigned index) {
   return isDeclaredExclusive(function, index) && !isInferred(function, index);
 }
 
 /// Returns whether an argument has either promise.
-inline bool hasPromise(FunctionOpInterface function, unsigned index) {
+inline bool hasPromise(AnyFunction function, unsigned index) {
   return isPromisedImmutable(function, index) ||
          isPromisedExclusive(function, index);
 }
@@ -51,12 +51,7 @@ void dropClaim(FunctionOpInterface function, unsigned index, StringRef name);
 
 /// Returns whether `bufferization.access` on an argument lets the function
 /// write it, or nothing if the argument has no such attribute.
-std::optional<bool> isAccessWritable(FunctionOpInterface function,
-                                     unsigned index);
-
-/// Checks the value of a `const.effects` attribute.
-LogicalResult verifyEffects(Attribute effects,
-                            function_ref<InFlightDiagnostic()> emitError);
+std::optional<bool> isAccessWritable(AnyFunction function, unsigned index);
 
 } // namespace mlir::constmemref
 

@@ -6,8 +6,8 @@
 
 #include "IR/Effects.h"
 
+#include "IR/AnyFunction.h"
 #include "IR/References.h"
-#include "mlir/Interfaces/FunctionInterfaces.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace mlir;
@@ -81,8 +81,7 @@ OperandAccess constmemref::expandEffects(OpOperand &operand, Effects effects) {
     // A terminator has no results: it passes the view on to its parent or to
     // its successors.
     if (access.aliases.empty() && op->mightHaveTrait<OpTrait::IsTerminator>()) {
-      if (!op->getNumSuccessors() &&
-          !isa<FunctionOpInterface>(op->getParentOp()))
+      if (!op->getNumSuccessors() && !isa<AnyFunction>(op->getParentOp()))
         addViews(op->getParentOp(), access.aliases);
       for (Block *successor : op->getSuccessors())
         llvm::append_range(access.aliases, successor->getArguments());

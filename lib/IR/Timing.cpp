@@ -40,7 +40,8 @@ static OpTiming getDefaultTiming(Operation *op) {
   OpTiming timing;
   if (op->getNumRegions()) {
     // The body of a function or module does not run where the op stands.
-    if (isa<SymbolOpInterface>(op) || op->hasTrait<OpTrait::SymbolTable>()) {
+    if (isa<SymbolOpInterface, AnyFunction>(op) ||
+        op->hasTrait<OpTrait::SymbolTable>()) {
       timing.isParallel = op->hasAttr("gpu.kernel");
       return timing;
     }
@@ -86,7 +87,8 @@ bool AccessModel::mayMakeHiddenChange(Operation *op) {
   if (timing.synchronizes || llvm::any_of(timing.waitsFor, isFromElsewhere))
     return true;
   if (op->hasTrait<OpTrait::IsTerminator>() ||
-      op->hasTrait<OpTrait::SymbolTable>() || isa<SymbolOpInterface>(op) ||
+      op->hasTrait<OpTrait::SymbolTable>() ||
+      isa<SymbolOpInterface, AnyFunction>(op) ||
       hasRole(op, role::TouchesOnlyOperands))
     return false;
   if (isDescribed(op))

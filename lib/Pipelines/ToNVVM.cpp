@@ -27,6 +27,8 @@ static void buildPipeline(OpPassManager &pm,
                           const ConstToNVVMOptions &options) {
   // Outlined first, a kernel has parameters that can have facts.
   pm.addPass(createGpuKernelOutliningPass());
+  if (options.facts)
+    pm.addPass(createConstInferPass());
   pm.addPass(createConstErasePass({/*keepFacts=*/options.facts}));
 
   // The facts go in just before the kernels are compiled.

@@ -21,7 +21,7 @@ bool constmemref::hasKnownExtent(Type type) {
   if (scalar.isInteger(1))
     return true;
   if (auto vector = dyn_cast<VectorType>(scalar);
-      vector && !vector.isScalable())
+      vector && vector.getRank() && !vector.isScalable())
     scalar = vector.getElementType();
   else if (auto complex = dyn_cast<ComplexType>(scalar))
     scalar = complex.getElementType();

@@ -18,7 +18,7 @@
 
 namespace mlir::constmemref {
 
-/// Both are of type `index`.
+/// The lowest address and the length in bytes, as `index` values.
 struct Extent {
   Value begin, bytes;
 };

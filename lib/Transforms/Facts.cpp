@@ -119,11 +119,12 @@ static bool isBelievedExclusive(ProgramAnalysis &analysis,
 // The user's own attributes for LLVM
 //===----------------------------------------------------------------------===//
 
-// The stock lowering drops these from a descriptor. They are passed on unless
-// the program surely breaks them.
+// The stock lowering drops `llvm.readonly` and `llvm.noalias` from a memref
+// argument. We record them as facts. Where the program surely breaks one, the
+// check for it warns and returns false.
 
-static bool refuse(const Function &function, unsigned index, StringRef name,
-                   Operation *op, const Twine &reason) {
+static bool warnUntrue(const Function &function, unsigned index, StringRef name,
+                       Operation *op, const Twine &reason) {
   InFlightDiagnostic warning = emitWarning(function.op.getLoc());
   warning << "'" << name << "' on argument #" << index << " of "
           << symbolName(function) << " is not true";
@@ -131,8 +132,8 @@ static bool refuse(const Function &function, unsigned index, StringRef name,
   return false;
 }
 
-static bool hasLLVMReadOnly(FlowAnalysis &flow, const Function &function,
-                            unsigned index) {
+static bool checkLLVMReadOnly(FlowAnalysis &flow, const Function &function,
+                              unsigned index) {
   constexpr StringLiteral kName = "llvm.readonly";
   if (!function.op.getArgAttr(index, kName))
     return false;
@@ -141,12 +142,12 @@ static bool hasLLVMReadOnly(FlowAnalysis &flow, const Function &function,
   const Reachability &writes = flow.findUses(use::Write);
   NodeId node = flow.getGraph().lookup(function.op.getArgument(index));
   return !writes.reaches(node) ||
-         refuse(function, index, kName, flow.getSink(writes, node).op,
-                "it is written here");
+         warnUntrue(function, index, kName, flow.getSink(writes, node).op,
+                    "it is written here");
 }
 
-static bool hasLLVMNoAlias(ProgramAnalysis &analysis, const Function &function,
-                           unsigned index) {
+static bool checkLLVMNoAlias(ProgramAnalysis &analysis,
+                             const Function &function, unsigned index) {
   constexpr StringLiteral kName = "llvm.noalias";
   if (!function.op.getArgAttr(index, kName))
     return false;
@@ -155,8 +156,8 @@ static bool hasLLVMNoAlias(ProgramAnalysis &analysis, const Function &function,
       if (auto conflict = analysis.getExclusivity().findConflict(
               *site, function, index, Exclusivity::Trust::Always);
           conflict && conflict->isCertain)
-        return refuse(function, index, kName, site->op,
-                      describeConflict(*conflict, *site));
+        return warnUntrue(function, index, kName, site->op,
+                          describeConflict(*conflict, *site));
   return true;
 }
 
@@ -175,12 +176,13 @@ static Fact findFact(ProgramAnalysis &analysis, const Function &function,
        isLaunchedReadOnly(analysis, function, index)) &&
       analysis.getFlow().isProvenReadOnly(function.op, index))
     fact = findReadOnlyFact(analysis, function, index);
-  else if (hasLLVMReadOnly(analysis.getFlow(), function, index))
+  else if (checkLLVMReadOnly(analysis.getFlow(), function, index))
     fact = Fact::ReadOnly;
   if (isNoAlias(fact))
     return fact;
   if (isBelievedExclusive(analysis, function, index) ||
-      hasLLVMNoAlias(analysis, function, index))
+      checkLLVMNoAlias(analysis, function, index))
+    // Read-only and noalias together are `Unchanged`.
     return fact == Fact::None ? Fact::Exclusive : Fact::Unchanged;
   if (fact == Fact::ReadOnly &&
       mayBeLaunchedOverlapping(analysis, function, index))
@@ -190,7 +192,9 @@ static Fact findFact(ProgramAnalysis &analysis, const Function &function,
 
 void constmemref::recordFacts(ProgramAnalysis &analysis) {
   for (const Function &function : analysis.getCallGraph().getFunctions()) {
-    FunctionOpInterface op = function.op;
+    FunctionOpInterface op = function.op.getInterface();
+    if (!op)
+      continue;
     FunctionFacts facts;
     for (unsigned index = 0; index < op.getNumArguments(); ++index)
       facts.args.push_back(findFact(analysis, function, index));

@@ -51,15 +51,16 @@ void InferPass::runOnOperation() {
   // The analysis reads these attributes, so they are set once it has answered.
   ProgramAnalysis analysis(getOperation());
   FlowAnalysis &flow = analysis.getFlow();
-  SmallVector<std::pair<FunctionOpInterface, SmallVector<DictionaryAttr>>, 0>
-      updates;
+  SmallVector<std::pair<AnyFunction, SmallVector<DictionaryAttr>>, 0> updates;
   for (const Function &function : analysis.getCallGraph().getFunctions()) {
     // An attribute would also be a promise about any body that replaces this
     // one.
     if (function.mayRunUnseenBody)
       continue;
     SmallVector<DictionaryAttr> attrs;
-    function.op.getAllArgAttrs(attrs);
+    for (unsigned index : llvm::seq(function.op.getNumArguments()))
+      attrs.push_back(NamedAttrList(function.op.getArgAttrDict(index))
+                          .getDictionary(context));
     bool changed = false;
     for (auto [argument, dictionary] :
          llvm::zip(function.op.getArguments(), attrs)) {
@@ -74,7 +75,8 @@ void InferPass::runOnOperation() {
       NamedAttrList list(dictionary);
       if (isReadOnly && !isDeclared)
         list.set(readonly, unit);
-      // One mark covers both attributes, so none is inferred beside a promise.
+      // `const.inferred` applies to both attributes, so adding it beside a
+      // promise would demote the promise.
       auto infer = [&](StringAttr claim, bool isProved) {
         if (!isProved)
           return dropClaim(list, claim);

@@ -37,6 +37,14 @@ static bool canRetype(const Function &function, AccessModel &model) {
          });
 }
 
+/// A function value that a foreign function takes is unknown, and never
+/// retyped.
+static void setSignature(const Function &function, TypeRange inputs,
+                         TypeRange results) {
+  FunctionOpInterface op = function.op.getInterface();
+  op.setType(op.cloneTypeWith(inputs, results));
+}
+
 static Arguments
 findReadOnlyMemRefs(const Function &function, AccessModel &model,
                     function_ref<bool(const Function &, unsigned)> filter) {
@@ -107,8 +115,7 @@ static void retypeValue(Value value, const Arguments &arguments,
   if (const Function *owner = callGraph.getOwnerOfArgument(value)) {
     SmallVector<Type> inputs(owner->op.getArgumentTypes());
     inputs[cast<BlockArgument>(value).getArgNumber()] = value.getType();
-    owner->op.setType(
-        owner->op.cloneTypeWith(inputs, owner->op.getResultTypes()));
+    setSignature(*owner, inputs, owner->op.getResultTypes());
   }
   for (OpOperand &use : value.getUses()) {
     const Function *owner = callGraph.getReturnedFrom(use.getOwner());
@@ -116,8 +123,7 @@ static void retypeValue(Value value, const Arguments &arguments,
       continue;
     SmallVector<Type> results(owner->op.getResultTypes());
     results[use.getOperandNumber()] = value.getType();
-    owner->op.setType(
-        owner->op.cloneTypeWith(owner->op.getArgumentTypes(), results));
+    setSignature(*owner, owner->op.getArgumentTypes(), results);
   }
 }
 
@@ -166,7 +172,7 @@ void constmemref::retypeSignatures(
   }
   for (const Function &function : callGraph.getFunctions())
     if (const Arguments *arguments = getRetyped(function.index))
-      retypeFunction(function.op, *arguments);
+      retypeFunction(function.op.getInterface(), *arguments);
   for (const auto &[value, info] : values)
     if (const Arguments *arguments = getRetyped(getMember(value)))
       retypeValue(value, *arguments, callGraph);

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 //
 //   effects.txt:  {"acme.blur" = ["read", "write"]}
+//   effects.json: {"acme.blur": ["read", "write"]}
 //
 //   module { ... }   =>   module attributes {const.effects = {...}} { ... }
 //
@@ -12,13 +13,17 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Transforms/LoadEffects.h"
+
 #include "ConstMemRef/Transforms/Passes.h"
-#include "IR/ConstAttributes.h"
+#include "IR/EffectTables.h"
 #include "Transforms/TextNesting.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Support/FileUtilities.h"
+#include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Regex.h"
 
 namespace mlir::constmemref {
 #define GEN_PASS_DEF_CONSTLOADEFFECTSPASS
@@ -71,6 +76,57 @@ static Attribute parseDictionary(StringRef text, StringRef file,
   return block.front().getAttrs().front().getValue();
 }
 
+/// The nesting of the text has been checked. What no entry can hold becomes a
+/// unit attribute, which the check of the table then reports.
+static Attribute toAttribute(const llvm::json::Value &value, Builder &builder) {
+  if (const llvm::json::Object *object = value.getAsObject()) {
+    NamedAttrList entries;
+    for (const auto &[key, entry] : *object)
+      entries.append(StringRef(key).empty() ? "\"\"" : StringRef(key),
+                     toAttribute(entry, builder));
+    return entries.getDictionary(builder.getContext());
+  }
+  if (const llvm::json::Array *array = value.getAsArray())
+    return builder.getArrayAttr(
+        llvm::map_to_vector(*array, [&](const llvm::json::Value &each) {
+          return toAttribute(each, builder);
+        }));
+  if (std::optional<StringRef> text = value.getAsString())
+    return builder.getStringAttr(*text);
+  if (std::optional<bool> flag = value.getAsBoolean())
+    return builder.getBoolAttr(*flag);
+  if (std::optional<int64_t> integer = value.getAsInteger())
+    return builder.getI64IntegerAttr(*integer);
+  if (std::optional<double> number = value.getAsNumber())
+    return builder.getF64FloatAttr(*number);
+  return builder.getUnitAttr();
+}
+
+static Attribute parseJSON(StringRef text, StringRef file,
+                           MLIRContext *context) {
+  llvm::Expected<llvm::json::Value> value = llvm::json::parse(text);
+  Builder builder(context);
+  if (value)
+    return toAttribute(*value, builder);
+  // The error has its place only as text: "[line:column, byte=n]: message".
+  std::string error = toString(value.takeError());
+  auto [place, message] = StringRef(error).split("]: ");
+  unsigned line = 1, column = 1;
+  place.consume_front("[");
+  if (!place.consumeInteger(10, line) && place.consume_front(":"))
+    place.consumeInteger(10, column);
+  emitError(FileLineColLoc::get(context, file, line, column))
+      << "invalid JSON: " << message;
+  return {};
+}
+
+/// The two syntaxes differ at the first key, which only JSON follows by a
+/// colon.
+static bool isJSON(StringRef text) {
+  return llvm::Regex(R"(^[[:space:]]*\{[[:space:]]*"[^"]*"[[:space:]]*:)")
+      .match(text);
+}
+
 /// Returns the place of `key` in the file, or else the file's start.
 static Location findKey(StringRef text, StringRef file, StringAttr key) {
   size_t offset = text.find((Twine('"') + key.getValue() + "\"").str());
@@ -81,28 +137,23 @@ static Location findKey(StringRef text, StringRef file, StringAttr key) {
                              before.size() - before.rfind('\n'));
 }
 
-static LogicalResult loadEffects(ModuleOp module, StringRef file) {
-  MLIRContext *context = module.getContext();
-  if (file.empty())
-    return emitError(module.getLoc())
-           << "name the file, as in --const-load-effects=file=effects.txt";
-  std::string message;
-  std::unique_ptr<llvm::MemoryBuffer> buffer = openInputFile(file, &message);
-  if (!buffer)
-    return emitError(module.getLoc()) << message;
-  StringRef text = buffer->getBuffer();
+LogicalResult constmemref::loadEffects(Operation *module,
+                                       llvm::MemoryBufferRef buffer) {
+  MLIRContext *context = module->getContext();
+  StringRef file = buffer.getBufferIdentifier(), text = buffer.getBuffer();
   text.consume_front("\xEF\xBB\xBF");
 
   if (std::optional<ExceededLimit> limit = checkTextNesting(text))
     return emitError(
                FileLineColLoc::get(context, file, limit->line, limit->column))
            << limit->message;
-  Attribute parsed = parseDictionary(text, file, context);
+  Attribute parsed =
+      (isJSON(text) ? parseJSON : parseDictionary)(text, file, context);
   if (!parsed)
     return failure();
   auto entries = dyn_cast<DictionaryAttr>(parsed);
   if (!entries)
-    return verifyEffects(parsed, [&] {
+    return verifyEffectTable(parsed, [&] {
       return emitError(FileLineColLoc::get(context, file, 1, 1));
     });
 
@@ -111,8 +162,13 @@ static LogicalResult loadEffects(ModuleOp module, StringRef file) {
   bool isValid = true;
   for (NamedAttribute entry : entries) {
     auto getLoc = [&] { return findKey(text, file, entry.getName()); };
-    isValid &= succeeded(verifyEffects(DictionaryAttr::get(context, entry),
-                                       [&] { return emitError(getLoc()); }));
+    isValid &=
+        succeeded(verifyEffectTable(DictionaryAttr::get(context, entry),
+                                    [&] { return emitError(getLoc()); }));
+    if (namesNoOp(entry.getName())) {
+      warnOfNoSuchOp(entry.getName(), getLoc());
+      continue;
+    }
     Attribute own = merged.get(entry.getName());
     if (!own)
       merged.set(entry.getName(), entry.getValue());
@@ -126,13 +182,24 @@ static LogicalResult loadEffects(ModuleOp module, StringRef file) {
   return success(isValid);
 }
 
+static LogicalResult loadFile(ModuleOp module, StringRef file) {
+  if (file.empty())
+    return emitError(module.getLoc())
+           << "name the file, as in --const-load-effects=file=effects.txt";
+  std::string message;
+  std::unique_ptr<llvm::MemoryBuffer> buffer = openInputFile(file, &message);
+  if (!buffer)
+    return emitError(module.getLoc()) << message;
+  return loadEffects(module, *buffer);
+}
+
 namespace {
 struct LoadEffectsPass
     : constmemref::impl::ConstLoadEffectsPassBase<LoadEffectsPass> {
   using Base::Base;
 
   void runOnOperation() override {
-    if (failed(loadEffects(getOperation(), file)))
+    if (failed(loadFile(getOperation(), file)))
       signalPassFailure();
   }
 };

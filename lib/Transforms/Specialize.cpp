@@ -9,9 +9,9 @@
 //
 //   func.func @f(%in, %out) {
 //     scf.if (%in and %out have no byte in common) {
-//       func.call @f_exclusive(%in, %out) {const.disjoint}
+//       func.call @f.exclusive(%in, %out) {const.disjoint}
 //     } else {
-//       func.call @f_overlapping(%in, %out)
+//       func.call @f.overlapping(%in, %out)
 //     }
 //   }
 //
@@ -109,6 +109,9 @@ static std::optional<Refusal> makePlan(Plan &plan, const Function &function,
                                        Exclusivity &exclusivity) {
   if (isDispatcher(function))
     return Refusal{function.op, "it has been specialized already"};
+  // A tensor may come to be written in the buffer of another argument.
+  if (llvm::any_of(function.op.getArgumentTypes(), llvm::IsaPred<TensorType>))
+    return Refusal{function.op, "it takes a tensor; bufferize first"};
   Footprint footprint = exclusivity.findFootprint(function);
   if (footprint.obstacle)
     return Refusal{footprint.obstacle, quoteName(footprint.obstacle) + " " +
@@ -132,7 +135,9 @@ static std::optional<Refusal> makePlan(Plan &plan, const Function &function,
     }
   }
   if (!wouldGain)
-    return Refusal{function.op, "no buffer that it writes may overlap another"};
+    return Refusal{
+        function.op,
+        "a check would gain nothing: no written buffer can overlap another"};
   return std::nullopt;
 }
 
@@ -140,7 +145,8 @@ static std::optional<Refusal> makePlan(Plan &plan, const Function &function,
 // The rewrite
 //===----------------------------------------------------------------------===//
 
-/// Adds a private copy of `function`, which nothing outside the module knows.
+/// Adds a private copy of `function`. With a dot in it, its name clashes with
+/// none from C at link time.
 static func::FuncOp addCopy(func::FuncOp function, StringRef suffix,
                             SymbolTable &symbols) {
   func::FuncOp copy = function.clone();
@@ -174,11 +180,13 @@ static Value buildCheck(ImplicitLocOpBuilder &builder, Plan &plan) {
 static void specialize(Plan &plan, SymbolTable &symbols) {
   func::FuncOp function = plan.function;
   ImplicitLocOpBuilder builder(function.getLoc(), function.getContext());
-  func::FuncOp fast = addCopy(function, "_exclusive", symbols);
-  func::FuncOp slow = addCopy(function, "_overlapping", symbols);
+  func::FuncOp fast = addCopy(function, ".exclusive", symbols);
+  func::FuncOp slow = addCopy(function, ".overlapping", symbols);
   for (const Buffer &buffer : plan.buffers) {
     if (!buffer.argument)
       continue;
+    // Here `const.exclusive` is a promise, which `const.disjoint` vouches for.
+    // `const.inferred` would cover it too, so what was inferred goes first.
     if (isInferred(fast, *buffer.argument))
       for (StringRef name :
            {ConstDialect::kImmutableAttrName, ConstDialect::kExclusiveAttrName})

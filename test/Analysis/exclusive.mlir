@@ -81,6 +81,17 @@ func.func @threads(%x: f32) {
   return
 }
 
+// CHECK: :[[@LINE+1]]:{{.*}} warning: 'func.func' takes argument #0 of @shares_work as exclusive, but 'omp.loop' may synchronize threads that share it (rule C7)
+func.func @shares_work(%out: !M {const.exclusive}, %i: index, %x: f32) {
+  omp.loop bind(parallel) {
+    omp.loop_nest (%j) : index = (%i) to (%i) step (%i) {
+      memref.store %x, %out[%j] : !M
+      omp.yield
+    }
+  }
+  return
+}
+
 func.func @task(%x: f32) {
   %m = memref.alloc() : !M
   %token = async.execute {

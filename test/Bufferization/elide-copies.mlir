@@ -69,6 +69,11 @@ func.func @kept(%strided: memref<2xi32, strided<[2]>>, %far: memref<2xi32, 1>, %
   %assumed = memref.assume_alignment %aligned, 64 : !M
   call @show(%assumed) : (!M) -> ()
   // CHECK: memref.copy %arg2
+  %packed = memref.alloc() : !M
+  memref.copy %m, %packed : !M to !M
+  %vector = vector.type_cast %packed : !M to memref<vector<2xi32>>
+  %both = memref.load %vector[] : memref<vector<2xi32>>
+  // CHECK: memref.copy %arg2
   %used_before = memref.alloc() : !M
   %view = memref.cast %used_before : !M to !M
   memref.copy %m, %used_before : !M to !M

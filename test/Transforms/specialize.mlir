@@ -6,14 +6,14 @@ memref.global @bias : memref<4xf32> = dense<0.0>
 func.func private @external()
 
 // The check shows neither that the memory is valid, nor that nobody else writes it.
-// CHECK: func.func private @copy_exclusive(%arg0: memref<?xf32> {const.exclusive, const.readonly}, %arg1: memref<?xf32> {const.exclusive}) {
-// CHECK: func.func private @copy_overlapping(%arg0: memref<?xf32> {const.readonly}, %arg1: memref<?xf32>) {
+// CHECK: func.func private @copy.exclusive(%arg0: memref<?xf32> {const.exclusive, const.readonly}, %arg1: memref<?xf32> {const.exclusive}) {
+// CHECK: func.func private @copy.overlapping(%arg0: memref<?xf32> {const.readonly}, %arg1: memref<?xf32>) {
 // CHECK: func.func @copy({{.*}} attributes {llvm.emit_c_interface}
 // CHECK: scf.if
-// CHECK-NEXT: call @copy_exclusive(%arg0, %arg1) {const.disjoint}
+// CHECK-NEXT: call @copy.exclusive(%arg0, %arg1) {const.disjoint}
 // CHECK-NEXT: else
-// CHECK-NEXT: call @copy_overlapping(%arg0, %arg1) :
-// CHECK-NOT: @copy_
+// CHECK-NEXT: call @copy.overlapping(%arg0, %arg1) :
+// CHECK-NOT: @copy.
 // expected-remark @+1 {{@copy is specialized, behind 1 check for overlap}}
 func.func @copy(%in: !M, %out: !M) attributes {llvm.emit_c_interface} {
   memref.copy %in, %out : !M to !M
@@ -28,7 +28,7 @@ func.func @global(%in: !const.memref<4xf32>, %out: memref<4xf32>) {
   return
 }
 
-// expected-remark @+1 {{@promised is not specialized: no buffer that it writes may overlap another}}
+// expected-remark @+1 {{@promised is not specialized: a check would gain nothing: no written buffer can overlap another}}
 func.func @promised(%in: !M {const.readonly, const.immutable}, %out: !M) {
   memref.copy %in, %out : !M to !M
   return
@@ -79,5 +79,17 @@ func.func @narrow(%in: memref<?xi4>, %out: memref<?xi4>) {
 // expected-remark @+1 {{@spaces is not specialized: its buffers are in several memory spaces}}
 func.func @spaces(%in: memref<?xf32, 1>, %out: !M) {
   memref.copy %in, %out : memref<?xf32, 1> to !M
+  return
+}
+
+// expected-remark @+1 {{@no_rank is not specialized: the extent of a memref<4xvector<f32>> cannot be computed}}
+func.func @no_rank(%in: memref<4xvector<f32>>, %out: memref<4xvector<f32>>) {
+  memref.copy %in, %out : memref<4xvector<f32>> to memref<4xvector<f32>>
+  return
+}
+
+// expected-remark @+1 {{@tensor is not specialized: it takes a tensor; bufferize first}}
+func.func @tensor(%t: tensor<f32>, %in: !M, %out: !M) {
+  memref.copy %in, %out : !M to !M
   return
 }

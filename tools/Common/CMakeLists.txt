@@ -1,7 +1,8 @@
 constmemref_library(ConstMemRefSupport
   BytecodeNesting.cpp
+  ForeignIR.cpp
   Limits.cpp
-  OpaqueElements.cpp
+  Version.cpp
 
   LINK ConstMemRefCore
 
@@ -11,3 +12,5 @@ constmemref_library(ConstMemRefSupport
 )
 target_include_directories(ConstMemRefSupport PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/tools>)
+set_source_files_properties(Version.cpp PROPERTIES
+  COMPILE_DEFINITIONS CONSTMEMREF_VERSION="${PROJECT_VERSION}")

@@ -45,7 +45,11 @@ static BufferOrError readStream(fs::file_t stream, StringRef name) {
   return tooLarge("a stream; pass it as a file", kMaxStreamGiB);
 }
 
-static BufferOrError readInput(StringRef filename, StringRef name) {
+StringRef constmemref::getInputName(StringRef filename) {
+  return filename == "-" ? "<stdin>" : filename;
+}
+
+static BufferOrError readBytes(StringRef filename, StringRef name) {
   if (filename == "-") {
     if (std::error_code error = llvm::sys::ChangeStdinToBinary())
       return llvm::errorCodeToError(error);
@@ -68,24 +72,33 @@ static BufferOrError readInput(StringRef filename, StringRef name) {
       llvm::MemoryBuffer::getOpenFile(*file, name, status.getSize()));
 }
 
+BufferOrError constmemref::readInput(StringRef filename) {
+  BufferOrError input = readBytes(filename, getInputName(filename));
+  if (!input)
+    return input;
+  if (StringRef text = dropByteOrderMark((*input)->getBuffer());
+      text.size() != (*input)->getBufferSize())
+    return llvm::MemoryBuffer::getMemBufferCopy(text, getInputName(filename));
+  return input;
+}
+
+std::optional<ExceededLimit>
+constmemref::checkNesting(llvm::MemoryBufferRef input,
+                          const DialectRegistry &registry) {
+  return isBytecode(input) ? checkBytecodeNesting(input, registry)
+                           : checkTextNesting(input.getBuffer());
+}
+
 std::unique_ptr<llvm::MemoryBuffer>
 constmemref::openInputWithinLimits(StringRef filename,
                                    const DialectRegistry &registry) {
-  StringRef name = filename == "-" ? "<stdin>" : filename;
-  BufferOrError input = readInput(filename, name);
+  StringRef name = getInputName(filename);
+  BufferOrError input = readInput(filename);
   if (!input) {
     llvm::errs() << name << ": error: " << toString(input.takeError()) << "\n";
     return nullptr;
   }
-  // Some editors on Windows start a file with this mark; MLIR's lexer refuses
-  // it.
-  if (StringRef text = (*input)->getBuffer();
-      text.consume_front("\xEF\xBB\xBF"))
-    *input = llvm::MemoryBuffer::getMemBufferCopy(text, name);
-  llvm::MemoryBufferRef buffer = **input;
-  std::optional<ExceededLimit> exceeded =
-      isBytecode(buffer) ? checkBytecodeNesting(buffer, registry)
-                         : checkTextNesting(buffer.getBuffer());
+  std::optional<ExceededLimit> exceeded = checkNesting(**input, registry);
   if (!exceeded)
     return std::move(*input);
   llvm::errs() << name << ":" << exceeded->line << ":" << exceeded->column

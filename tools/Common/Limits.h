@@ -28,8 +28,26 @@ std::optional<ExceededLimit>
 checkBytecodeNesting(llvm::MemoryBufferRef bytecode,
                      const DialectRegistry &registry);
 
-/// Opens a file, or standard input for "-". Prints an error and returns null if
-/// it cannot be read or passes a limit.
+/// Returns the first limit that `input`, which is text or bytecode, passes.
+std::optional<ExceededLimit> checkNesting(llvm::MemoryBufferRef input,
+                                          const DialectRegistry &registry);
+
+/// Some editors on Windows start a file with this mark; MLIR's lexer refuses
+/// it.
+inline StringRef dropByteOrderMark(StringRef text) {
+  text.consume_front("\xEF\xBB\xBF");
+  return text;
+}
+
+/// Returns what diagnostics call `filename`, which may be "-".
+StringRef getInputName(StringRef filename);
+
+/// Reads a file, or standard input for "-", without a byte order mark.
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
+readInput(StringRef filename);
+
+/// Does both. Prints an error and returns null if the input cannot be read or
+/// passes a limit.
 std::unique_ptr<llvm::MemoryBuffer>
 openInputWithinLimits(StringRef filename, const DialectRegistry &registry);
 

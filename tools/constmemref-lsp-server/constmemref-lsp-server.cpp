@@ -8,8 +8,8 @@
 // documents that pass the limits, and on the way out it adds the findings of
 // the whole-program checker to the diagnostics.
 
+#include "Common/ForeignIR.h"
 #include "Common/Limits.h"
-#include "Common/OpaqueElements.h"
 #include "ConstMemRef/Registration.h"
 #include "Findings.h"
 #include "mlir/InitAllDialects.h"

@@ -4,8 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Common/ForeignIR.h"
 #include "Common/Limits.h"
-#include "Common/OpaqueElements.h"
+#include "Common/Version.h"
 #include "ConstMemRef/Pipelines/VerifyEach.h"
 #include "ConstMemRef/Registration.h"
 #include "ConstMemRef/Transforms/Passes.h"
@@ -32,6 +33,8 @@ static LogicalResult processFile(StringRef inputName, StringRef outputName,
       constmemref::openInputWithinLimits(inputName, registry);
   if (!input)
     return failure();
+  if (config.shouldAllowUnregisteredDialects() && config.getIrdlFile().empty())
+    constmemref::allowOpaqueMemorySpaces(registry, input->getBuffer());
   std::string error;
   std::unique_ptr<llvm::ToolOutputFile> output =
       openOutputFile(outputName, &error);
@@ -46,6 +49,7 @@ static LogicalResult processFile(StringRef inputName, StringRef outputName,
 }
 
 static int run(int argc, char **argv) {
+  constmemref::setVersionPrinter();
   registerAllPasses();
   constmemref::registerConstPasses();
   DialectRegistry registry;

@@ -8,7 +8,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Backends/Foreign/ForeignInterface.h"
+#include "Common/ForeignIR.h"
 #include "Common/Limits.h"
+#include "Common/Version.h"
 #include "ConstMemRef/Analysis/Checker.h"
 #include "ConstMemRef/Registration.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
@@ -151,6 +153,7 @@ static LogicalResult processPart(std::unique_ptr<llvm::MemoryBuffer> part,
 
 static LogicalResult run(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
+  setVersionPrinter();
   cl::HideUnrelatedOptions(category);
   cl::ParseCommandLineOptions(argc, argv, "ConstMemRef translator\n");
   if (outputKind.getNumOccurrences() != 1) {
@@ -162,10 +165,13 @@ static LogicalResult run(int argc, char **argv) {
   registerAllDialects(registry);
   registerAllExtensions(registry);
   registerConstDialect(registry);
+  allowOpaqueElements(registry);
   std::unique_ptr<llvm::MemoryBuffer> input =
       openInputWithinLimits(inputName, registry);
   if (!input)
     return failure();
+  if (allowUnregistered)
+    allowOpaqueMemorySpaces(registry, input->getBuffer());
 
   // Nothing is written until all has gone well.
   std::string text;

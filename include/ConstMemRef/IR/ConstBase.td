@@ -37,16 +37,21 @@ def Const_Dialect : Dialect {
     static constexpr ::llvm::StringLiteral kImmutableAttrName = "const.immutable";
     /// Unit attribute on a memref argument: LLVM's `noalias`.
     static constexpr ::llvm::StringLiteral kExclusiveAttrName = "const.exclusive";
-    /// Unit attribute on a call: a run-time check has shown that its exclusive
-    /// arguments are so.
+    /// Unit attribute on a call: a run-time check has shown that the buffers
+    /// passed as exclusive arguments overlap no other. The checker trusts it.
     static constexpr ::llvm::StringLiteral kDisjointAttrName = "const.disjoint";
     /// Unit attribute on an argument: a pass has proved its `const.immutable` and
     /// `const.exclusive`, which are therefore no promises, and may be dropped.
     static constexpr ::llvm::StringLiteral kInferredAttrName = "const.inferred";
     /// String attribute that waives the findings at and inside an op.
     static constexpr ::llvm::StringLiteral kAllowAttrName = "const.allow";
-    /// Dictionary on a module that describes ops and external functions.
+    /// On a module, a table that describes ops and external functions. On any
+    /// other op, its own entry.
     static constexpr ::llvm::StringLiteral kEffectsAttrName = "const.effects";
+
+    /// Whether the IR verifier rejects a write to a borrow. A tool that goes on to
+    /// run the whole checker may clear this, to get all findings at once.
+    bool verifiesBorrows = true;
 
     ::mlir::Type parseType(::mlir::DialectAsmParser &parser) const override;
     void printType(::mlir::Type type,

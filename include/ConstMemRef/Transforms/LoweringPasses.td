@@ -98,8 +98,8 @@ def ConstExpandAllocaScopesPass : Pass<"const-expand-alloca-scopes"> {
   let summary = "Inline each memref.alloca_scope";
   let description = [{
     A step of `--const-to-llvm`. The scope must have one block, so the loops in
-    it could not become branches. If it may allocate, the stack is saved and
-    restored around its ops.
+    it could not become branches. The stack is saved and restored around
+    its ops.
   }];
 }
 

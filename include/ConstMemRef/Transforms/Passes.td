@@ -38,8 +38,8 @@ def ConstLoadEffectsPass : Pass<"const-load-effects", "::mlir::ModuleOp"> {
   let summary = "Merge a file of op effects into the module";
   let description = [{
     The file holds one dictionary in the form of `const.effects`, with or without
-    `const.effects =` before it. Where the module already has a different entry,
-    the module's stays and the pass warns.
+    `const.effects =` before it, or the same in JSON. Where the module already has
+    a different entry, the module's stays and the pass warns.
   }];
   let options = [
     Option<"file", "file", "std::string", "", "The file to read">

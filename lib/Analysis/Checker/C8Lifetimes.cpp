@@ -220,7 +220,7 @@ void LifetimeChecker::checkScope(Operation *scope, NodeId memory) {
 /// clone elision do not rely on it.
 static Operation *findScope(Value value) {
   Operation *op = value.getParentBlock()->getParentOp();
-  for (; op && !isa<FunctionOpInterface>(op); op = op->getParentOp())
+  for (; op && !isa<AnyFunction>(op); op = op->getParentOp())
     if (op->hasTrait<OpTrait::AutomaticAllocationScope>() &&
         !isa<LoopLikeOpInterface>(op))
       return op;

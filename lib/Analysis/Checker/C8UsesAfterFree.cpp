@@ -93,8 +93,9 @@ bool UseAfterFreeChecker::areDistinct(Value view, Value freed) {
   if (!distinctness)
     distinctness.emplace(flow, analysis.getOrigins(), analysis.getOrder());
   // Only a use that the function itself ties to the free is reported.
-  return distinctness->areDistinct(view, freed, /*mayShareAllocation=*/false,
-                                   [](Value) { return Sharing::Exclusive; });
+  return distinctness->areDistinct(
+      view, freed, /*mayShareAllocation=*/false,
+      [](Value) { return OtherAccess::Exclusive; });
 }
 
 void UseAfterFreeChecker::checkUses(NodeId view, NodeId base,

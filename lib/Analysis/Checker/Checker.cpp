@@ -7,6 +7,7 @@
 #include "ConstMemRef/Analysis/Checker.h"
 
 #include "Analysis/Checker/ReadOnlyUses.h"
+#include "ConstMemRef/IR/ConstDialect.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
@@ -31,7 +32,20 @@ std::vector<Finding> constmemref::checkAllRules(ProgramAnalysis &analysis) {
   return findings.take();
 }
 
+void constmemref::warnOfIdleEffects(Operation *root) {
+  root->walk<WalkOrder::PreOrder>([](Operation *op) {
+    auto table =
+        op->getAttrOfType<DictionaryAttr>(ConstDialect::kEffectsAttrName);
+    if (table && isEffectTable(table, op))
+      for (NamedAttribute entry : table)
+        if (namesNoOp(entry.getName()))
+          warnOfNoSuchOp(entry.getName(), op->getLoc());
+    return isa<AnyFunction>(op) ? WalkResult::skip() : WalkResult::advance();
+  });
+}
+
 LogicalResult constmemref::verifyConstRules(Operation *root, bool strict) {
+  warnOfIdleEffects(root);
   ProgramAnalysis analysis(root);
   return emitFindings(checkAllRules(analysis), strict);
 }

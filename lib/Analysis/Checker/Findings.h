@@ -41,6 +41,9 @@ private:
 /// all are.
 LogicalResult emitFindings(ArrayRef<Finding> findings, bool strict);
 
+/// Warns of each entry in the tables of `root` that no op can ever match.
+void warnOfIdleEffects(Operation *root);
+
 class ReadOnlyUses;
 
 void checkC2DroppedConst(ProgramAnalysis &analysis, Findings &findings);

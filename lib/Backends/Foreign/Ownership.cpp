@@ -125,8 +125,7 @@ std::string Ownership::Sources::describeDuty(bool isBare) const {
   if (isUnknown || mayBeGlobal || (isBare && !arguments.empty()))
     return "It is not known who frees it.";
   if (isBare)
-    return "The caller calls free() on it, unless it is a view into its "
-           "allocation.";
+    return "The caller calls free() on it.";
   std::string duty = "The caller calls free() on its `allocated`";
   if (!arguments.empty())
     duty += ", unless that equals the one of " + listArguments(arguments);

@@ -51,8 +51,8 @@ static LogicalResult addBases(Operation *op, SetVector<Value> &values) {
     values.insert(step.getBase());
   } else if (isa<LLVM::InsertValueOp, LLVM::SelectOp>(op) &&
              !isNumber(op->getResult(0))) {
-    // The integers are sizes, strides and conditions. None is made an address
-    // again, since the last case does not accept one from a struct.
+    // Skip the integers: sizes, strides and conditions. That is safe, because
+    // an integer that is extracted from a struct fails below.
     for (Value operand : op->getOperands())
       if (!isNumber(operand))
         values.insert(operand);
@@ -137,12 +137,15 @@ static void addScopesIn(omp::ParallelOp parallel,
   });
 
   for (auto &[access, own] : accesses) {
-    SmallVector<Attribute> inside, outside;
+    SmallVector<Attribute> aliasScopes, noAliasScopes;
     for (Attribute scope : llvm::make_second_range(scopes))
-      (llvm::is_contained(own, scope) ? inside : outside).push_back(scope);
+      (llvm::is_contained(own, scope) ? aliasScopes : noAliasScopes)
+          .push_back(scope);
+    // With a root that has no scope, the access may not claim to be in any.
     if (!llvm::is_contained(own, Attribute()))
-      access.setAliasScopes(append(access.getAliasScopesOrNull(), inside));
-    access.setNoAliasScopes(append(access.getNoAliasScopesOrNull(), outside));
+      access.setAliasScopes(append(access.getAliasScopesOrNull(), aliasScopes));
+    access.setNoAliasScopes(
+        append(access.getNoAliasScopesOrNull(), noAliasScopes));
   }
   // The scopes hold for one run of the region, even if it is inlined into a
   // loop.

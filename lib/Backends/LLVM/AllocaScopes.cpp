@@ -23,31 +23,15 @@ namespace mlir::constmemref {
 
 using namespace mlir;
 
-static bool mayAllocateOnStack(memref::AllocaScopeOp scope) {
-  // The lowering of a copy or a call may put descriptors there.
-  return scope
-      ->walk([](Operation *op) {
-        bool allocates = isa<memref::AllocaOp, LLVM::AllocaOp, memref::CopyOp,
-                             memref::ReshapeOp, CallOpInterface>(op) ||
-                         llvm::any_of(op->getResultTypes(),
-                                      llvm::IsaPred<UnrankedMemRefType>);
-        return allocates ? WalkResult::interrupt() : WalkResult::advance();
-      })
-      .wasInterrupted();
-}
-
 static void expand(memref::AllocaScopeOp scope) {
   IRRewriter rewriter(scope);
   Block &body = scope.getBodyRegion().front();
   Operation *exit = body.getTerminator();
-  // Saving the stack would keep the loop around it from being vectorized.
-  if (mayAllocateOnStack(scope)) {
-    Value saved = LLVM::StackSaveOp::create(
-        rewriter, scope.getLoc(),
-        LLVM::LLVMPointerType::get(scope.getContext()));
-    rewriter.setInsertionPoint(exit);
-    LLVM::StackRestoreOp::create(rewriter, scope.getLoc(), saved);
-  }
+  // The lowering of many ops allocates. LLVM removes the two where none does.
+  Value saved = LLVM::StackSaveOp::create(
+      rewriter, scope.getLoc(), LLVM::LLVMPointerType::get(scope.getContext()));
+  rewriter.setInsertionPoint(exit);
+  LLVM::StackRestoreOp::create(rewriter, scope.getLoc(), saved);
   rewriter.inlineBlockBefore(&body, scope);
   rewriter.replaceOp(scope, exit->getOperands());
   rewriter.eraseOp(exit);

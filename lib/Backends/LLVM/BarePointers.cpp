@@ -6,17 +6,58 @@
 
 #include "Backends/LLVM/BarePointers.h"
 
+#include "Analysis/FlowAnalysis.h"
+#include "IR/Views.h"
 #include "mlir/Conversion/LLVMCommon/ConversionTarget.h"
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Conversion/MemRefToLLVM/MemRefToLLVM.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/Matchers.h"
 #include "mlir/Interfaces/DataLayoutInterfaces.h"
 
 using namespace mlir;
 
-/// The casts meet those of the conversion, and go with them.
+/// A `memref.view` moves the aligned pointer, and then one pointer cannot serve
+/// for both. Reports each return of such a view whose memory may be freed.
+static LogicalResult checkReturnedViews(Operation *root,
+                                        ArrayRef<func::FuncOp> bare,
+                                        bool mayFreeArgument) {
+  SmallVector<Value> views;
+  root->walk([&](memref::ViewOp view) {
+    Value source = constmemref::skipViewLikeOps(view);
+    bool isNeverFreed = source.getDefiningOp<memref::GetGlobalOp>() ||
+                        (isa<BlockArgument>(source) && !mayFreeArgument);
+    if (!isNeverFreed && !matchPattern(view.getByteShift(), m_Zero()))
+      views.push_back(view);
+  });
+  if (views.empty())
+    return success();
+  constmemref::FlowAnalysis flow(root);
+  const constmemref::FlowGraph &graph = flow.getGraph();
+  SetVector<constmemref::NodeId> moved = graph.findDerived(
+      llvm::map_to_vector(views,
+                          [&](Value view) { return graph.lookup(view); }),
+      [](const constmemref::Edge &) { return true; });
+  bool isValid = true;
+  for (func::FuncOp function : bare)
+    function.walk([&](func::ReturnOp op) {
+      if (llvm::none_of(op.getOperands(), [&](Value value) {
+            return isa<MemRefType>(value.getType()) &&
+                   moved.contains(graph.lookup(value));
+          }))
+        return;
+      isValid = false;
+      emitError(op.getLoc())
+          << "cannot return a 'memref.view' as a bare pointer, since "
+             "its allocation could not be freed; return a copy";
+    });
+  return success(isValid);
+}
+
+/// Overwrites the allocated pointer of each returned memref with the aligned
+/// one. The casts cancel against those of the later conversion.
 static void returnAlignedPointers(func::ReturnOp op,
                                   const LLVMTypeConverter &types) {
   OpBuilder builder(op);
@@ -40,7 +81,7 @@ static void returnAlignedPointers(func::ReturnOp op,
 LogicalResult constmemref::prepareBarePointers(Operation *root,
                                                bool allAreBare) {
   SmallVector<func::FuncOp> bare;
-  SmallVector<Operation *> shifted;
+  SmallVector<Operation *> alignedAllocs;
   bool mayFreeArgument = false;
   root->walk([&](Operation *op) {
     if (auto free = dyn_cast<memref::DeallocOp>(op))
@@ -52,15 +93,18 @@ LogicalResult constmemref::prepareBarePointers(Operation *root,
         alloc &&
         (alloc.getAlignment() ||
          !alloc.getType().getElementType().isSignlessIntOrIndexOrFloat()))
-      shifted.push_back(op);
+      alignedAllocs.push_back(op);
   });
-  // Otherwise each buffer is freed through the descriptor that it was made
-  // with.
+  // There is nothing to do unless a buffer may be returned or freed through a
+  // bare pointer.
   auto returnsMemRef = [](func::FuncOp function) {
     return llvm::any_of(function.getResultTypes(), llvm::IsaPred<MemRefType>);
   };
   if (bare.empty() || (!mayFreeArgument && llvm::none_of(bare, returnsMemRef)))
     return success();
+
+  if (failed(checkReturnedViews(root, bare, mayFreeArgument)))
+    return failure();
 
   MLIRContext *context = root->getContext();
   LowerToLLVMOptions options(context, DataLayout::closest(root));
@@ -71,6 +115,6 @@ LogicalResult constmemref::prepareBarePointers(Operation *root,
 
   RewritePatternSet patterns(context);
   populateFinalizeMemRefToLLVMConversionPatterns(types, patterns);
-  return applyPartialConversion(shifted, LLVMConversionTarget(*context),
+  return applyPartialConversion(alignedAllocs, LLVMConversionTarget(*context),
                                 std::move(patterns));
 }

@@ -104,7 +104,7 @@ private:
   LogicalResult checkPassedByValue(BlockArgument argument, gpu::GPUFuncOp op);
   LogicalResult checkStorageClass(Value buffer, StorageClass storage);
   LogicalResult checkElements(Value buffer, StorageClass storage);
-  LogicalResult checkExtent(Value buffer, StorageClass storage);
+  LogicalResult checkArrayLength(Value buffer, StorageClass storage);
   LogicalResult checkBuffer(Value buffer);
 
   const SPIRVTypeConverter &types;
@@ -265,7 +265,8 @@ LogicalResult LayoutChecker::checkPassedByValue(BlockArgument argument,
                               "'spirv.interface_var_abi'")
              << "is in no storage class that can be bound";
   }
-  // All of a kernel's index arithmetic has 32 bits, and it takes an index so.
+  // An `index` is passed as 32 bits, the width of the kernel's index
+  // arithmetic, so the host's size does not matter.
   if (type.isIndex())
     return success();
   if (failed(checkTarget(argument, type, storage)))
@@ -318,7 +319,8 @@ LogicalResult LayoutChecker::checkElements(Value buffer, StorageClass storage) {
       (storage == StorageClass::Function || storage == StorageClass::Private ||
        storage == StorageClass::Workgroup);
 
-  // A lone local element can be widened as a value is, since nothing follows.
+  // A local buffer of one element may use a wider type, since there is no
+  // stride to get wrong.
   bool mayWiden =
       isLocal && array.element && type.hasStaticShape() &&
       llvm::all_of(type.getShape(), [](int64_t size) { return size == 1; });
@@ -347,7 +349,8 @@ LogicalResult LayoutChecker::checkElements(Value buffer, StorageClass storage) {
                                 : getPaddedBits(array.element, hostLayout));
 }
 
-LogicalResult LayoutChecker::checkExtent(Value buffer, StorageClass storage) {
+LogicalResult LayoutChecker::checkArrayLength(Value buffer,
+                                              StorageClass storage) {
   StringRef remedy = "use a buffer with the identity layout, in which only the "
                      "first size may be dynamic, and take views in the kernel";
   auto type = cast<MemRefType>(buffer.getType());
@@ -413,7 +416,7 @@ LogicalResult LayoutChecker::checkBuffer(Value buffer) {
            << "holds " << element << ", which has no image format";
   }
   return success(succeeded(checkElements(buffer, *storage)) &&
-                 succeeded(checkExtent(buffer, *storage)));
+                 succeeded(checkArrayLength(buffer, *storage)));
 }
 
 LogicalResult LayoutChecker::check(Value value) {

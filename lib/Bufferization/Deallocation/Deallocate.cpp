@@ -17,10 +17,10 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Bufferization/ArgumentClaims.h"
 #include "Bufferization/CopyAnalysis.h"
 #include "Bufferization/Deallocation/LowerDeallocs.h"
 #include "Bufferization/Deallocation/Manageable.h"
-#include "Bufferization/ImmutableArguments.h"
 #include "Bufferization/Scaffold.h"
 #include "Bufferization/Workarounds/Workarounds.h"
 #include "ConstMemRef/IR/ConstOps.h"

@@ -11,7 +11,7 @@
 #ifndef CONSTMEMREF_LIB_BUFFERIZATION_ONESHOT_STEPS_H
 #define CONSTMEMREF_LIB_BUFFERIZATION_ONESHOT_STEPS_H
 
-#include "Bufferization/ImmutableArguments.h"
+#include "Bufferization/ArgumentClaims.h"
 #include "Bufferization/Validation/Placement.h"
 
 namespace mlir::constmemref {

@@ -212,6 +212,14 @@ static OpTiming timeWorksharing(Operation *op) {
   return timing;
 }
 
+/// `omp.loop` may start threads, or share out work among a team as `wsloop`
+/// does.
+static OpTiming timeLoop(Operation *op) {
+  OpTiming timing = timeWorksharing(op);
+  timing.isParallel = true;
+  return timing;
+}
+
 static OpTiming timeTask(Operation *) {
   OpTiming timing;
   timing.isAsynchronous = true;
@@ -258,7 +266,8 @@ void OpTable::addOpenMP() {
   timing("omp",
          "barrier distribute sections single workdistribute workshare wsloop",
          timeWorksharing);
-  timing("omp", "loop parallel simd teams", parallel);
+  timing("omp", "loop", timeLoop);
+  timing("omp", "parallel simd teams", parallel);
   timing("omp",
          "target target_data target_enter_data target_exit_data target_update",
          timeTarget);

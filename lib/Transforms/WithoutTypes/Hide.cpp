@@ -358,7 +358,8 @@ void Hider::run(ArrayRef<Finding> findings) {
   }
 
   for (const Function &function : callGraph.getFunctions())
-    hideSignature(function.op);
+    if (FunctionOpInterface op = function.op.getInterface())
+      hideSignature(op);
   for (memref::GlobalOp global : globals)
     hideGlobal(global);
   for (Value value : values)

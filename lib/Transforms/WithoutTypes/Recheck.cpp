@@ -69,7 +69,7 @@ static bool restoreDistantUnsafeCasts(ArrayRef<Finding> errors,
 /// Makes an argument plain. The casts and borrows that `restoreTypes` has put
 /// around it go, so that it is not read-only by way of those.
 static void makePlain(const Function &function, unsigned index) {
-  FunctionOpInterface op = function.op;
+  FunctionOpInterface op = function.op.getInterface();
   op.removeArgAttr(index, ConstDialect::kReadonlyAttrName);
   dropClaim(op, index, ConstDialect::kImmutableAttrName);
   BlockArgument argument = op.getArgument(index);
@@ -109,7 +109,7 @@ static bool demoteUnprovable(FlowAnalysis &flow, const ArgumentMarkers &markers,
                              StringRef pipeline) {
   SmallVector<std::pair<const Function *, unsigned>> demoted;
   for (const Function &function : flow.getCallGraph().getFunctions()) {
-    if (!function.isDefined)
+    if (!function.isDefined || !function.op.getInterface())
       continue;
     for (BlockArgument argument : function.op.getArguments()) {
       bool isTypeFixed = function.isAddressTaken || function.hasOpaqueUses ||

@@ -196,7 +196,7 @@ const OpRecord *TypeRestorer::findUnchanged(Operation *op) {
 FunctionType TypeRestorer::findSignature(const CallSite &site) {
   if (site.target || site.callees.empty())
     return {};
-  FunctionOpInterface callee = site.callees.front()->op;
+  AnyFunction callee = site.callees.front()->op;
   return FunctionType::get(callee.getContext(), callee.getArgumentTypes(),
                            callee.getResultTypes());
 }
@@ -341,7 +341,8 @@ void TypeRestorer::eraseTypesIfRefused(Operation *op) {
 
 ArgumentMarkers TypeRestorer::run() {
   for (const Function &function : callGraph.getFunctions())
-    restoreSignature(function.op);
+    if (FunctionOpInterface op = function.op.getInterface())
+      restoreSignature(op);
   SmallVector<Operation *> ops;
   callGraph.getRoot()->walk<WalkOrder::PreOrder>([&](Operation *op) {
     if (auto global = dyn_cast<memref::GlobalOp>(op))

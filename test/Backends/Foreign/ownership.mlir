@@ -183,7 +183,7 @@ func.func @rows() -> memref<2xmemref<4xf32>> attributes {llvm.emit_c_interface} 
 }
 
 // CHECK:      The result is new memory.
-// CHECK-NEXT:   The caller calls free() on it, unless it is a view into its allocation. */
+// CHECK-NEXT:   The caller calls free() on it. */
 // CHECK-NEXT: float *bare(
 func.func @bare() -> memref<4xf32> attributes {llvm.bareptr} {
   %new = memref.alloc() : memref<4xf32>

@@ -14,3 +14,19 @@ func.func @other_dialect() -> index {
   %id = gpu.thread_id x
   return %id : index
 }
+
+// -----
+
+func.func @start() -> memref<4xi8> {
+  %c0 = arith.constant 0 : index
+  %bytes = memref.alloc() : memref<8xi8>
+  %view = memref.view %bytes[%c0][] : memref<8xi8> to memref<4xi8>
+  return %view : memref<4xi8>
+}
+func.func @middle() -> memref<4xi8> {
+  %c4 = arith.constant 4 : index
+  %bytes = memref.alloc() : memref<8xi8>
+  %view = memref.view %bytes[%c4][] : memref<8xi8> to memref<4xi8>
+  // expected-error @+1 {{cannot return a 'memref.view' as a bare pointer, since its allocation could not be freed; return a copy}}
+  return %view : memref<4xi8>
+}

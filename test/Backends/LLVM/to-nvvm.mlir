@@ -3,6 +3,7 @@
 // RUN: constmemref-opt %s --const-to-nvvm="%{target} kernel-bare-ptr-calling-convention host-bare-ptr-calling-convention" | FileCheck %s
 // RUN: constmemref-opt %s --const-to-nvvm="%{target} facts=false" | FileCheck %s --check-prefix=PLAIN
 // RUN: sed 's/ {const.immutable}//' %s | constmemref-opt --const-to-nvvm="%{target}" | FileCheck %s --check-prefix=PLAIN
+// RUN: sed 's/ {const.immutable}//; s/, %%out: memref<4xf32>) {/) { %%out = memref.alloc() : memref<4xf32>/' %s | constmemref-opt --const-to-nvvm="%{target}" | FileCheck %s
 
 // CHECK: gpu.binary{{.*}}ld.global.nc.b32
 // PLAIN: gpu.binary{{.*}}ld.global.b32

@@ -1,10 +1,10 @@
-//===- ImmutableArguments.cpp - Keeping const.immutable true --------------===//
+//===- ArgumentClaims.cpp - Keeping attributes true -----------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 
-#include "Bufferization/ImmutableArguments.h"
+#include "Bufferization/ArgumentClaims.h"
 
 #include "Analysis/ProgramAnalysis.h"
 #include "ConstMemRef/IR/ConstDialect.h"

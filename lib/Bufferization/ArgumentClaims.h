@@ -1,4 +1,4 @@
-//===- ImmutableArguments.h - Keeping const.immutable true ----------------===//
+//===- ArgumentClaims.h - Keeping attributes true -------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -13,8 +13,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef CONSTMEMREF_LIB_BUFFERIZATION_IMMUTABLEARGUMENTS_H
-#define CONSTMEMREF_LIB_BUFFERIZATION_IMMUTABLEARGUMENTS_H
+#ifndef CONSTMEMREF_LIB_BUFFERIZATION_ARGUMENTCLAIMS_H
+#define CONSTMEMREF_LIB_BUFFERIZATION_ARGUMENTCLAIMS_H
 
 #include "Analysis/Validity.h"
 
@@ -38,4 +38,4 @@ void dropStaleInferences(Operation *module);
 
 } // namespace mlir::constmemref
 
-#endif // CONSTMEMREF_LIB_BUFFERIZATION_IMMUTABLEARGUMENTS_H
+#endif // CONSTMEMREF_LIB_BUFFERIZATION_ARGUMENTCLAIMS_H

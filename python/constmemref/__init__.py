@@ -1,0 +1,134 @@
+"""Checks and transforms MLIR with ConstMemRef.
+
+The work is done by ConstMemRef's own tools, each in a process of its own. So a module may
+come from the bindings of any MLIR version, and bad input cannot crash the interpreter.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import subprocess
+import tempfile
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, Protocol, Union
+from urllib.parse import unquote
+
+__all__ = ["Error", "Finding", "Module", "Note", "check", "run"]
+
+_TOOLS = Path(__file__).with_name("bin")
+
+
+class _HasOperation(Protocol):
+    @property
+    def operation(self) -> Any: ...
+
+
+Module = Union[str, bytes, "os.PathLike[str]", _HasOperation]
+"""Text, bytecode, the path of a file, or a module or op of MLIR's Python bindings."""
+
+
+class Error(Exception):
+    """The input could not be read, or a pass failed. The message has MLIR's diagnostics."""
+
+
+@dataclass(frozen=True)
+class Note:
+    message: str
+    file: str
+    line: int | None
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One place where a program breaks, or may break, a rule."""
+
+    rule: str
+    """Such as "C3"."""
+    severity: Literal["error", "warning"]
+    message: str
+    file: str
+    """The front end's source if the op's location names it, and else the input."""
+    line: int | None
+    notes: tuple[Note, ...]
+
+    def __str__(self) -> str:
+        place = self.file if self.line is None else f"{self.file}:{self.line}"
+        return f"{place}: {self.severity}: {self.message} (rule {self.rule})"
+
+
+def _encode(module: Module) -> tuple[str, bytes]:
+    """Returns the name to give to a tool, and its standard input."""
+    if isinstance(module, os.PathLike):
+        return os.path.abspath(module), b""
+    if isinstance(module, (bytes, bytearray)):
+        return "-", bytes(module)
+    if not isinstance(module, str):
+        if not hasattr(module, "operation"):
+            raise TypeError(f"expected text, bytecode, a path or a module, not {type(module)}")
+        # The generic form needs none of the front end's dialects.
+        module = module.operation.get_asm(enable_debug_info=True, print_generic_op_form=True)
+    return "-", str(module).encode()
+
+
+def _call(tool: str, arguments: list[str], data: bytes, statuses: tuple[int, ...]) -> bytes:
+    done = subprocess.run([_TOOLS / tool, *arguments], input=data, capture_output=True, check=False)
+    if done.returncode not in statuses:
+        diagnostics = done.stderr.decode(errors="replace").strip()
+        raise Error(diagnostics or f"{tool} ended with status {done.returncode}")
+    return done.stdout
+
+
+def _read_place(location: Mapping[str, Any]) -> tuple[str, int | None]:
+    physical = location["physicalLocation"]
+    uri = physical["artifactLocation"]["uri"].removeprefix("file://")
+    return unquote(uri, errors="surrogateescape"), physical.get("region", {}).get("startLine")
+
+
+def _read_finding(result: Mapping[str, Any]) -> Finding:
+    notes = tuple(
+        Note(step["location"]["message"]["text"], *_read_place(step["location"]))
+        for flow in result.get("codeFlows", [])
+        for step in flow["threadFlows"][0]["locations"]
+    )
+    file, line = _read_place(result["locations"][0])
+    return Finding(result["ruleId"], result["level"], result["message"]["text"], file, line, notes)
+
+
+def check(
+    module: Module,
+    strict: bool = False,
+    effects: Mapping[str, Any] | str | os.PathLike[str] | None = None,
+) -> list[Finding]:
+    """Returns the findings in `module`, in the order of the IR.
+
+    With `strict`, every warning is an error. `effects` describes ops and external functions:
+    it is a table as JSON would give it, or the path of a file that holds one.
+    """
+    name, data = _encode(module)
+    arguments = ["--format=sarif", name, *(["--strict"] if strict else [])]
+    with tempfile.TemporaryDirectory() as folder:
+        if isinstance(effects, Mapping):
+            table = Path(folder, "effects.json")
+            table.write_text(json.dumps(dict(effects)))
+            effects = table
+        if effects is not None:
+            arguments.append(f"--effects={os.fspath(effects)}")
+        log = json.loads(_call("constmemref-check", arguments, data, (0, 1)))
+    return [_read_finding(result) for result in log["runs"][0]["results"]]
+
+
+def run(module: Module, pipeline: str) -> str:
+    """Runs passes, such as "const-infer,const-legalize-casts", and returns the IR as text.
+
+    The text has locations unless `module` is text without any.
+    """
+    name, data = _encode(module)
+    if not pipeline.lstrip().startswith("builtin.module("):
+        pipeline = f"builtin.module({pipeline})"
+    arguments = [name, "--allow-unregistered-dialect", f"--pass-pipeline={pipeline}"]
+    if not isinstance(module, str) or "loc(" in module:
+        arguments.append("--mlir-print-debuginfo")
+    return _call("constmemref-opt", arguments, data, (0,)).decode()

@@ -1,0 +1,132 @@
+//===- ForeignIR.cpp - Parsing the IR of other compilers ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Common/ForeignIR.h"
+
+#include "mlir/Bytecode/BytecodeReader.h"
+#include "mlir/IR/BuiltinDialect.h"
+#include "mlir/IR/BuiltinTypes.h"
+#include "mlir/IR/DialectImplementation.h"
+#include "mlir/IR/ExtensibleDialect.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MemoryBufferRef.h"
+
+using namespace mlir;
+
+namespace {
+struct OpaqueElement
+    : MemRefElementTypeInterface::ExternalModel<OpaqueElement, OpaqueType> {};
+
+/// An `OpaqueAttr` belongs to the builtin dialect, and for that reason is no
+/// memory space. The attributes of this dialect are its own, and hold their
+/// text.
+class StandInDialect : public ExtensibleDialect {
+public:
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(StandInDialect)
+
+  StandInDialect(StringRef name, MLIRContext *context)
+      : ExtensibleDialect(name, context, TypeID::get<StandInDialect>()) {
+    allowUnknownOperations();
+    allowUnknownTypes();
+    auto definition = DynamicAttrDefinition::get(
+        "text", this, [](auto, ArrayRef<Attribute>) { return success(); });
+    text = definition.get();
+    registerDynamicAttr(std::move(definition));
+  }
+
+  Attribute parseAttribute(DialectAsmParser &parser, Type type) const override {
+    Builder builder(getContext());
+    StringRef body = parser.getFullSymbolSpec();
+    // Only an opaque attribute has a type, or is searched for const by erasure.
+    if ((type && !isa<NoneType>(type)) || body.contains("!const."))
+      return OpaqueAttr::get(builder.getStringAttr(getNamespace()), body,
+                             type ? type : builder.getNoneType());
+    return DynamicAttr::get(text, {builder.getStringAttr(body)});
+  }
+
+  void printAttribute(Attribute attr,
+                      DialectAsmPrinter &printer) const override {
+    printer << cast<StringAttr>(cast<DynamicAttr>(attr).getParams().front())
+                   .getValue();
+  }
+
+private:
+  DynamicAttrDefinition *text;
+};
+} // namespace
+
+void constmemref::allowOpaqueElements(DialectRegistry &registry) {
+  registry.addExtension(+[](MLIRContext *context, BuiltinDialect *) {
+    OpaqueType::attachInterface<OpaqueElement>(*context);
+  });
+}
+
+/// Returns whether some `memref<...>` has an attribute or an alias after a
+/// comma.
+static bool mayHaveMemorySpace(StringRef input) {
+  constexpr size_t kLongestType = 1024;
+  for (size_t at = 0; (at = input.find("memref<", at)) != StringRef::npos;
+       ++at) {
+    int depth = 0;
+    char last = 0;
+    for (char c : input.substr(at, kLongestType)) {
+      if (c == '#' && last == ',' && depth == 1)
+        return true;
+      depth += c == '<';
+      if (c == '>' && last != '-' && --depth == 0)
+        break;
+      last = llvm::isSpace(c) ? last : c;
+    }
+  }
+  return false;
+}
+
+/// Calls `visit` with the dialect of each attribute that may be a memory space.
+/// Bytecode holds such attributes as text too, but not the memrefs around them.
+static void forEachDialectName(StringRef input,
+                               function_ref<void(StringRef)> visit) {
+  if (!isBytecode(llvm::MemoryBufferRef(input, "")) &&
+      !mayHaveMemorySpace(input))
+    return;
+  for (size_t at = 0; (at = input.find('#', at)) != StringRef::npos;) {
+    StringRef name = input.substr(++at).take_while(
+        [](char c) { return llvm::isAlnum(c) || c == '_' || c == '$'; });
+    StringRef next = input.substr(at + name.size(), 1);
+    if ((next == "." || next == "<") && !name.empty() &&
+        !llvm::isDigit(name.front()) && name.front() != '$')
+      visit(name);
+  }
+}
+
+static void addStandIn(DialectRegistry &registry, StringRef name) {
+  if (registry.getDialectAllocator(name))
+    return;
+  TypeID id = TypeID::get<StandInDialect>();
+  registry.insert(id, name, [id, name = name.str()](MLIRContext *context) {
+    // The dialect keeps a reference to its name.
+    StringRef kept = StringAttr::get(context, name);
+    return context->getOrLoadDialect(kept, id, [&] {
+      return std::make_unique<StandInDialect>(kept, context);
+    });
+  });
+}
+
+void constmemref::allowOpaqueMemorySpaces(DialectRegistry &registry,
+                                          StringRef input) {
+  forEachDialectName(input,
+                     [&](StringRef name) { addStandIn(registry, name); });
+}
+
+void constmemref::allowOpaqueMemorySpaces(MLIRContext &context,
+                                          StringRef input) {
+  DialectRegistry standIns;
+  forEachDialectName(input, [&](StringRef name) {
+    if (!context.getLoadedDialect(name) &&
+        !context.getDialectRegistry().getDialectAllocator(name))
+      addStandIn(standIns, name);
+  });
+  context.appendDialectRegistry(standIns);
+}

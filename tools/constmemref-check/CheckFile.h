@@ -1,0 +1,33 @@
+//===- CheckFile.h - Parsing and checking one file ------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CONSTMEMREF_TOOLS_CONSTMEMREF_CHECK_CHECKFILE_H
+#define CONSTMEMREF_TOOLS_CONSTMEMREF_CHECK_CHECKFILE_H
+
+#include "constmemref-check/Report.h"
+#include "mlir/IR/DialectRegistry.h"
+#include "llvm/Support/MemoryBuffer.h"
+
+namespace mlir::constmemref {
+
+struct CheckOptions {
+  DialectRegistry registry;
+  std::vector<std::unique_ptr<llvm::MemoryBuffer>> effectTables;
+  bool strict = false;
+  bool listsUnjudged = false;
+};
+
+/// Checks the file at `path`, or standard input for "-". Several threads may
+/// call this at once. Whatever goes wrong, even a crash of MLIR's reader, is
+/// reported.
+Report checkFile(StringRef path, const CheckOptions &options);
+
+/// Returns the problems of the tables alone.
+Report checkEffectTables(const CheckOptions &options);
+
+} // namespace mlir::constmemref
+
+#endif // CONSTMEMREF_TOOLS_CONSTMEMREF_CHECK_CHECKFILE_H

@@ -1,0 +1,76 @@
+//===- Report.h - What was found in one file ------------------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A report is plain data, and outlives the context that the file was parsed in.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CONSTMEMREF_TOOLS_CONSTMEMREF_CHECK_REPORT_H
+#define CONSTMEMREF_TOOLS_CONSTMEMREF_CHECK_REPORT_H
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace mlir::constmemref {
+
+/// A place in the input, or in the source that the input was compiled from.
+struct Place {
+  std::string file;
+  /// Both count from 1, and are 0 if unknown. The column counts bytes.
+  unsigned line = 0, column = 0;
+  /// The text of the line, if the place is in the input.
+  std::string text;
+};
+
+struct Message {
+  Place place;
+  std::string text;
+};
+
+/// A finding, or something else that MLIR has said about the file.
+struct Entry {
+  Message message;
+  std::vector<Message> notes;
+  bool isError = true;
+  /// The number of the broken rule, or 0 if this is no finding.
+  unsigned rule = 0;
+  /// Stays the same when lines move.
+  std::string fingerprint;
+  bool isInBaseline = false;
+};
+
+/// An op or an external function whose effects are not known.
+struct Unjudged {
+  size_t count = 0;
+  /// For each operand, whether it was ever more than plain data.
+  std::vector<bool> mayRefer;
+
+  void merge(const Unjudged &other) {
+    count += other.count;
+    mayRefer.resize(std::max(mayRefer.size(), other.mayRefer.size()));
+    for (size_t index = 0; index < other.mayRefer.size(); ++index)
+      mayRefer[index] = mayRefer[index] || other.mayRefer[index];
+  }
+};
+
+struct Report {
+  std::string file;
+  std::vector<Entry> findings;
+  /// An error among these means that some of the file was not checked.
+  std::vector<Entry> problems;
+  /// By the key that would describe each in a table.
+  std::map<std::string, Unjudged> unjudged;
+
+  void addProblem(Place place, std::string text) {
+    problems.emplace_back().message = {std::move(place), std::move(text)};
+  }
+};
+
+} // namespace mlir::constmemref
+
+#endif // CONSTMEMREF_TOOLS_CONSTMEMREF_CHECK_REPORT_H

@@ -1,0 +1,308 @@
+//===- constmemref-check.cpp - The checker as a gate ----------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Common/ForeignIR.h"
+#include "Common/Limits.h"
+#include "Common/Version.h"
+#include "ConstMemRef/Registration.h"
+#include "constmemref-check/Baseline.h"
+#include "constmemref-check/CheckFile.h"
+#include "constmemref-check/Sarif.h"
+#include "constmemref-check/Text.h"
+#include "mlir/InitAllDialects.h"
+#include "mlir/InitAllExtensions.h"
+#include "mlir/Tools/Plugins/DialectPlugin.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/CrashRecoveryContext.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/ThreadPool.h"
+
+#include <deque>
+
+using namespace mlir;
+using namespace mlir::constmemref;
+namespace cl = llvm::cl;
+namespace fs = llvm::sys::fs;
+
+namespace {
+enum ExitStatus : uint8_t { Clean = 0, HasErrors = 1, CouldNotCheck = 2 };
+enum class Format : uint8_t { Text, Sarif };
+
+struct CommandLine {
+  cl::OptionCategory category{"Checker options"};
+  cl::list<std::string> paths{cl::Positional, cl::OneOrMore,
+                              cl::desc("<file or folder>..."),
+                              cl::cat(category)};
+  cl::opt<bool> strict{"strict", cl::desc("Make every warning an error"),
+                       cl::cat(category)};
+  cl::list<std::string> effects{"effects", cl::value_desc("file"),
+                                cl::desc("A table that describes ops"),
+                                cl::cat(category)};
+  cl::opt<Format> format{
+      "format", cl::desc("How to write the findings"), cl::init(Format::Text),
+      cl::values(clEnumValN(Format::Text, "text", "As a compiler does"),
+                 clEnumValN(Format::Sarif, "sarif", "As SARIF 2.1.0")),
+      cl::cat(category)};
+  cl::opt<std::string> baseline{
+      "baseline", cl::value_desc("file"),
+      cl::desc("Fail only on findings that are not in this SARIF file"),
+      cl::cat(category)};
+  cl::opt<bool> suggestEffects{
+      "suggest-effects",
+      cl::desc("Write a skeleton table of the ops that could not be judged"),
+      cl::cat(category)};
+  cl::list<std::string> plugins{"load-dialect-plugin", cl::value_desc("file"),
+                                cl::desc("Load dialects from a plugin"),
+                                cl::cat(category)};
+  cl::opt<unsigned> jobs{
+      "j", cl::Prefix, cl::value_desc("n"),
+      cl::desc("Check n files at once; by default, one for each core"),
+      cl::cat(category)};
+};
+
+/// Takes the reports in order, and writes each at once.
+class Output {
+public:
+  Output(const CommandLine &flags, std::optional<Baseline> baseline,
+         size_t total)
+      : flags(flags), baseline(std::move(baseline)), total(total) {
+    if (flags.format == Format::Sarif)
+      sarif.emplace(llvm::outs(), this->baseline.has_value());
+  }
+
+  void add(Report report);
+  ExitStatus finish();
+
+private:
+  void showProgress(bool isVisible);
+
+  const CommandLine &flags;
+  std::optional<Baseline> baseline;
+  std::optional<SarifWriter> sarif;
+  std::map<std::string, Unjudged> unjudged;
+  llvm::StringSet<> saidWarnings;
+  size_t total, done = 0, errors = 0, warnings = 0, known = 0, unchecked = 0;
+};
+} // namespace
+
+//===----------------------------------------------------------------------===//
+// Output
+//===----------------------------------------------------------------------===//
+
+void Output::showProgress(bool isVisible) {
+  if (!llvm::errs().is_displayed())
+    return;
+  llvm::outs().flush();
+  llvm::errs() << "\r\x1b[K";
+  if (isVisible)
+    llvm::errs() << "[" << done << "/" << total << "]";
+}
+
+void Output::add(Report report) {
+  showProgress(false);
+  // A warning about a table would come again for each file.
+  llvm::erase_if(report.problems, [&](const Entry &problem) {
+    return !problem.isError && problem.message.place.file != report.file &&
+           !saidWarnings.insert(problem.message.text).second;
+  });
+  if (baseline)
+    baseline->mark(report.findings);
+  if (sarif)
+    sarif->add(report);
+
+  raw_ostream &os = flags.suggestEffects ? llvm::errs() : llvm::outs();
+  for (const Entry &finding : report.findings) {
+    ++(finding.isInBaseline ? known : finding.isError ? errors : warnings);
+    if (!sarif && !finding.isInBaseline)
+      printEntry(os, finding, report.file);
+  }
+  if (!report.problems.empty())
+    os.flush();
+  for (const Entry &problem : report.problems)
+    printEntry(llvm::errs(), problem, problem.isError ? report.file : "");
+  unchecked += llvm::any_of(report.problems, std::mem_fn(&Entry::isError));
+  for (const auto &[key, op] : report.unjudged)
+    unjudged[key].merge(op);
+  ++done;
+  showProgress(true);
+}
+
+static std::string countOf(size_t count, StringRef noun) {
+  return (Twine(count) + " " + noun + (count == 1 ? "" : "s")).str();
+}
+
+ExitStatus Output::finish() {
+  showProgress(false);
+  if (sarif) {
+    sarif->finish();
+    llvm::outs() << "\n";
+  }
+  if (flags.suggestEffects)
+    printSkeleton(llvm::outs(), unjudged);
+  llvm::outs().flush();
+
+  llvm::errs() << countOf(total, "file") << ": " << countOf(errors, "error")
+               << ", " << countOf(warnings, "warning");
+  if (baseline)
+    llvm::errs() << ", " << known << " in the baseline";
+  if (unchecked)
+    llvm::errs() << "; " << countOf(unchecked, "file")
+                 << " could not be checked";
+  llvm::errs() << "\n";
+  if (std::error_code error = llvm::outs().error()) {
+    llvm::outs().clear_error();
+    llvm::errs() << "error: cannot write the output: " << error.message()
+                 << "\n";
+    return CouldNotCheck;
+  }
+  return unchecked ? CouldNotCheck : errors ? HasErrors : Clean;
+}
+
+//===----------------------------------------------------------------------===//
+// Input
+//===----------------------------------------------------------------------===//
+
+static LogicalResult fail(StringRef file, const Twine &message) {
+  Entry problem;
+  problem.message = {{file.str(), 0, 0, ""}, message.str()};
+  printEntry(llvm::errs(), problem, file);
+  return failure();
+}
+
+/// Adds `path`, or the files of IR below it in the order of their names.
+static LogicalResult addFiles(StringRef path, std::vector<std::string> &files) {
+  if (!fs::is_directory(path)) {
+    files.push_back(path.str());
+    return success();
+  }
+  size_t first = files.size();
+  std::error_code error;
+  for (fs::recursive_directory_iterator
+           it(path, error, /*follow_symlinks=*/false),
+       end;
+       it != end && !error; it.increment(error))
+    if (StringRef file = it->path(); (file.ends_with_insensitive(".mlir") ||
+                                      file.ends_with_insensitive(".mlirbc")) &&
+                                     !fs::is_directory(file))
+      files.push_back(file.str());
+  std::sort(std::next(files.begin(), ptrdiff_t(first)), files.end());
+  if (error)
+    return fail(path, "cannot list the folder: " + error.message());
+  // A gate that has looked at nothing must not pass.
+  if (files.size() == first)
+    return fail(path, "the folder has no .mlir or .mlirbc file");
+  return success();
+}
+
+static LogicalResult loadOptions(const CommandLine &flags,
+                                 CheckOptions &options) {
+  options.strict = flags.strict;
+  options.listsUnjudged = flags.suggestEffects;
+  registerAllDialects(options.registry);
+  registerAllExtensions(options.registry);
+  registerConstCore(options.registry);
+  allowOpaqueElements(options.registry);
+  for (const std::string &path : flags.plugins) {
+    llvm::Expected<DialectPlugin> plugin = DialectPlugin::load(path);
+    if (!plugin)
+      return fail(path, toString(plugin.takeError()));
+    plugin->registerDialectRegistryCallbacks(options.registry);
+  }
+
+  for (const std::string &path : flags.effects) {
+    auto table = readInput(path);
+    if (!table)
+      return fail(path, toString(table.takeError()));
+    options.effectTables.push_back(std::move(*table));
+  }
+  bool isValid = true;
+  for (const Entry &problem : checkEffectTables(options).problems) {
+    if (problem.isError)
+      printEntry(llvm::errs(), problem, "");
+    isValid &= !problem.isError;
+  }
+  return success(isValid);
+}
+
+static LogicalResult loadBaseline(StringRef path,
+                                  std::optional<Baseline> &baseline) {
+  auto file = readInput(path);
+  if (!file)
+    return fail(path, toString(file.takeError()));
+  if (std::optional<ExceededLimit> limit =
+          checkTextNesting((*file)->getBuffer()))
+    return fail(path, limit->message);
+  llvm::Expected<Baseline> parsed = Baseline::parse((*file)->getBuffer());
+  if (!parsed)
+    return fail(path, toString(parsed.takeError()));
+  baseline = std::move(*parsed);
+  return success();
+}
+
+//===----------------------------------------------------------------------===//
+// The run
+//===----------------------------------------------------------------------===//
+
+/// Only a few reports wait for their turn, so memory does not grow with
+/// `files`.
+static void checkFiles(ArrayRef<std::string> files, const CheckOptions &options,
+                       unsigned jobs, Output &output) {
+  llvm::DefaultThreadPool pool(llvm::hardware_concurrency(jobs));
+  size_t window = 16 * size_t(pool.getMaxConcurrency());
+  std::deque<std::shared_future<Report>> pending;
+  for (size_t next = 0; next < files.size() || !pending.empty();) {
+    if (next < files.size() && pending.size() < window) {
+      pending.push_back(pool.async([&, file = StringRef(files[next++])] {
+        return checkFile(file, options);
+      }));
+      continue;
+    }
+    output.add(pending.front().get());
+    pending.pop_front();
+  }
+}
+
+static int run(int argc, char **argv) {
+  llvm::InitLLVM init(argc, argv);
+  CommandLine flags;
+  setVersionPrinter();
+  cl::HideUnrelatedOptions(flags.category);
+  if (!cl::ParseCommandLineOptions(
+          argc, argv,
+          "Checks the const rules in files of MLIR.\n\n"
+          "Exits with 0 if they are clean, 1 on errors, and 2 if it could not "
+          "check.\n",
+          &llvm::errs()))
+    return CouldNotCheck;
+  if (flags.suggestEffects && flags.format == Format::Sarif) {
+    llvm::errs() << "error: --suggest-effects and --format=sarif both write to "
+                    "standard output; give one\n";
+    return CouldNotCheck;
+  }
+
+  CheckOptions options;
+  std::optional<Baseline> baseline;
+  if (failed(loadOptions(flags, options)) ||
+      (flags.baseline.getNumOccurrences() &&
+       failed(loadBaseline(flags.baseline, baseline))))
+    return CouldNotCheck;
+  std::vector<std::string> files;
+  bool hasAllFiles = true;
+  for (const std::string &path : flags.paths)
+    hasAllFiles &= succeeded(addFiles(path, files));
+
+  llvm::CrashRecoveryContext::Enable();
+  Output output(flags, std::move(baseline), files.size());
+  checkFiles(files, options, flags.jobs, output);
+  ExitStatus status = output.finish();
+  return hasAllFiles ? status : CouldNotCheck;
+}
+
+int main(int argc, char **argv) {
+  return runOnLargeStack([&] { return run(argc, argv); });
+}
