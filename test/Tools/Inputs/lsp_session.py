@@ -1,7 +1,6 @@
 """Talks to constmemref-lsp-server as an editor would, and prints the answers."""
 
-import json
-import subprocess
+from lsp_client import receive, send, server
 
 URI = "file:///project/a%20b.mlir"
 PROGRAM = """\
@@ -16,25 +15,6 @@ func.func @f(%c: !const.memref<f32>, %y: memref<f32>, %x: f32) {
 }
 """
 CALL = "call @set(%m, %x) : (memref<f32>, f32) -> ()"
-
-server = subprocess.Popen(
-    ["constmemref-lsp-server", "--log=error"],
-    stdin=subprocess.PIPE,
-    stdout=subprocess.PIPE,
-)
-
-
-def send(method, params, **fields):
-    message = {"jsonrpc": "2.0", "method": method, "params": params, **fields}
-    body = json.dumps(message).encode()
-    server.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
-    server.stdin.flush()
-
-
-def receive():
-    size = int(server.stdout.readline().split(b":")[1])
-    server.stdout.readline()
-    return json.loads(server.stdout.read(size))
 
 
 def show_diagnostics(title):
