@@ -7,41 +7,39 @@
 #include "Findings.h"
 
 #include "ConstMemRef/Analysis/Checker.h"
+#include "SourceText.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Support/ToolUtilities.h"
 
 using namespace mlir;
 
-/// The protocol counts columns in UTF-16 code units.
-static int countUTF16(StringRef utf8) {
-  int units = 0;
-  for (unsigned char byte : utf8.bytes())
-    units += ((byte & 0xc0) != 0x80) + (byte >= 0xf0);
-  return units;
+llvm::lsp::Range constmemref::locate(Location loc,
+                                     const llvm::lsp::URIForFile &uri,
+                                     ArrayRef<StringRef> lines, int firstLine) {
+  llvm::lsp::Range result = llvm::lsp::Position(firstLine, 0);
+  loc->walk([&](Location nested) {
+    auto place = dyn_cast<FileLineColLoc>(nested);
+    if (!place)
+      return WalkResult::advance();
+    int line = std::max<int>(place.getLine(), 1) - 1;
+    int column = std::max<int>(place.getColumn(), 1) - 1;
+    if (place.getFilename() != uri.file() ||
+        static_cast<size_t>(line) + firstLine >= lines.size())
+      return WalkResult::advance();
+    line += firstLine;
+    result = {{line, countUTF16(lines[line].take_front(column))},
+              {line, countUTF16(lines[line].rtrim())}};
+    return WalkResult::interrupt();
+  });
+  return result;
 }
 
 namespace {
 /// Converts the diagnostics of the part of a document that starts at `offset`.
 struct Converter {
-  /// Marks the op's line from its name on.
   llvm::lsp::Location convert(Location loc) const {
-    llvm::lsp::Location result(uri, llvm::lsp::Position(offset, 0));
-    loc->walk([&](Location nested) {
-      auto place = dyn_cast<FileLineColLoc>(nested);
-      if (!place)
-        return WalkResult::advance();
-      int line = std::max<int>(place.getLine(), 1) - 1;
-      int column = std::max<int>(place.getColumn(), 1) - 1;
-      if (place.getFilename() != uri.file() ||
-          static_cast<size_t>(line) + offset >= lines.size())
-        return WalkResult::advance();
-      line += offset;
-      result.range = {{line, countUTF16(lines[line].take_front(column))},
-                      {line, countUTF16(lines[line].rtrim())}};
-      return WalkResult::interrupt();
-    });
-    return result;
+    return {uri, constmemref::locate(loc, uri, lines, offset)};
   }
 
   llvm::lsp::Diagnostic convert(Diagnostic &diagnostic) const {

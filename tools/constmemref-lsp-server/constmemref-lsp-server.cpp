@@ -6,10 +6,13 @@
 // MLIR's server runs the IR verifier and has no hook for more. So it runs in a
 // child process, and this one relays its messages: on the way in it holds back
 // documents that pass the limits, and on the way out it adds the findings of
-// the whole-program checker to the diagnostics.
+// the whole-program checker to the diagnostics, and their remedies to the code
+// actions.
 
 #include "Common/ForeignIR.h"
+#include "CodeActions.h"
 #include "Common/Limits.h"
+#include "Common/Version.h"
 #include "ConstMemRef/Registration.h"
 #include "Findings.h"
 #include "mlir/InitAllDialects.h"
@@ -31,14 +34,42 @@ using namespace mlir::constmemref;
 namespace json = llvm::json;
 using llvm::lsp::JSONStreamStyle;
 
+/// The JSON of a protocol object points into it. What is parsed owns its
+/// strings.
+static json::Value copyStrings(const json::Value &value) {
+  return llvm::cantFail(json::parse(llvm::formatv("{0}", value).str()));
+}
+
 namespace {
 /// Edits the messages between the editor and MLIR's server.
 class Relay {
 public:
   explicit Relay(const DialectRegistry &registry) : registry(registry) {}
 
-  /// Keeps the text of an opened or changed document for `toEditor`.
-  void toServer(StringRef method, json::Object &params) {
+  void toServer(json::Object &message) {
+    StringRef method = message.getString("method").value_or("");
+    json::Object *params = message.getObject("params");
+    if (!params)
+      return;
+    if (method == "textDocument/codeAction")
+      keepActionRequest(message);
+    else if (method == "textDocument/didClose")
+      forgetDocument(*params);
+    else
+      keepDocument(method, *params);
+  }
+
+  void toEditor(json::Object &message) {
+    std::optional<StringRef> method = message.getString("method");
+    if (!method)
+      addActions(message);
+    else if (json::Object *params = message.getObject("params"))
+      addDiagnostics(*method, *params);
+  }
+
+private:
+  /// Keeps the text of an opened or changed document.
+  void keepDocument(StringRef method, json::Object &params) {
     json::Object *identifier = params.getObject("textDocument");
     json::Object *holder = nullptr;
     if (method == "textDocument/didOpen")
@@ -58,11 +89,50 @@ public:
     if (document.exceeded)
       (*holder)["text"] = "";
     std::lock_guard lock(mutex);
+    texts[version->first] =
+        std::make_shared<std::string>(document.exceeded ? "" : document.text);
     pending[*version] = std::move(document);
   }
 
+  void forgetDocument(const json::Object &params) {
+    const json::Object *identifier = params.getObject("textDocument");
+    if (auto version = identifier ? getVersion(*identifier) : std::nullopt) {
+      std::lock_guard lock(mutex);
+      texts.erase(version->first);
+    }
+  }
+
+  /// Keeps a request for code actions, with the text that it is about.
+  void keepActionRequest(const json::Object &message) {
+    const json::Value *id = message.get("id");
+    llvm::lsp::CodeActionParams params;
+    json::Path::Root root;
+    if (!id || !fromJSON(*message.get("params"), params, root))
+      return;
+    std::lock_guard lock(mutex);
+    if (auto text = texts.find(params.textDocument.uri); text != texts.end())
+      requests[llvm::formatv("{0}", *id)] = {std::move(params), text->second};
+  }
+
+  /// Adds our code actions to the server's, if `reply` holds those.
+  void addActions(json::Object &reply) {
+    const json::Value *id = reply.get("id");
+    if (!id)
+      return;
+    std::unique_lock lock(mutex);
+    auto entry = requests.extract(llvm::formatv("{0}", *id));
+    lock.unlock();
+    json::Array *actions = reply.getArray("result");
+    if (!entry || !actions)
+      return;
+    const ActionRequest &request = entry.mapped();
+    for (const llvm::lsp::CodeAction &action :
+         collectCodeActions(request.params, *request.text, registry))
+      actions->push_back(copyStrings(toJSON(action)));
+  }
+
   /// Adds our diagnostics to those that the server publishes.
-  void toEditor(StringRef method, json::Object &params) {
+  void addDiagnostics(StringRef method, json::Object &params) {
     json::Array *diagnostics = params.getArray("diagnostics");
     std::optional<Version> version = getVersion(params);
     if (method != "textDocument/publishDiagnostics" || !diagnostics || !version)
@@ -83,18 +153,19 @@ public:
       diagnostics->push_back(refusal);
       return;
     }
-    // The JSON of a diagnostic points into it. What is parsed owns its strings.
     for (const llvm::lsp::Diagnostic &finding :
          collectFindings(version->first, document.text, registry))
-      diagnostics->push_back(llvm::cantFail(
-          json::parse(llvm::formatv("{0}", toJSON(finding)).str())));
+      diagnostics->push_back(copyStrings(toJSON(finding)));
   }
 
-private:
   using Version = std::pair<llvm::lsp::URIForFile, int64_t>;
   struct Document {
     std::string text;
     std::optional<ExceededLimit> exceeded;
+  };
+  struct ActionRequest {
+    llvm::lsp::CodeActionParams params;
+    std::shared_ptr<const std::string> text;
   };
 
   static std::optional<Version> getVersion(const json::Object &object) {
@@ -111,22 +182,25 @@ private:
   std::mutex mutex;
   /// The documents whose diagnostics the server has yet to publish.
   std::map<Version, Document> pending;
+  /// The latest text of each open document, as the server has it.
+  std::map<llvm::lsp::URIForFile, std::shared_ptr<const std::string>> texts;
+  /// The requests for code actions that the server has yet to answer, by id.
+  std::map<std::string, ActionRequest> requests;
 };
 } // namespace
 
-/// Copies messages until either side closes. What is not a well-formed
-/// notification goes on as it is, for the receiver to judge.
+/// Copies messages until either side closes. What is not a JSON object goes
+/// on as it is, for the receiver to judge.
 static void pump(FILE *from, FILE *to, JSONStreamStyle style,
-                 function_ref<void(StringRef, json::Object &)> edit) {
+                 function_ref<void(json::Object &)> edit) {
   llvm::lsp::JSONTransportInputOverFile input(from, style);
   std::string text;
   while (!input.isEndOfInput() && !input.hasError() && !std::ferror(to)) {
     if (failed(input.readMessage(text)))
       continue;
     std::optional<json::Value> message = expectedToOptional(json::parse(text));
-    json::Object *object = message ? message->getAsObject() : nullptr;
-    if (json::Object *params = object ? object->getObject("params") : nullptr) {
-      edit(object->getString("method").value_or(""), *params);
+    if (json::Object *object = message ? message->getAsObject() : nullptr) {
+      edit(*object);
       text = llvm::formatv("{0}", *message);
     }
     if (style == JSONStreamStyle::Delimited)
@@ -151,6 +225,7 @@ int main(int argc, char **argv) {
   registerAllExtensions(registry);
   registerConstDialect(registry);
   allowOpaqueElements(registry);
+  setVersionPrinter();
 
   // The options belong to the server, but some matter to the relay too.
   auto style = JSONStreamStyle::Standard;
@@ -183,18 +258,15 @@ int main(int argc, char **argv) {
   Relay relay(registry);
   std::thread([&] {
     FILE *toServer = fdopen(requests[1], "w");
-    pump(stdin, toServer, style, [&](StringRef method, json::Object &params) {
-      relay.toServer(method, params);
-    });
+    pump(stdin, toServer, style,
+         [&](json::Object &message) { relay.toServer(message); });
     std::fclose(toServer);
   }).detach();
   // That thread may be blocked on the editor for good, and hold stdin's lock.
   std::_Exit(runOnLargeStack([&] {
     FILE *fromServer = fdopen(replies[0], "r");
     pump(fromServer, stdout, JSONStreamStyle::Standard,
-         [&](StringRef method, json::Object &params) {
-           relay.toEditor(method, params);
-         });
+         [&](json::Object &message) { relay.toEditor(message); });
     int status = 0;
     if (std::ferror(stdout) || waitpid(server, &status, 0) < 0)
       return EXIT_FAILURE;
