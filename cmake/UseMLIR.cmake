@@ -1,5 +1,6 @@
 # Finds MLIR, checks its version and loads its CMake modules.
 
+set(oldest_mlir_version 21)
 set(tested_mlir_version 22)
 
 # Debian installs outside of the paths that CMake searches.
@@ -12,15 +13,15 @@ if(NOT MLIR_FOUND)
     "-DMLIR_DIR=PREFIX/lib/cmake/mlir.")
 endif()
 
-if(LLVM_VERSION_MAJOR LESS tested_mlir_version)
+if(LLVM_VERSION_MAJOR LESS oldest_mlir_version)
   message(FATAL_ERROR
-    "ConstMemRef needs MLIR ${tested_mlir_version} or newer, but MLIR "
+    "ConstMemRef needs MLIR ${oldest_mlir_version} or newer, but MLIR "
     "${LLVM_PACKAGE_VERSION} was found in ${MLIR_DIR}. Name another with "
     "-DMLIR_DIR=PREFIX/lib/cmake/mlir.")
 elseif(LLVM_VERSION_MAJOR GREATER tested_mlir_version)
   message(WARNING
     "MLIR ${LLVM_PACKAGE_VERSION} is untested: ConstMemRef is tested with MLIR "
-    "${tested_mlir_version}.")
+    "${oldest_mlir_version} and ${tested_mlir_version}.")
 endif()
 
 list(APPEND CMAKE_MODULE_PATH "${MLIR_CMAKE_DIR}" "${LLVM_CMAKE_DIR}")

@@ -48,7 +48,7 @@ generate_headers() {
 # No precompiled header is used, so this also finds a missing #include.
 tidy() {
   local flags=(-std=c11 -D_GNU_SOURCE)
-  [[ $1 == *.c ]] || flags=(-std=c++17 -fno-exceptions -DCONSTMEMREF_VERSION=\"0\")
+  [[ $1 == *.c ]] || flags=(-std=c++17 -fno-exceptions -DCONSTMEMREF_VERSION=\"0\" -DCONSTMEMREF_PLUGIN_CODE=\"0\")
   clang-tidy-22 --quiet "$1" -- "${flags[@]}" -Iinclude -Ilib -Itools \
     -isystem "$build/include" -isystem "$build/lint" -isystem "$build/test/lib" \
     -isystem "$llvm/include"

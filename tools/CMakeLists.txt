@@ -1,6 +1,9 @@
 add_subdirectory(Common)
 add_subdirectory(constmemref-check)
-add_subdirectory(constmemref-lsp-server)
+# Before 22, the protocol's classes are not part of LLVM.
+if(LLVM_VERSION_MAJOR GREATER_EQUAL 22)
+  add_subdirectory(constmemref-lsp-server)
+endif()
 add_subdirectory(constmemref-opt)
 add_subdirectory(constmemref-translate)
 add_subdirectory(plugin)

@@ -93,11 +93,8 @@ bool ExecutionOrder::mayRunAfter(Operation *op, Operation *later,
 /// Returns whether upstream says that `use` is passed into a region on entry.
 /// Its op then has no more use for it: the region's argument takes over.
 static bool isForwardedOnEntry(OpOperand &use) {
-  auto branch = dyn_cast<RegionBranchOpInterface>(use.getOwner());
-  RegionBranchSuccessorMapping edges;
-  if (branch)
-    branch.getSuccessorOperandInputMapping(edges, RegionBranchPoint::parent());
-  return edges.contains(&use);
+  return isa<RegionBranchOpInterface>(use.getOwner()) &&
+         getForwardedByRegions(use.getOwner()).contains(&use);
 }
 
 bool ExecutionOrder::mayUseAfter(Operation *op, OpOperand &use) const {

@@ -7,8 +7,8 @@
 #include "Analysis/Immutability.h"
 
 #include "IR/ConstAttributes.h"
+#include "IR/MLIRVersion.h"
 #include "IR/References.h"
-#include "llvm/Support/DebugLog.h"
 
 #define DEBUG_TYPE "const-immutability"
 

@@ -21,10 +21,10 @@
 
 #include "ConstMemRef/IR/ConstOps.h"
 #include "ConstMemRef/Transforms/Passes.h"
+#include "IR/MLIRVersion.h"
 #include "Transforms/BufferCopies.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "llvm/Support/DebugLog.h"
 
 #define DEBUG_TYPE "const-elide-clones"
 

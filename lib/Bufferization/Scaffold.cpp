@@ -6,6 +6,7 @@
 
 #include "Bufferization/Scaffold.h"
 
+#include "IR/MLIRVersion.h"
 #include "Transforms/BufferCopies.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/BufferDeallocationOpInterface.h"
@@ -92,8 +93,7 @@ struct HandOverModel
   FailureOr<Operation *> process(Operation *op, DeallocationState &state,
                                  const DeallocationOptions &) const {
     OpBuilder builder(op);
-    Value yes =
-        arith::ConstantIntOp::create(builder, op->getLoc(), 1, /*width=*/1);
+    Value yes = createFlag(builder, op->getLoc(), true);
     state.updateOwnership(op->getResult(0), yes);
     return op;
   }

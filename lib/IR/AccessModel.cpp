@@ -93,7 +93,7 @@ AccessModel::OpCache &AccessModel::getCache(Operation *op) {
 
 /// Some loops leave out the edges that a constant trip count rules out.
 /// Lowering loses that knowledge, so a verdict must not rest on it.
-static void addLoopEdges(Operation *op, RegionBranchSuccessorMapping &edges) {
+static void addLoopEdges(Operation *op, ForwardedOperands &edges) {
   bool isExit = op->hasTrait<OpTrait::IsTerminator>();
   auto loop = dyn_cast<LoopLikeOpInterface>(isExit ? op->getParentOp() : op);
   if (!loop || loop->getNumRegions() != 1)
@@ -107,8 +107,8 @@ static void addLoopEdges(Operation *op, RegionBranchSuccessorMapping &edges) {
     edges[&source] = {argument, result};
 }
 
-static RegionBranchSuccessorMapping getBlockEdges(Operation *op) {
-  RegionBranchSuccessorMapping edges;
+static ForwardedOperands getBlockEdges(Operation *op) {
+  ForwardedOperands edges;
   // A switch takes linear time to find the operands of one case. They follow
   // its flag, in the order of the successors.
   if (isa<cf::SwitchOp>(op)) {
@@ -129,13 +129,8 @@ static RegionBranchSuccessorMapping getBlockEdges(Operation *op) {
   return edges;
 }
 
-static RegionBranchSuccessorMapping getRegionEdges(Operation *op) {
-  RegionBranchSuccessorMapping edges;
-  if (auto branch = dyn_cast<RegionBranchOpInterface>(op))
-    branch.getSuccessorOperandInputMapping(edges, RegionBranchPoint::parent());
-  else if (auto exit = dyn_cast<RegionBranchTerminatorOpInterface>(op))
-    if (auto parent = dyn_cast<RegionBranchOpInterface>(op->getParentOp()))
-      parent.getSuccessorOperandInputMapping(edges, RegionBranchPoint(exit));
+static ForwardedOperands getRegionEdges(Operation *op) {
+  ForwardedOperands edges = getForwardedByRegions(op);
   addLoopEdges(op, edges);
   return edges;
 }
@@ -237,7 +232,7 @@ OperandAccess AccessModel::getDeclared(OpOperand &operand) {
   auto view = dyn_cast<ViewLikeOpInterface>(op);
   if (view && view.getViewSource() == operand.get()) {
     OperandAccess access = expandEffects(operand, effects);
-    access.aliases.push_back(view.getViewDest());
+    access.aliases.push_back(getViewDest(view));
     return access;
   }
   // An op with no results that only reads would be dead code. Downstream ops

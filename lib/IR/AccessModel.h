@@ -28,6 +28,7 @@
 
 #include "IR/AnyFunction.h"
 #include "IR/EffectTables.h"
+#include "IR/MLIRVersion.h"
 #include "IR/OpTable/OpTable.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
@@ -126,7 +127,7 @@ private:
   /// is worked out on first use.
   struct OpCache {
     std::optional<DeclaredEffects> effects;
-    std::optional<RegionBranchSuccessorMapping> edges;
+    std::optional<ForwardedOperands> edges;
     std::optional<bool> knowsAllInputs;
   };
 

@@ -6,6 +6,7 @@
 
 #include "IR/Views.h"
 
+#include "IR/MLIRVersion.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -42,7 +43,7 @@ Value constmemref::skipViews(Value value,
 Value constmemref::skipViewLikeOps(Value memref) {
   return followChain(memref, [](Value view) {
     auto op = view.getDefiningOp<ViewLikeOpInterface>();
-    return op && op.getViewDest() == view ? op.getViewSource() : Value();
+    return op && getViewDest(op) == view ? op.getViewSource() : Value();
   });
 }
 

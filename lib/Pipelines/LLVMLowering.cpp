@@ -7,6 +7,7 @@
 #include "Pipelines/LLVMLowering.h"
 
 #include "ConstMemRef/Transforms/Passes.h"
+#include "IR/MLIRVersion.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Conversion/BufferizationToMemRef/BufferizationToMemRef.h"
@@ -26,7 +27,6 @@
 #include "mlir/Conversion/VectorToSCF/VectorToSCF.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/Passes.h"
-#include "mlir/Dialect/Math/Transforms/Passes.h"
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
 #include "mlir/Dialect/Vector/Transforms/Passes.h"
 
@@ -51,9 +51,7 @@ static void addLoweringToBranches(OpPassManager &pm) {
 /// Prefers an intrinsic, which LLVM can vectorize, to a call.
 static void addMathLowering(OpPassManager &pm) {
   pm.addPass(createConvertComplexToStandardPass());
-  math::MathExpandOpsPassOptions expand;
-  expand.opMnemonics = {"clampf"};
-  pm.addPass(math::createMathExpandOpsPass(expand));
+  addClampExpansion(pm);
   // `llvm.powi` takes an exponent of at most 32 bits.
   ConvertMathToFuncsOptions outline;
   outline.minWidthOfFPowIExponent = 33;

@@ -6,6 +6,7 @@
 
 #include "Transforms/BufferCopies.h"
 
+#include "IR/MLIRVersion.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -69,9 +70,7 @@ public:
   FailureOr<Value> copyUnlessItFits();
 
 private:
-  Value index(int64_t value) {
-    return arith::ConstantIndexOp::create(builder, loc, value);
-  }
+  Value index(int64_t value) { return createIndex(builder, loc, value); }
   Value size(int64_t dim) {
     return builder.createOrFold<memref::DimOp>(loc, buffer, dim);
   }
@@ -178,7 +177,7 @@ FailureOr<Value> Converter::copy() {
 /// pass dense buffers. A few comparisons then save the whole copy.
 FailureOr<Value> Converter::copyUnlessItFits() {
   auto actual = memref::ExtractStridedMetadataOp::create(builder, loc, buffer);
-  Value fits = arith::ConstantIntOp::create(builder, loc, 1, /*width=*/1);
+  Value fits = createFlag(builder, loc, true);
   auto require = [&](Value has, Value needs) {
     Value equal = arith::CmpIOp::create(builder, loc, arith::CmpIPredicate::eq,
                                         has, needs);

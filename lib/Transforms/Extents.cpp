@@ -6,6 +6,7 @@
 
 #include "Transforms/Extents.h"
 
+#include "IR/MLIRVersion.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
@@ -33,7 +34,7 @@ bool constmemref::hasKnownExtent(Type type) {
 Extent constmemref::buildExtent(ImplicitLocOpBuilder &builder, Value memref,
                                 const DataLayout &layout) {
   auto constant = [&](int64_t value) -> Value {
-    return arith::ConstantIndexOp::create(builder, value);
+    return createIndex(builder, builder.getLoc(), value);
   };
   auto add = [&](Value lhs, Value rhs) -> Value {
     return arith::AddIOp::create(builder, lhs, rhs);
@@ -68,7 +69,7 @@ Extent constmemref::buildExtent(ImplicitLocOpBuilder &builder, Value memref,
 
 Value constmemref::buildAreDisjoint(ImplicitLocOpBuilder &builder, Extent lhs,
                                     Extent rhs) {
-  Value zero = arith::ConstantIndexOp::create(builder, 0);
+  Value zero = createIndex(builder, builder.getLoc(), 0);
   // The distance is unsigned, so it is large if `other` starts before `own`.
   auto startsOutside = [&](Extent other, Extent own) -> Value {
     Value distance = arith::SubIOp::create(builder, other.begin, own.begin);

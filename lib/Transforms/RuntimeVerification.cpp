@@ -16,6 +16,7 @@
 #include "Transforms/RuntimeVerification.h"
 
 #include "ConstMemRef/IR/ConstOps.h"
+#include "IR/MLIRVersion.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Interfaces/RuntimeVerifiableOpInterface.h"
 
@@ -70,16 +71,16 @@ struct TwinModel
     : RuntimeVerifiableOpInterface::ExternalModel<TwinModel<Op>, Op> {
   void generateRuntimeVerification(
       Operation *op, OpBuilder &builder, Location loc,
-      function_ref<std::string(Operation *, StringRef)> describe) const {
+      function_ref<std::string(Operation *, StringRef)> describe = {}) const {
     Operation *twin = buildTwin(builder, cast<Op>(op));
     if (!twin)
       return;
     // A host that registers no checks for `memref` gets none for const either.
     if (auto checked = dyn_cast<RuntimeVerifiableOpInterface>(twin))
-      checked.generateRuntimeVerification(builder, loc,
-                                          [&](Operation *, StringRef problem) {
-                                            return describe(op, problem);
-                                          });
+      generateChecks(checked, builder, loc,
+                     [&](Operation *, StringRef problem) {
+                       return describe(op, problem);
+                     });
     twin->erase();
   }
 };

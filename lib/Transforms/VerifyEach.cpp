@@ -21,6 +21,7 @@
 #include "ConstMemRef/Pipelines/VerifyEach.h"
 
 #include "Analysis/Checker/Findings.h"
+#include "IR/MLIRVersion.h"
 #include "IR/References.h"
 #include "Transforms/WithoutTypes/PassLists.h"
 #include "Transforms/WithoutTypes/StockPasses.h"
@@ -131,7 +132,7 @@ void VerifyEach::runBeforePass(Pass *pass, Operation *op) {
         pass->getArgument() != "const-load-effects") {
       isBroken(op, /*report=*/true);
       blame(pass);
-      signalPassFailure(pass);
+      failPass(pass);
       run->isRefused = true;
     } else if (isNestedPipeline(*pass)) {
       run->shadow = op->clone();
@@ -207,7 +208,7 @@ void VerifyEach::checkNested(Pass *pass, Operation *op) {
   if (run->stoppedEarly ||
       (writesOrFrees && isBroken(*run->shadow, /*report=*/false))) {
     run->stoppedEarly = true;
-    signalPassFailure(pass);
+    failPass(pass);
   }
 }
 
@@ -239,7 +240,7 @@ void VerifyEach::runAfterPass(Pass *pass, Operation *op) {
   if (broken && !isNestedPipeline(*pass))
     blame(pass);
   if (broken)
-    signalPassFailure(pass);
+    failPass(pass);
   run.reset();
 }
 

@@ -7,7 +7,6 @@
 #include "Common/Limits.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/thread.h"
@@ -49,6 +48,18 @@ StringRef constmemref::getInputName(StringRef filename) {
   return filename == "-" ? "<stdin>" : filename;
 }
 
+static BufferOrError readOpenFile(fs::file_t file, StringRef name) {
+  fs::file_status status;
+  if (std::error_code error = fs::status(file, status))
+    return llvm::errorCodeToError(error);
+  if (!fs::is_regular_file(status))
+    return readStream(file, name);
+  if (status.getSize() > kMaxFileGiB << 30)
+    return tooLarge("a file", kMaxFileGiB);
+  return errorOrToExpected(
+      llvm::MemoryBuffer::getOpenFile(file, name, status.getSize()));
+}
+
 static BufferOrError readBytes(StringRef filename, StringRef name) {
   if (filename == "-") {
     if (std::error_code error = llvm::sys::ChangeStdinToBinary())
@@ -59,17 +70,9 @@ static BufferOrError readBytes(StringRef filename, StringRef name) {
   if (!file)
     return llvm::createStringError("cannot open input file: " +
                                    toString(file.takeError()));
-  llvm::scope_exit close([&] { std::ignore = fs::closeFile(*file); });
-
-  fs::file_status status;
-  if (std::error_code error = fs::status(*file, status))
-    return llvm::errorCodeToError(error);
-  if (!fs::is_regular_file(status))
-    return readStream(*file, name);
-  if (status.getSize() > kMaxFileGiB << 30)
-    return tooLarge("a file", kMaxFileGiB);
-  return errorOrToExpected(
-      llvm::MemoryBuffer::getOpenFile(*file, name, status.getSize()));
+  BufferOrError contents = readOpenFile(*file, name);
+  std::ignore = fs::closeFile(*file);
+  return contents;
 }
 
 BufferOrError constmemref::readInput(StringRef filename) {

@@ -171,12 +171,14 @@ void FileChecker::check(std::unique_ptr<llvm::MemoryBuffer> part) {
 }
 
 /// Returns the offset of the next line after `from` that starts with `//
-/// -----`.
+/// -----`. A longer row of dashes is only a comment.
 static size_t findSplit(StringRef text, size_t from) {
   for (size_t at = from;
        (at = text.find(kDefaultSplitMarker, at)) != StringRef::npos; ++at) {
     StringRef before = text.take_front(at).rtrim(" \t");
-    if (before.size() > from && before.ends_with("\n"))
+    if (before.size() > from && before.ends_with("\n") &&
+        !text.substr(at + StringRef(kDefaultSplitMarker).size())
+             .starts_with("-"))
       return before.size();
   }
   return text.size();

@@ -11,6 +11,7 @@
 #include "ConstMemRef/Registration.h"
 #include "ConstMemRef/Transforms/Passes.h"
 #include "ConstMemRef/Transforms/WithoutTypes.h"
+#include "IR/MLIRVersion.h"
 #include "mlir/IR/DialectRegistry.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
@@ -75,7 +76,7 @@ static int run(int argc, char **argv) {
     if (failed(stock.setupPassPipeline(pm)) ||
         failed(constmemref::wrapStockPasses(pm, /*oneByOne=*/verifyEach)))
       return failure();
-    if (verifyEach && pm.empty())
+    if (verifyEach && (pm.empty() || !constmemref::kCanFailAfterPass))
       pm.addPass(constmemref::createConstVerifyPass());
     if (verifyEach)
       constmemref::enableConstVerifyEach(pm);

@@ -24,9 +24,14 @@ class Const_Op<string mnemonic, list<Trait> traits = []>
 class Const_ViewOp<string mnemonic, list<Trait> traits = []>
     : Const_Op<mnemonic, traits # [
         AlwaysSpeculatableImplTrait, ConstEffects<["view"]>,
-        DeclareOpInterfaceMethods<ViewLikeOpInterface, ["getViewDest"]>,
+        DeclareOpInterfaceMethods<ViewLikeOpInterface>,
         DeclareOpInterfaceMethods<BufferViewFlowOpInterface,
                                   ["mayBeTerminalBuffer"]>]> {
+  // A method of `ViewLikeOpInterface` since MLIR 22.
+  code viewDeclaration = [{
+    ::mlir::Value getViewDest();
+  }];
+  let extraClassDeclaration = viewDeclaration;
   let extraClassDefinition = [{
     void $cppClass::populateDependencies(
         ::mlir::bufferization::RegisterDependenciesFn registerDependencies) {
@@ -66,7 +71,7 @@ def Const_CastOp : Const_ViewOp<"cast", [
   let assemblyFormat = [{
     $source attr-dict `:` type($source) `to` qualified(type($result))
   }];
-  let extraClassDeclaration = [{
+  let extraClassDeclaration = viewDeclaration # [{
     /// Returns whether a `const.cast` can turn `from` into `to`.
     static bool isCastable(::mlir::Type from, ::mlir::Type to);
   }];

@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Backends/ApplyFacts.h"
+#include "IR/MLIRVersion.h"
 #include "mlir/Dialect/EmitC/IR/EmitC.h"
 #include "mlir/IR/Builders.h"
 
@@ -106,10 +107,10 @@ static void adaptLoads(emitc::SubscriptOp subscript, Type constElement) {
   for (Operation *load : llvm::to_vector(subscript->getUsers())) {
     ImplicitLocOpBuilder builder(load->getLoc(), load);
     Type type = load->getResult(0).getType();
-    auto expression =
-        emitc::ExpressionOp::create(builder, type, subscript.getResult());
-    Block &body = expression.createBody();
-    builder.setInsertionPointToStart(&body);
+    auto expression = emitc::ExpressionOp::create(
+        builder, TypeRange(type), ValueRange(subscript.getResult()));
+    Block &body = *builder.createBlock(&expression.getRegion(), {},
+                                       subscript.getType(), load->getLoc());
     Value value =
         emitc::LoadOp::create(builder, constElement, body.getArgument(0));
     emitc::YieldOp::create(builder,
@@ -196,7 +197,7 @@ void EmitCFacts::finish(Operation *root, SymbolTableCollection &symbols) {
       auto subscript = dyn_cast<emitc::SubscriptOp>(use->getOwner());
       if (subscript && isa<emitc::OpaqueType>(parameter.getType()))
         continue;
-      if (subscript &&
+      if (subscript && kExpressionsTakeOperands &&
           llvm::all_of(subscript->getUsers(), llvm::IsaPred<emitc::LoadOp>)) {
         adaptLoads(
             subscript,

@@ -19,6 +19,7 @@
 
 #include "Backends/ApplyFacts.h"
 #include "Backends/LLVM/AliasScopes.h"
+#include "IR/MLIRVersion.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/Utils/MemRefUtils.h"
 #include "mlir/IR/Builders.h"
@@ -144,13 +145,15 @@ static int64_t getAlignment(Type scalar, Operation *scope) {
 
     auto text =
         op->getAttrOfType<StringAttr>(LLVMDialect::getDataLayoutAttrName());
-    if (!text) {
+    auto triple =
+        op->getAttrOfType<StringAttr>(LLVMDialect::getTargetTripleAttrName());
+    if (!text && triple) {
       // A triple alone stands for its default layout.
-      if (auto triple = op->getAttrOfType<StringAttr>(
-              LLVMDialect::getTargetTripleAttrName()))
-        text = StringAttr::get(
-            op->getContext(),
-            llvm::Triple(triple.getValue()).computeDataLayout());
+      std::optional<std::string> implied =
+          getDataLayout(llvm::Triple(triple.getValue()));
+      if (!implied)
+        return 1;
+      text = StringAttr::get(op->getContext(), *implied);
     }
     if (!text)
       continue;

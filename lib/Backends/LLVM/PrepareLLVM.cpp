@@ -16,6 +16,7 @@
 
 #include "Backends/LLVM/BarePointers.h"
 #include "ConstMemRef/Transforms/Passes.h"
+#include "IR/MLIRVersion.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
 #include "mlir/Conversion/IndexToLLVM/IndexToLLVM.h"
@@ -75,7 +76,7 @@ static LogicalResult forEachRow(
              MutableArrayRef(indices).take_back(type.getRank()), position))
       index = arith::AddIOp::create(
           builder, op.getLoc(), index,
-          arith::ConstantIndexOp::create(builder, op.getLoc(), step));
+          constmemref::createIndex(builder, op.getLoc(), step));
     visit(row, position, indices);
   }
   return success();

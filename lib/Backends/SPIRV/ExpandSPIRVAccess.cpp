@@ -13,6 +13,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Backends/SPIRV/ExpandSPIRV.h"
+#include "IR/MLIRVersion.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/MemRef/Transforms/Transforms.h"
@@ -62,7 +63,8 @@ static Element locate(ImplicitLocOpBuilder &builder,
       continue;
     inMask.push_back(position[*along]);
     index = builder.createOrFold<arith::AddIOp>(
-        index, arith::ConstantIndexOp::create(builder, position[*along]));
+        index,
+        constmemref::createIndex(builder, builder.getLoc(), position[*along]));
     if (!op.isDimInBounds(*along))
       require(builder.createOrFold<arith::CmpIOp>(
           arith::CmpIPredicate::slt, index,
@@ -202,7 +204,8 @@ static LogicalResult expandConstant(memref::GetGlobalOp op,
   for (Attribute value : values.getValues<Attribute>()) {
     SmallVector<Value> indices;
     for (int64_t index : getPosition(type, linear++))
-      indices.push_back(arith::ConstantIndexOp::create(builder, index));
+      indices.push_back(
+          constmemref::createIndex(builder, builder.getLoc(), index));
     Value element = arith::ConstantOp::create(builder, cast<TypedAttr>(value));
     memref::StoreOp::create(builder, element, table, indices);
   }
@@ -221,7 +224,7 @@ void constmemref::populateAccessExpansionPatterns(RewritePatternSet &patterns) {
       .add(expandSelected<memref::StoreOp>)
       .add(expandSelected<memref::AtomicRMWOp>)
       .add(dropHint<memref::AssumeAlignmentOp>)
-      .add(dropHint<memref::DistinctObjectsOp>)
+      .add(dropHint<constmemref::DistinctObjectsOp>)
       .add(expandConstant);
   memref::populateFoldMemRefAliasOpPatterns(patterns);
 }

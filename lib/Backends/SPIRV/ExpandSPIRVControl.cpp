@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Backends/SPIRV/ExpandSPIRV.h"
+#include "IR/MLIRVersion.h"
 #include "mlir/Analysis/CallGraph.h"
 #include "mlir/Conversion/ControlFlowToSCF/ControlFlowToSCF.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -129,7 +130,7 @@ static LogicalResult expandSwitch(scf::IndexSwitchOp op,
   for (auto [value, region] : llvm::zip(op.getCases(), op.getCaseRegions())) {
     Value matches = arith::CmpIOp::create(
         rewriter, loc, arith::CmpIPredicate::eq, op.getArg(),
-        arith::ConstantIndexOp::create(rewriter, loc, value));
+        constmemref::createIndex(rewriter, loc, value));
     auto branch = scf::IfOp::create(rewriter, loc, op.getResultTypes(), matches,
                                     /*addThenBlock=*/true,
                                     /*addElseBlock=*/true);

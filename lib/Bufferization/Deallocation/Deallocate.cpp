@@ -25,6 +25,7 @@
 #include "Bufferization/Workarounds/Workarounds.h"
 #include "ConstMemRef/IR/ConstOps.h"
 #include "ConstMemRef/Transforms/Passes.h"
+#include "IR/MLIRVersion.h"
 #include "Transforms/StockDeallocation.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -246,8 +247,7 @@ void Plan::markCallResults() {
     OpBuilder builder(value.getContext());
     builder.setInsertionPointAfterValue(value);
     Location loc = value.getLoc();
-    Value initial =
-        arith::ConstantIntOp::create(builder, loc, mayBeOwned, /*width=*/1);
+    Value initial = createFlag(builder, loc, mayBeOwned);
     Value owned = initial;
     for (Value operand : mayBeOwned ? ArrayRef(unless) : ArrayRef<Value>()) {
       if (isConst(operand))

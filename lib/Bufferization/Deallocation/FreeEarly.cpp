@@ -23,6 +23,7 @@
 #include "Bufferization/Deallocation/LowerDeallocs.h"
 #include "Bufferization/Deallocation/OwnedBuffer.h"
 #include "ConstMemRef/IR/ConstDialect.h"
+#include "IR/MLIRVersion.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -220,7 +221,7 @@ void BlockFrees::freeOrPassOwnership(OpBuilder &builder, Lifetime &dying,
                                      MutableArrayRef<Lifetime> later) {
   Location loc = dealloc.getLoc();
   Value owned = buildIsOwned(builder, dying);
-  Value yes = arith::ConstantIntOp::create(builder, loc, 1, /*width=*/1);
+  Value yes = createFlag(builder, loc, true);
   const OwnedBuffer &buffer = hoistAdapters(builder, dying);
   for (Lifetime &heir : later) {
     if (heir.start > dying.end || !buffer.mayAlias(heir.buffer))
@@ -245,8 +246,7 @@ void BlockFrees::build() {
       builder.setInsertionPoint(ops[lifetime.end]);
       freeOrPassOwnership(builder, lifetime,
                           MutableArrayRef(lifetimes).drop_front(i + 1));
-      stillOwned = arith::ConstantIntOp::create(builder, dealloc.getLoc(), 0,
-                                                /*width=*/1);
+      stillOwned = createFlag(builder, dealloc.getLoc(), false);
     } else {
       builder.setInsertionPoint(dealloc);
       stillOwned = buildIsOwned(builder, lifetime);

@@ -15,6 +15,7 @@
 #include "Bufferization/Deallocation/LowerDeallocs.h"
 
 #include "Bufferization/Deallocation/OwnedBuffer.h"
+#include "IR/MLIRVersion.h"
 #include "IR/Views.h"
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
@@ -114,8 +115,8 @@ static void lowerDealloc(bufferization::DeallocOp op,
                          const BufferGraph &graph) {
   OpBuilder builder(op);
   Location loc = op.getLoc();
-  Value no = arith::ConstantIntOp::create(builder, loc, 0, /*width=*/1);
-  Value yes = arith::ConstantIntOp::create(builder, loc, 1, /*width=*/1);
+  Value no = createFlag(builder, loc, false);
+  Value yes = createFlag(builder, loc, true);
   auto both = [&](Value lhs, Value rhs) {
     return builder.createOrFold<arith::AndIOp>(loc, lhs, rhs);
   };

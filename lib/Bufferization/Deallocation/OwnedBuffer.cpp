@@ -8,6 +8,7 @@
 
 #include "Bufferization/Deallocation/LowerDeallocs.h"
 #include "ConstMemRef/IR/ConstOps.h"
+#include "IR/MLIRVersion.h"
 #include "IR/Views.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -37,7 +38,7 @@ bool OwnedBuffer::mayAlias(const OwnedBuffer &other) const {
 Value OwnedBuffer::buildIsSame(OpBuilder &builder, Location loc,
                                const OwnedBuffer &other) const {
   if (base == other.base)
-    return arith::ConstantIntOp::create(builder, loc, 1, /*width=*/1);
+    return createFlag(builder, loc, true);
   return buildIsSameAllocation(builder, loc, value, other.value);
 }
 

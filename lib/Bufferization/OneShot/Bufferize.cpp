@@ -33,6 +33,7 @@
 #include "ConstMemRef/IR/ConstDialect.h"
 #include "ConstMemRef/Transforms/Bufferize.h"
 #include "ConstMemRef/Transforms/Passes.h"
+#include "IR/MLIRVersion.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Bufferization/Transforms/OneShotModuleBufferize.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
@@ -255,7 +256,8 @@ LogicalResult BufferizePass::resolveConflicts(
   deferBoundaryDecisions(analysis);
   if (!copyBeforeWrite &&
       failed(bufferizeFunctionBoundaries
-                 ? bufferization::analyzeModuleOp(module, analysis)
+                 ? bufferization::analyzeModuleOp(asOneShotModule(module),
+                                                  analysis)
                  : bufferization::analyzeOp(module, analysis)))
     return failure();
   if (testAnalysisOnly)
@@ -293,7 +295,8 @@ static LogicalResult rewrite(Operation *module,
     return success();
   };
   if (failed(options.bufferizeFunctionBoundaries
-                 ? bufferization::bufferizeModuleOp(module, recording, state)
+                 ? bufferization::bufferizeModuleOp(asOneShotModule(module),
+                                                    recording, state)
                  : bufferization::bufferizeOp(module, recording, state)))
     return failure();
   eraseNeedlessLayoutCopies(layoutCopies);

@@ -7,9 +7,9 @@
 #include "Bufferization/Validation/Placement.h"
 
 #include "Bufferization/Validation/TensorSummaries.h"
+#include "IR/MLIRVersion.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
-#include "llvm/Support/DebugLog.h"
 
 #define DEBUG_TYPE "const-placement"
 

@@ -6,6 +6,7 @@
 
 #include "Bufferization/Validation/TensorUse.h"
 
+#include "IR/MLIRVersion.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -192,15 +193,8 @@ static DenseMap<OpOperand *, TensorUse> describeControlFlow(Operation *op) {
     }
   }
 
-  RegionBranchSuccessorMapping inputs;
-  if (auto branch = dyn_cast<RegionBranchOpInterface>(op))
-    branch.getSuccessorOperandInputMapping(inputs, RegionBranchPoint::parent());
-  auto exit = dyn_cast<RegionBranchTerminatorOpInterface>(op);
-  if (auto parent = dyn_cast<RegionBranchOpInterface>(op->getParentOp());
-      parent && exit)
-    parent.getSuccessorOperandInputMapping(inputs, RegionBranchPoint(exit));
   // All inputs of one region come from one successor of `op`.
-  for (auto &[from, values] : inputs)
+  for (auto &[from, values] : getForwardedByRegions(op))
     for (Value to : values)
       link(from, to, /*successor=*/0);
   return uses;

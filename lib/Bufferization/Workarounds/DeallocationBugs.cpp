@@ -7,6 +7,7 @@
 #include "Bufferization/Workarounds/Workarounds.h"
 
 #include "Bufferization/Scaffold.h"
+#include "IR/MLIRVersion.h"
 #include "IR/References.h"
 #include "Transforms/BufferCopies.h"
 #include "mlir/Analysis/Liveness.h"
@@ -15,7 +16,6 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
-#include "mlir/Dialect/UB/IR/UBOps.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
@@ -106,11 +106,11 @@ constmemref::hideUnknownEffects(Operation *function) {
     if (isa<MemoryEffectOpInterface, CallOpInterface>(op) ||
         op->getNumRegions() || op->getNumSuccessors() || !op->isRegistered() ||
         llvm::any_of(op->getOperandTypes(), isBuffer) ||
-        (op->hasTrait<OpTrait::IsTerminator>() && !isa<ub::UnreachableOp>(op)))
+        (op->hasTrait<OpTrait::IsTerminator>() && !isUnreachableOp(op)))
       return;
     OpBuilder builder(op);
     Operation *standIn =
-        isa<ub::UnreachableOp>(op)
+        isUnreachableOp(op)
             ? scaffold::DeadEndOp::create(builder, op->getLoc(), {}, {})
                   .getOperation()
             : UnrealizedConversionCastOp::create(builder, op->getLoc(),

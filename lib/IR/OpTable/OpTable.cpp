@@ -71,7 +71,9 @@ void OpTable::update(StringRef dialect, StringRef ops,
 
 void OpTable::buffers(StringRef dialect, StringRef ops,
                       ArrayRef<Effects> effects) {
-  update(dialect, ops, [&](OpEntry &entry) { entry.effects.assign(effects); });
+  update(dialect, ops, [&](OpEntry &entry) {
+    entry.effects.assign(effects.begin(), effects.end());
+  });
 }
 
 void OpTable::segments(StringRef dialect, StringRef ops,
