@@ -26,10 +26,10 @@
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "mlir/Transforms/Passes.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/SourceMgr.h"
 
 #include <ctime>
-#include <sys/resource.h>
 
 using namespace mlir;
 
@@ -37,9 +37,12 @@ static void measure(StringRef name, function_ref<void()> step) {
   std::clock_t start = std::clock();
   step();
   double seconds = double(std::clock() - start) / CLOCKS_PER_SEC;
-  rusage usage;
-  getrusage(RUSAGE_SELF, &usage);
-  llvm::outs() << name << " " << seconds << " " << usage.ru_maxrss << "\n";
+  // The peak of `getrusage` starts at that of the process which started this
+  // one.
+  auto status = llvm::MemoryBuffer::getFileAsStream("/proc/self/status");
+  StringRef peak = status ? (*status)->getBuffer().split("VmHWM:").second : "";
+  llvm::outs() << name << " " << seconds << " " << peak.split("kB").first.trim()
+               << "\n";
 }
 
 int main(int argc, char **argv) {

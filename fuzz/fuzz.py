@@ -2,7 +2,8 @@
 """Runs mutants of the tests and examples through the parsers and the passes.
 
 Each round parses a batch of mutants, and runs a few random pipelines on those
-that verify. A fault is a crash, a sanitizer's report, a hang, or a pass that
+that verify. It also gives those to constmemref-check, with a damaged table of
+effects and a damaged baseline. A fault is a crash, a sanitizer's report, a hang, or a pass that
 leaves invalid IR. One with none of our code on its stack counts as upstream's.
 The same seed gives the same rounds.
 """
@@ -13,6 +14,7 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 import time
 from pathlib import Path
 from random import Random
@@ -23,6 +25,10 @@ ROOT = Path(__file__).resolve().parent.parent
 MARKER = "// -----"
 BATCH = 100
 STOCK_PASSES = ["--canonicalize", "--cse", "--inline"]
+TABLES = [
+    '{"acme.op" = [{when = {flags = 1 : i32}, groups = ["read", "write"]}], "@f" = ["view"]}',
+    '{"memref.load": [{"when": {"a": [1, true, "x"]}, "results": ["readonly"]}, {}]}',
+]
 # MLIR itself is not instrumented. It would trip over the poison that our copy
 # of its inline allocators leaves, and its atomics are invisible to TSan.
 # LLVM sets a signal stack of its own, which ASan would try to unmap.
@@ -42,6 +48,14 @@ def read_seeds(directories: list[Path]) -> list[str]:
         for part in path.read_text(errors="replace").split(MARKER)
         if len(part) < 20_000
     ]
+
+
+def damage(random: Random, text: str) -> str:
+    """Half of the time, replaces a short stretch by another from the same text."""
+    if not text or random.random() < 0.5:
+        return text
+    at, source = random.randrange(len(text)), random.randrange(len(text))
+    return text[:at] + text[source:][: random.randrange(9)] + text[at + random.randrange(9) :]
 
 
 class Fuzzer:
@@ -93,6 +107,28 @@ class Fuzzer:
             programs = programs[:half] if first else programs[half:]
         self.record(options, programs[0], self.run(options, programs)[1] or report)
         return []
+
+    def try_checker(self, random: Random, programs: list[str]) -> None:
+        """The first run's log is the baseline of the second."""
+        with tempfile.TemporaryDirectory() as folder:
+            for number, program in enumerate(programs):
+                Path(folder, f"{number}.mlir").write_text(program)
+            table, baseline = Path(folder, "table"), Path(folder, "baseline")
+            table.write_text(damage(random, random.choice(TABLES)))
+            for options in (["--format=sarif"], ["--suggest-effects", f"--baseline={baseline}"]):
+                result = subprocess.run(
+                    [self.tool.with_name("constmemref-check"), f"--effects={table}", *options, folder],
+                    env=SANITIZER_OPTIONS | dict(os.environ),
+                    capture_output=True,
+                    text=True,
+                    errors="replace",
+                    timeout=60,
+                    check=False,
+                )
+                if result.returncode not in (0, 1, 2) or re.search("Sanitizer|crashed", result.stderr):
+                    inputs = f"\n{MARKER}\n".join(programs)
+                    self.record([f"(constmemref-check) {table.read_text()!r}"], inputs, result.stderr)
+                baseline.write_text(damage(random, result.stdout))
 
     def record(self, options: list[str], program: str, report: str) -> None:
         frames = re.findall(r"^ *#\d+ (?:0x\w+ )?(?:in )?(.*)", report, re.MULTILINE)
@@ -153,6 +189,7 @@ def main() -> int:
         mutants += BATCH
         valid += len(programs)
         pool += programs[:5]
+        fuzzer.try_checker(random, programs)
         for _ in range(4 if programs else 0):
             pipeline = [random.choice(passes), *random.sample(passes + STOCK_PASSES, 2)]
             fuzzer.try_batch(pipeline[: random.randint(1, 3)], programs)

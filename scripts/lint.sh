@@ -16,13 +16,9 @@ install_linters() {
   [[ -f /usr/include/vulkan/vulkan.h ]] || missing+=(libvulkan-dev)
   install_packages "${missing[@]}" || exit 1
 
-  # Debian 12 has no ruff.
-  local python_tools=${XDG_CACHE_HOME:-$HOME/.cache}/constmemref/lint
-  PATH=$PATH:$python_tools/bin
   if ! have ruff || ! have mypy; then
-    have micromamba || die "install ruff and mypy, or micromamba to fetch them"
-    echo "Installing with micromamba into $python_tools: ruff mypy" >&2
-    micromamba create -qy -p "$python_tools" -c conda-forge 'ruff=0.16' 'mypy=2' >&2
+    install_from_conda lint 'ruff=0.16' 'mypy=2' || die "install ruff and mypy"
+    PATH=$PATH:$prefix/bin
   fi
 }
 

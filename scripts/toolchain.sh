@@ -28,6 +28,20 @@ install_packages() {
   return 1
 }
 
+# install_from_conda NAME PACKAGE...: sets $prefix to an environment with the packages,
+# which Debian 12 lacks. Fails, having said what is missing, if it cannot.
+install_from_conda() {
+  prefix=${XDG_CACHE_HOME:-$HOME/.cache}/constmemref/$1
+  shift
+  [[ ! -d $prefix/bin ]] || return 0
+  if have micromamba; then
+    echo "Installing with micromamba into $prefix: $*" >&2
+    micromamba create -qy -p "$prefix" -c conda-forge "$@" >&2 && return 0
+  fi
+  echo "Cannot install these packages of conda-forge, which takes micromamba: $*" >&2
+  return 1
+}
+
 # Sets $mlir_dir, and $llvm to its prefix. Fails if there is no complete MLIR.
 find_mlir() {
   if [[ -n ${MLIR_DIR:-} && ! -f $MLIR_DIR/MLIRConfig.cmake ]]; then
@@ -36,7 +50,7 @@ find_mlir() {
   local candidates=("${MLIR_DIR:-}")
   [[ -n ${MLIR_DIR:-} ]] || candidates=("$(cached MLIR_DIR)" /usr/lib/llvm-22/lib/cmake/mlir)
   if [[ -z ${MLIR_DIR:-} ]] && have llvm-config &&
-    [[ $(llvm-config --version | cut -d. -f1) -ge 22 ]]; then
+    [[ $(llvm-config --version | cut -d. -f1) -ge 21 ]]; then
     candidates+=("$(llvm-config --libdir)/cmake/mlir")
   fi
   for mlir_dir in "${candidates[@]}"; do
@@ -74,6 +88,8 @@ install_for_tests() {
   missing=()
   [[ -x $llvm/bin/clang ]] || missing+=(clang-22)
   [[ -f $llvm/lib/libomp.so ]] || missing+=(libomp-22-dev)
+  /usr/bin/python3 -c 'import pip' 2>/dev/null ||
+    missing+=(python3-pip)
   have git || missing+=(git)
   have rustc || missing+=(rustc)
   have spirv-val || missing+=(spirv-tools)
@@ -82,6 +98,8 @@ install_for_tests() {
   compgen -G '/usr/share/vulkan/icd.d/lvp_icd*.json' >/dev/null ||
     missing+=(mesa-vulkan-drivers)
   install_packages "${missing[@]}" || echo "The tests that need them will be skipped." >&2
+  install_from_conda bindings mlir-python-bindings=19.1.7 ||
+    echo "The tests that need them will be skipped." >&2
 }
 
 install_for_fuzzing() {

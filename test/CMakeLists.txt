@@ -19,7 +19,7 @@ if(CONSTMEMREF_LIT)
     COMMAND ${CONSTMEMREF_LIT} -sv ${CMAKE_CURRENT_BINARY_DIR} USES_TERMINAL)
   get_property(targets GLOBAL PROPERTY CONSTMEMREF_TARGETS)
   add_dependencies(check-constmemref ${targets} constmemref-capi-test
-    constmemref-test-opt constmemref-compile-time)
+    constmemref-test-opt constmemref-compile-time AcmePlugin)
 else()
   message(STATUS "No check-constmemref target: set CONSTMEMREF_LIT to LLVM's lit")
 endif()

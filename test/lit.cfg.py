@@ -1,5 +1,6 @@
 # ruff: noqa: F821 (lit defines `config`)
 import glob
+import importlib.util
 import os
 import shlex
 import shutil
@@ -37,6 +38,16 @@ if os.path.exists("/usr/include/vulkan/vulkan.h") and glob.glob(
     config.available_features.add("vulkan")
 if os.path.exists(os.path.join(config.llvm_lib_dir, "libomp.so")):
     config.available_features.add("openmp")
+if importlib.util.find_spec("pip"):
+    config.available_features.add("pip")
+# The test has ops or syntax that MLIR 21 lacks, or runs code, which conda's MLIR cannot.
+if config.mlir_version >= 22:
+    config.available_features.add("mlir-22")
+# `./dev test` puts MLIR 19 with its Python bindings there.
+cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
+bindings = os.path.join(cache, "constmemref/bindings/bin")
+if os.path.exists(bindings):
+    config.available_features.add("mlir-bindings")
 # ./dev knows one build directory only.
 if os.path.realpath(config.project_binary_dir) == os.path.realpath(
     os.path.join(config.project_source_dir, "build")
@@ -65,6 +76,8 @@ config.substitutions += [
     ("%{llvm-lib}", config.llvm_lib_dir),
     ("%{mlir-includes}", " ".join(config.mlir_include_dirs)),
     ("%{plugin}", os.path.join(config.project_binary_dir, "lib/ConstMemRefPlugin.so")),
+    ("%{bindings-python}", os.path.join(bindings, "python3")),
+    ("%{bindings-opt}", os.path.join(bindings, "mlir-opt")),
     ("%{cmake}", config.cmake),
     ("%{python}", sys.executable),
     ("%{run}", f"mlir-runner --entry-point-result=void --shared-libs={runtime}"),

@@ -1,5 +1,6 @@
 // The second loop reads its input at other indices than the first writes. So the
 // two may be fused only if the input is not the output.
+// REQUIRES: mlir-22
 // RUN: constmemref-test-opt %s --test-fuse-parallel | grep -c scf.parallel | FileCheck %s --check-prefix=STOCK
 // RUN: constmemref-test-opt %s --test-fuse-parallel=const | FileCheck %s --implicit-check-not=scf.parallel --implicit-check-not=test.not_modified
 // RUN: constmemref-test-opt %s --test-fuse-parallel=const --const-to-llvm | %{run} | FileCheck %s --check-prefix=OUTPUT

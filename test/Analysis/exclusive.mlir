@@ -1,4 +1,4 @@
-// RUN: not constmemref-opt %s --const-verify --split-input-file 2>&1 \
+// RUN: not constmemref-opt %s --const-verify 2>&1 \
 // RUN:   | FileCheck %s --implicit-check-not=error: --implicit-check-not=warning:
 
 !M = memref<4xf32>
@@ -50,10 +50,6 @@ func.func @frees(%a: !M {const.exclusive}) {
   memref.dealloc %a : !M
   return
 }
-
-// -----
-
-!M = memref<4xf32>
 
 func.func private @fill(%out: !M {const.exclusive}, %x: f32) {
   affine.store %x, %out[0] : !M

@@ -1,4 +1,5 @@
 // Work counts as running until a wait is proved to cover it.
+// REQUIRES: mlir-22
 // RUN: not constmemref-opt %s --allow-unregistered-dialect --const-verify=strict 2>&1 | FileCheck %s --implicit-check-not=error: --implicit-check-not=warning:
 
 !plain = memref<4xi32>

@@ -1,5 +1,4 @@
-// RUN: not constmemref-opt %s --const-verify --split-input-file 2>&1 \
-// RUN:   | FileCheck %s --implicit-check-not=error: --implicit-check-not=warning:
+// RUN: not constmemref-check %s | FileCheck %s --implicit-check-not=error: --implicit-check-not=warning:
 
 // Where a guard, a cell or an offset looks as if it ruled a write out, and does not.
 

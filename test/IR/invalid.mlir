@@ -243,8 +243,8 @@ func.func private @f(memref<4xf32> {const.read_only})
 
 // -----
 
-// expected-error @+1 {{'const.effects' belongs on a module}}
-func.func private @f() attributes {const.effects = {}}
+// expected-error @+1 {{'const.effects' belongs on a module or an op}}
+func.func private @f(i32 {const.effects = {}})
 
 // -----
 

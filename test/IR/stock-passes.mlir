@@ -3,6 +3,7 @@
 
 // DEFINE: %{host} = mlir-opt --load-dialect-plugin=%{plugin}
 // DEFINE: %{check} = | constmemref-opt --const-to-llvm | %{run} | FileCheck %s
+// REQUIRES: mlir-22
 // RUN: %{host} %s %{check}
 // RUN: %{host} %s --cse %{check}
 // RUN: %{host} %s --buffer-loop-hoisting %{check}

@@ -14,3 +14,9 @@ target_include_directories(constmemref-test-opt SYSTEM PRIVATE
 constmemref_mlir_libraries(mlir
   MLIROptLib MLIRRegisterAllDialects MLIRRegisterAllExtensions MLIRSCFTransforms)
 target_link_libraries(constmemref-test-opt PRIVATE ConstMemRefPipelines ${mlir})
+
+add_library(AcmePlugin MODULE TestDialect.cpp TestPlugin.cpp)
+constmemref_configure(AcmePlugin)
+set_target_properties(AcmePlugin PROPERTIES PREFIX "")
+target_include_directories(AcmePlugin SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+add_dependencies(AcmePlugin constmemref-test-opt) # It generates the ops.

@@ -16,8 +16,8 @@ namespace mlir::constmemref {
 /// elsewhere, a last note names `file`, unless that is empty.
 void printEntry(raw_ostream &os, const Entry &entry, StringRef file);
 
-/// Prints a table for `--effects` that describes each op as cautiously as none
-/// does, the most frequent first.
+/// Prints a table for `--effects` in which every reference escapes, the most
+/// frequent op first.
 void printSkeleton(raw_ostream &os,
                    const std::map<std::string, Unjudged> &unjudged);
 

@@ -108,7 +108,8 @@ static void adaptLoads(emitc::SubscriptOp subscript, Type constElement) {
     ImplicitLocOpBuilder builder(load->getLoc(), load);
     Type type = load->getResult(0).getType();
     auto expression = emitc::ExpressionOp::create(
-        builder, TypeRange(type), ValueRange(subscript.getResult()));
+        builder, TypeRange(type), ValueRange(subscript.getResult()),
+        ArrayRef<NamedAttribute>());
     Block &body = *builder.createBlock(&expression.getRegion(), {},
                                        subscript.getType(), load->getLoc());
     Value value =

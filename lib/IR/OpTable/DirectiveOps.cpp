@@ -143,6 +143,10 @@ static bool isMapInfo(Operation *op) {
 }
 
 static bool isCopiedBack(Operation *mapInfo) {
+  // MLIR 21 has the flags as a number, with the bits of OpenMP's runtime.
+  constexpr unsigned kFromBit = 1;
+  if (auto flags = mapInfo->getAttrOfType<IntegerAttr>("map_type"))
+    return flags.getValue()[kFromBit];
   return StringRef(getEnumKeyword(mapInfo->getAttr("map_type")))
       .contains("from");
 }

@@ -2,7 +2,8 @@
 
 A mark such as `// <- C3 here` says that an error of that rule, or one of its notes,
 must name the line. Each file is checked as written, and again with its constants
-obtained by const.get_global and const.borrow.
+obtained by const.get_global and const.borrow. Further arguments are parts of the
+names of files to leave out.
 """
 
 import re
@@ -55,6 +56,7 @@ def check(path, text):
 jobs = [
     (path, text)
     for path in sorted(Path(sys.argv[1]).glob("*.mlir"))
+    if not any(word in path.name for word in sys.argv[2:])
     for text in {path.read_text(), through_const(path.read_text())}
 ]
 with ThreadPoolExecutor(2) as pool:

@@ -72,6 +72,48 @@ static void testErase(MlirContext context) {
   mlirOperationDestroy(module);
 }
 
+static void printFinding(const MlirConstMemRefFinding *finding, void *count) {
+  printf("%d: C%u %d ", ++*(int *)count, finding->rule, finding->isError);
+  print(finding->message, NULL);
+  printf("; ");
+  mlirLocationPrint(finding->notes[finding->numNotes - 1].location, print,
+                    NULL);
+  printf("\n");
+}
+
+static void testForeignIR(MlirContext context) {
+  mlirContextSetAllowUnregisteredDialects(context, true);
+  MlirModule module = mlirConstMemRefParse(
+      context,
+      str("!M = memref<!acme.bit, #acme.space<far>>\n"
+          "func.func @f(%c: !const.memref<!acme.bit, #acme.space<far>>) {\n"
+          "  %m = const.borrow %c : !const.memref<!acme.bit, "
+          "#acme.space<far>>\n"
+          "  memref.dealloc %m : !M\n"
+          "  \"acme.flip\"(%m) : (!M) -> ()\n"
+          "  return }"),
+      str("foreign"));
+  int count = 0;
+  mlirConstMemRefForEachFinding(mlirModuleGetOperation(module), printFinding,
+                                &count);
+  mlirModuleDestroy(module);
+  printf("cut is null: %d\n", mlirModuleIsNull(mlirConstMemRefParse(
+                                  context, str("module {"), str("cut"))));
+}
+
+static void testPipeline(MlirContext context) {
+  MlirModule module = mlirModuleCreateParse(
+      context, str("func.func @f(%m: memref<!acme.bit>) { return }"));
+  MlirOperation root = mlirModuleGetOperation(module);
+  printf("unknown pass fails: %d\n",
+         mlirLogicalResultIsFailure(
+             mlirConstMemRefRunPipeline(root, str("no-such-pass"))));
+  if (mlirLogicalResultIsSuccess(mlirConstMemRefRunPipeline(
+          root, str("const-infer,const-legalize-casts"))))
+    mlirOperationPrint(root, print, NULL);
+  mlirModuleDestroy(module);
+}
+
 int main(void) {
   testType();
 
@@ -104,6 +146,8 @@ int main(void) {
              "    call @unknown(%g) : (memref<f32>) -> ()\n"
              "    return } }");
   testErase(context);
+  testForeignIR(context);
+  testPipeline(context);
   mlirContextDestroy(context);
   return 0;
 }

@@ -7,8 +7,8 @@ usage: run_docs.py SOURCE_DIR BUILD_DIR SCRATCH_DIR [PAGE...]
 - The `$ ` commands of a `console` block are run. The lines shown after one must
   appear in its output, in order; `...` matches anything. It must fail exactly
   when a shown line contains `error:`.
-- A C, C++, Rust, TableGen or CMake block is an excerpt of the file that a
-  `<!-- from: path -->` on the line before it names.
+- A C, C++, Rust, TableGen, CMake, Python or YAML block is an excerpt of the
+  file that a `<!-- from: path -->` on the line before it names.
 - A link to a file leads to one.
 """
 
@@ -20,7 +20,7 @@ import textwrap
 from dataclasses import dataclass
 from pathlib import Path
 
-EXCERPTS = {"c", "cpp", "c++", "rust", "tablegen", "td", "cmake"}
+EXCERPTS = {"c", "cpp", "c++", "rust", "tablegen", "td", "cmake", "python", "yaml"}
 FENCE = re.compile(
     r"^(?: *<!-- from: (\S+) -->\n)?( *)```(\S*)\n(.*?)^\2```$",
     re.DOTALL | re.MULTILINE,

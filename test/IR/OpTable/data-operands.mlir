@@ -1,4 +1,5 @@
 // Memory that is seen through a tensor or a number is still that memory.
+// REQUIRES: mlir-22
 // RUN: not constmemref-opt %s --const-verify 2>&1 | FileCheck %s --implicit-check-not=error: --implicit-check-not=warning:
 
 #sparse = #sparse_tensor.encoding<{map = (d0) -> (d0 : compressed)}>

@@ -1,3 +1,4 @@
+// REQUIRES: mlir-22
 // RUN: not constmemref-opt %s --const-verify 2>&1 | FileCheck %s --implicit-check-not=error: --implicit-check-not=warning:
 
 !variable = memref<f32>

@@ -1,0 +1,53 @@
+"""Uses each part of the package, from wherever it is imported."""
+
+import tempfile
+from pathlib import Path
+
+import constmemref
+
+WRITES = """func.func @f(%m: memref<f32> {const.readonly}, %x: f32) {
+  memref.store %x, %m[] : memref<f32>
+  return
+}"""
+UNKNOWN = """memref.global constant @table : memref<f32> = dense<1.0>
+func.func @f(%own: memref<f32>) {
+  %m = memref.get_global @table : memref<f32>
+  "acme.show"(%m) : (memref<f32>) -> () loc("front é.py":12:4)
+  return
+}"""
+
+
+def get_error(function, *arguments):
+    try:
+        function(*arguments)
+    except (constmemref.Error, TypeError) as error:
+        return str(error)
+    return ""
+
+
+(finding,) = constmemref.check(WRITES)
+assert str(finding) == "<stdin>:2: error: 'memref.store' writes to read-only memory (rule C3)"
+assert (finding.rule, finding.severity, finding.line) == ("C3", "error", 2)
+assert finding.notes[0].line == 1 and "argument" in finding.notes[0].message
+
+(finding,) = constmemref.check(UNKNOWN)
+assert (finding.severity, finding.file, finding.line) == ("warning", "front é.py", 12)
+assert constmemref.check(UNKNOWN, strict=True)[0].severity == "error"
+assert constmemref.check(UNKNOWN, effects={"acme.show": ["read"]}) == []
+assert constmemref.check(UNKNOWN, effects={"acme.show": ["write"]})[0].rule == "C3"
+
+with tempfile.TemporaryDirectory() as folder:
+    path = Path(folder, "a b.mlir")
+    path.write_text(WRITES)
+    assert constmemref.check(path)[0].file == str(path)
+
+inferred = constmemref.run(UNKNOWN, "const-infer,const-legalize-casts")
+assert "!const.memref<f32>" in inferred
+assert constmemref.check(inferred)[0].file == "front é.py"
+assert "loc(" not in constmemref.run(WRITES, "canonicalize")
+
+assert "<stdin>:1:" in get_error(constmemref.check, "func.func")
+assert "unknown effect" in get_error(constmemref.check, WRITES, False, {"a.b": ["raed"]})
+assert "rule C3" in get_error(constmemref.run, WRITES, "const-verify")
+assert "no-such-pass" in get_error(constmemref.run, WRITES, "no-such-pass")
+assert "expected text" in get_error(constmemref.check, 3)

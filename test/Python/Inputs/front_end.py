@@ -1,0 +1,37 @@
+"""A front end that builds its IR with MLIR's Python bindings."""
+
+import inspect
+import io
+
+import constmemref
+from mlir import ir
+from mlir.dialects import func, memref
+
+
+def get_callers_location():
+    frame = inspect.stack()[2]
+    return ir.Location.file(frame.filename, frame.lineno, 1)
+
+
+def assign(target, source):
+    memref.CopyOp(source, target, loc=get_callers_location())
+
+
+with ir.Context(), ir.Location.unknown():
+    module = ir.Module.create()
+    array = ir.MemRefType.get([4], ir.F32Type.get())
+    with ir.InsertionPoint(module.body):
+        kernel = func.FuncOp("kernel", ([array, array], []))
+    kernel.arg_attrs = [ir.DictAttr.get({"const.readonly": ir.UnitAttr.get()}), ir.DictAttr.get()]
+    with ir.InsertionPoint(kernel.add_entry_block()):
+        weights, result = kernel.arguments
+        assign(result, weights)
+        # CHECK-COUNT-3: front_end.py:[[@LINE+1]]: error: 'memref.copy' writes to read-only memory (rule C3)
+        assign(weights, result)
+        func.ReturnOp([])
+
+bytecode = io.BytesIO()
+module.operation.write_bytecode(bytecode)
+for form in (module, bytecode.getvalue(), constmemref.run(module, "const-infer")):
+    (finding,) = constmemref.check(form)
+    print(finding)
