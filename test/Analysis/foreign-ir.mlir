@@ -4,7 +4,7 @@
 // DEFINE: %{opt} = constmemref-opt --allow-unregistered-dialect
 // RUN: %{opt} %s --emit-bytecode -o %t
 // RUN: not constmemref-check --strict %t | FileCheck %s --implicit-check-not=error:
-// RUN: %{opt} %t --const-infer --const-legalize-casts --canonicalize --mlir-print-local-scope | FileCheck %s --check-prefix=IR
+// RUN: %{opt} %t --const-infer --canonicalize --mlir-print-local-scope | FileCheck %s --check-prefix=IR
 // RUN: not constmemref-opt %s 2>&1 | FileCheck %s --check-prefix=REFUSED
 // REFUSED: error: {{.*}}unregistered dialect
 

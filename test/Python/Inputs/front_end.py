@@ -30,8 +30,9 @@ with ir.Context(), ir.Location.unknown():
         assign(weights, result)
         func.ReturnOp([])
 
+# Later versions hold the properties of an op, whose order differs between releases of MLIR.
 bytecode = io.BytesIO()
-module.operation.write_bytecode(bytecode)
+module.operation.write_bytecode(bytecode, desired_version=4)
 for form in (module, bytecode.getvalue(), constmemref.run(module, "const-infer")):
     (finding,) = constmemref.check(form)
     print(finding)
