@@ -50,6 +50,19 @@ def read_seeds(directories: list[Path]) -> list[str]:
     ]
 
 
+def call(command: list[Path | str], text: str = "") -> subprocess.CompletedProcess[str]:
+    return subprocess.run(
+        command,
+        input=text,
+        env=SANITIZER_OPTIONS | dict(os.environ),
+        capture_output=True,
+        text=True,
+        errors="replace",
+        timeout=60,
+        check=False,
+    )
+
+
 def damage(random: Random, text: str) -> str:
     """Half of the time, replaces a short stretch by another from the same text."""
     if not text or random.random() < 0.5:
@@ -68,16 +81,7 @@ class Fuzzer:
         """Returns the tool's stdout and stderr, and whether it crashed or hung."""
         common = ["--split-input-file", "--allow-unregistered-dialect"]
         try:
-            result = subprocess.run(
-                [self.tool, *common, *options],
-                input=f"\n{MARKER}\n".join(programs),
-                env=SANITIZER_OPTIONS | dict(os.environ),
-                capture_output=True,
-                text=True,
-                errors="replace",
-                timeout=60,
-                check=False,
-            )
+            result = call([self.tool, *common, *options], f"\n{MARKER}\n".join(programs))
         except subprocess.TimeoutExpired:
             return "", "hang", True
         crashed = result.returncode not in (0, 1) or "Sanitizer" in result.stderr
@@ -116,15 +120,8 @@ class Fuzzer:
             table, baseline = Path(folder, "table"), Path(folder, "baseline")
             table.write_text(damage(random, random.choice(TABLES)))
             for options in (["--format=sarif"], ["--suggest-effects", f"--baseline={baseline}"]):
-                result = subprocess.run(
-                    [self.tool.with_name("constmemref-check"), f"--effects={table}", *options, folder],
-                    env=SANITIZER_OPTIONS | dict(os.environ),
-                    capture_output=True,
-                    text=True,
-                    errors="replace",
-                    timeout=60,
-                    check=False,
-                )
+                checker = self.tool.with_name("constmemref-check")
+                result = call([checker, f"--effects={table}", *options, folder])
                 if result.returncode not in (0, 1, 2) or re.search("Sanitizer|crashed", result.stderr):
                     inputs = f"\n{MARKER}\n".join(programs)
                     self.record([f"(constmemref-check) {table.read_text()!r}"], inputs, result.stderr)

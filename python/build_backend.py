@@ -1,7 +1,8 @@
 """Builds the wheel for pip, with nothing but CMake and the standard library.
 
 The wheel holds the package and the two tools that it runs. They are built in `build/`, or in
-the folder that CONSTMEMREF_BUILD names, and MLIR_DIR names an MLIR that CMake would not find.
+$CONSTMEMREF_BUILD, if CMake has configured that folder, and else in its subfolder `wheel/`.
+$MLIR_DIR names an MLIR that CMake would not find.
 """
 
 from __future__ import annotations
@@ -36,7 +37,7 @@ Requires-Python: >=3.9
 
 
 def build_tools() -> Path:
-    """Returns the folder that has them."""
+    """Builds TOOLS, and returns their folder."""
     build = Path(os.environ.get("CONSTMEMREF_BUILD", ROOT / "build"))
     if not (build / "CMakeCache.txt").exists():
         # It is not `build/` itself, which ./dev wants to configure with the tests.

@@ -49,7 +49,7 @@ class Program:
 def list_passes(tool: str, mlir_opt: str) -> list[str]:
     """Returns upstream's passes, without its test passes, which `tool` lacks."""
     ours, stock = (
-        set(re.findall(r"^  --([\w-]+)", run(opt, ["--list-passes"], "").stdout, re.M))
+        set(re.findall(r"^  --([\w-]+)", run(opt, ["--list-passes"], "").stdout, re.MULTILINE))
         for opt in (tool, mlir_opt)
     )
     return sorted((ours & stock) - NOT_SWEPT)
@@ -57,7 +57,7 @@ def list_passes(tool: str, mlir_opt: str) -> list[str]:
 
 def make_programs(files: list[Path], tool: str, mlir_opt: str) -> list[Program]:
     texts = [file.read_text("utf-8", "surrogateescape") for file in files]
-    names = {}
+    names: dict[str, str] = {}
     for form, flags in FORMS.items():
         for file, made in zip(files, run_each(mlir_opt, flags, texts)):
             # Legalization rewrites those two ops for good.

@@ -89,8 +89,8 @@ void Changes::addOwnReads(FlowAnalysis &flow) {
         continue;
       add({op, origins.of(node), operand.getOperandNumber(), use::Read,
            /*isHidden=*/false});
-      while (isCall && node != kNone && graph.getNode(node++).hasContents)
-        add({op, origins.of(node), kNone, use::Read, /*isHidden=*/false});
+      for (; isCall && node != kNone && graph.getNode(node).hasContents; ++node)
+        add({op, origins.of(node + 1), kNone, use::Read, /*isHidden=*/false});
     }
     if (AccessModel::mayMakeHiddenRead(op))
       add({op, origins.getReachableByUnseenCode(), kNone, use::Read,

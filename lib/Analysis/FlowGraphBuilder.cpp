@@ -383,7 +383,7 @@ static std::optional<ReadOnlyKind> findReadOnlyKind(OpResult result,
 
 void FlowGraph::Builder::visitResults(Operation *op) {
   if (Operation *global = callGraph.getGlobal(op))
-    return visitGlobal(op, global);
+    visitGlobal(op, global);
   for (OpResult result : op->getResults()) {
     if (!findMemRef(result.getType()))
       continue;

@@ -47,7 +47,8 @@ Reachability::Reachability(const FlowGraph &graph, Direction direction,
 
 void Reachability::includeOriginals(const FlowGraph &graph) {
   // Variants are the last nodes, and each comes after the one that it is of.
-  for (NodeId id = lastStep.size(); id-- && graph.getNode(id).isVariant;)
+  for (NodeId id = lastStep.size() - 1;
+       id != kNone && graph.getNode(id).isVariant; --id)
     graph.forEachIn(id, [&](const Edge &edge, uint32_t) {
       if (edge.kind == Edge::Variant && !reaches(edge.from))
         lastStep[edge.from] = lastStep[id];

@@ -12,7 +12,8 @@ using namespace mlir::constmemref;
 static constexpr StringLiteral kArgAttrsName = "arg_attrs";
 
 static bool looksLikeFunction(Operation *op) {
-  return !op->isRegistered() && !op->getRegion(0).empty() &&
+  return !op->isRegistered() && op->getNumRegions() == 1 &&
+         !op->getRegion(0).empty() &&
          op->hasAttrOfType<StringAttr>(SymbolTable::getSymbolAttrName()) &&
          op->hasAttrOfType<TypeAttr>("function_type");
 }

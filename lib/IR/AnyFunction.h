@@ -8,8 +8,10 @@
 // interface. One is known by its attributes:
 //
 //   "util.func"() <{sym_name = "f", function_type = (memref<f32>) -> (),
-//                   arg_attrs = [{const.readonly}]}> ({ ^bb0(%m: memref<f32>):
-//                   })
+//                   arg_attrs = [{const.readonly}]}> ({
+//   ^bb0(%m: memref<f32>):
+//     ...
+//   }) : () -> ()
 //
 // Such a function is *foreign*. Its arguments and their attributes count. Its
 // calls and returns are unknown ops, and no pass changes its signature.

@@ -100,13 +100,13 @@ LogicalResult ConstDialect::verifyOperationAttribute(Operation *op,
 }
 
 /// Returns the attribute that says that an argument is written, if any.
-static StringRef findWriteClaim(FunctionOpInterface function, unsigned index) {
+static StringRef findWriteClaim(AnyFunction function, unsigned index) {
   // Bufferization leaves these behind on a definition, where they mean nothing.
   if (!function.isExternal() &&
       !isa<TensorType>(function.getArgumentTypes()[index]))
     return {};
-  auto writable =
-      function.getArgAttrOfType<BoolAttr>(index, "bufferization.writable");
+  auto writable = dyn_cast_if_present<BoolAttr>(
+      function.getArgAttr(index, "bufferization.writable"));
   if (writable && writable.getValue())
     return "bufferization.writable";
   if (isAccessWritable(function, index) == true)
@@ -117,7 +117,7 @@ static StringRef findWriteClaim(FunctionOpInterface function, unsigned index) {
 LogicalResult ConstDialect::verifyRegionArgAttribute(Operation *op, unsigned,
                                                      unsigned index,
                                                      NamedAttribute attr) {
-  auto function = dyn_cast<FunctionOpInterface>(op);
+  auto function = dyn_cast<AnyFunction>(op);
   StringRef name = attr.getName();
   if (!function || !isArgumentAttribute(name))
     return emitMisplaced(op, name);
@@ -151,4 +151,32 @@ LogicalResult ConstDialect::verifyRegionResultAttribute(Operation *op, unsigned,
                                                         unsigned,
                                                         NamedAttribute attr) {
   return emitMisplaced(op, attr.getName());
+}
+
+LogicalResult constmemref::verifyForeignArguments(Operation *op) {
+  auto all = op->getAttrOfType<ArrayAttr>("arg_attrs");
+  if (op->isRegistered() || !all ||
+      llvm::all_of(op->getRegions(), std::mem_fn(&Region::empty)))
+    return success();
+  auto function = dyn_cast<AnyFunction>(op);
+  for (auto [index, entry] : llvm::enumerate(all)) {
+    auto attrs = dyn_cast<DictionaryAttr>(entry);
+    for (NamedAttribute attr :
+         attrs ? attrs.getValue() : ArrayRef<NamedAttribute>()) {
+      auto *dialect = dyn_cast_if_present<ConstDialect>(attr.getNameDialect());
+      if (!dialect)
+        continue;
+      if (!function || function.getNumArguments() != all.size())
+        return emitError(op->getLoc())
+               << "cannot check '" << attr.getName().getValue() << "' on '"
+               << op->getName()
+               << "': an unregistered function needs 'sym_name', "
+               << "'function_type', one region with an argument for each entry "
+                  "of "
+                  "'arg_attrs', and no function around it";
+      if (failed(dialect->verifyRegionArgAttribute(op, 0, index, attr)))
+        return failure();
+    }
+  }
+  return success();
 }

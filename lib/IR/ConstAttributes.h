@@ -53,6 +53,10 @@ void dropClaim(FunctionOpInterface function, unsigned index, StringRef name);
 /// write it, or nothing if the argument has no such attribute.
 std::optional<bool> isAccessWritable(AnyFunction function, unsigned index);
 
+/// Checks our attributes on the arguments of `op` if it is unregistered, which
+/// the IR verifier does not.
+LogicalResult verifyForeignArguments(Operation *op);
+
 } // namespace mlir::constmemref
 
 #endif // CONSTMEMREF_LIB_IR_CONSTATTRIBUTES_H

@@ -8,6 +8,9 @@
 
 #include "ConstMemRef/IR/ConstDialect.h"
 #include "IR/OpTable/OpTable.h"
+#include "mlir/IR/Builders.h"
+#include "mlir/IR/SymbolTable.h"
+#include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Support/ScopedPrinter.h"
 
 #include <numeric>
@@ -51,45 +54,79 @@ bool Description::isReadOnlyResult(unsigned index) const {
   return getWord(results, index) == "readonly";
 }
 
-/// JSON has no types, so numbers and arrays of them are compared by value,
-/// `true` matches a unit attribute, and a string matches an attribute that
-/// prints so.
+/// Returns the value of a number, or of a string that spells one.
+static std::optional<APFloat> getNumber(Attribute attr) {
+  // It holds each integer of 64 bits exactly.
+  APFloat number(APFloat::IEEEquad());
+  constexpr auto kRounding = APFloat::rmNearestTiesToEven;
+  if (auto integer = dyn_cast<IntegerAttr>(attr)) {
+    Type type = integer.getType();
+    number.convertFromAPInt(integer.getValue(),
+                            !type.isUnsignedInteger() && !type.isInteger(1),
+                            kRounding);
+  } else if (auto real = dyn_cast<FloatAttr>(attr)) {
+    bool losesInfo = false;
+    number = real.getValue();
+    number.convert(APFloat::IEEEquad(), kRounding, &losesInfo);
+  } else if (auto text = dyn_cast<StringAttr>(attr);
+             !text ||
+             errorToBool(
+                 number.convertFromString(text, kRounding).takeError())) {
+    return std::nullopt;
+  }
+  return number;
+}
+
+/// Returns the elements of an array, dense or not, or null.
+static ArrayAttr getElements(Attribute attr) {
+  return llvm::TypeSwitch<Attribute, ArrayAttr>(attr)
+      .Case<DenseBoolArrayAttr, DenseI8ArrayAttr, DenseI16ArrayAttr,
+            DenseI32ArrayAttr, DenseI64ArrayAttr>([](auto dense) {
+        return Builder(dense.getContext())
+            .getI64ArrayAttr(llvm::to_vector_of<int64_t>(dense.asArrayRef()));
+      })
+      .Default(dyn_cast<ArrayAttr>(attr));
+}
+
+/// JSON has no types, so numbers and arrays are compared by value, `true`
+/// matches a unit attribute, and a string matches an attribute that prints so.
 static bool matches(Attribute wanted, Attribute actual) {
   if (wanted == actual)
     return true;
-  if (auto flag = dyn_cast<BoolAttr>(wanted))
-    if (!actual || isa<UnitAttr>(actual))
-      return flag.getValue() == !!actual;
-  if (!actual)
-    return false;
-  if (auto text = dyn_cast<StringAttr>(wanted))
-    return text.getValue() == llvm::to_string(actual);
-
-  auto getNumber = [](Attribute attr) -> std::optional<APSInt> {
-    auto number = dyn_cast<IntegerAttr>(attr);
-    if (!number)
-      return std::nullopt;
-    Type type = number.getType();
-    return APSInt(number.getValue(),
-                  type.isUnsignedInteger() || type.isInteger(1));
-  };
-  auto isSameNumber = [&](Attribute attr, const APSInt &value) {
-    std::optional<APSInt> number = getNumber(attr);
-    return number && APSInt::isSameValue(*number, value);
-  };
-  if (std::optional<APSInt> number = getNumber(actual))
-    return isSameNumber(wanted, *number);
-  auto list = dyn_cast<ArrayAttr>(wanted);
-  auto hasElements = [&](auto dense) {
-    return dense && llvm::equal(list, dense.asArrayRef(),
-                                [&](Attribute attr, int64_t value) {
-                                  return isSameNumber(attr, APSInt::get(value));
-                                });
-  };
-  if (auto other = dyn_cast<ArrayAttr>(actual))
-    return list && llvm::equal(list, other, matches);
-  return list && (hasElements(dyn_cast<DenseI32ArrayAttr>(actual)) ||
-                  hasElements(dyn_cast<DenseI64ArrayAttr>(actual)));
+  if (!actual || isa<UnitAttr>(actual))
+    return wanted == BoolAttr::get(wanted.getContext(), !!actual);
+  if (auto text = dyn_cast<StringAttr>(wanted);
+      text && text.getValue() == llvm::to_string(actual))
+    return true;
+  if (auto dictionary = dyn_cast<DictionaryAttr>(actual)) {
+    auto other = dyn_cast<DictionaryAttr>(wanted);
+    return other &&
+           llvm::equal(other, dictionary,
+                       [](NamedAttribute lhs, NamedAttribute rhs) {
+                         return lhs.getName() == rhs.getName() &&
+                                matches(lhs.getValue(), rhs.getValue());
+                       });
+  }
+  // A signless 255 : i8 is stored as -1.
+  if (auto integer = dyn_cast<IntegerAttr>(actual),
+      other = dyn_cast<IntegerAttr>(wanted);
+      integer && other && !other.getValue().isNegative() &&
+      integer.getType().isSignlessInteger() &&
+      APInt::isSameValue(integer.getValue(), other.getValue()))
+    return true;
+  if (isa<IntegerAttr, FloatAttr>(actual)) {
+    std::optional<APFloat> number = getNumber(wanted);
+    auto real = dyn_cast<FloatAttr>(actual);
+    if (!number || !real)
+      return number == getNumber(actual);
+    // 0.1 means the nearest number that the attribute's type has.
+    bool losesInfo = false;
+    number->convert(real.getValue().getSemantics(),
+                    APFloat::rmNearestTiesToEven, &losesInfo);
+    return *number == real.getValue();
+  }
+  ArrayAttr list = getElements(wanted), other = getElements(actual);
+  return list && other && llvm::equal(list, other, matches);
 }
 
 static std::optional<Description> matchForm(Attribute entry, Operation *op) {

@@ -50,7 +50,8 @@ inline bool isUnreachableOp(Operation *op) {
   return op->getName().getStringRef() == "ub.unreachable";
 }
 
-/// MLIR 21 keeps this from a pass instrumentation.
+/// Calls `signalPassFailure`, which an instrumentation cannot access in
+/// MLIR 21.
 inline void failPass(Pass *pass) {
   struct Access : Pass {
     static auto getMember() { return &Access::signalPassFailure; }
@@ -88,7 +89,8 @@ inline std::optional<std::string> getDataLayout(const llvm::Triple &triple) {
   return triple.computeDataLayout();
 }
 
-/// Builds the run-time checks of `op`, whose messages `describe` words.
+/// Builds the run-time checks of `op`. `describe` gives the text of each
+/// message; MLIR 21 ignores it.
 template <typename OpT, typename Describe>
 void generateChecks(OpT op, OpBuilder &builder, Location loc,
                     Describe describe) {
@@ -107,7 +109,8 @@ inline void populateClampAndExp2Patterns(RewritePatternSet &patterns) {
 
 #else
 
-/// There is no such op. This one is as good a hint to drop.
+/// MLIR 21 has no `memref.distinct_objects`. The alias is used only to drop
+/// hints for SPIR-V, so another hint op can stand in.
 using DistinctObjectsOp = memref::AssumeAlignmentOp;
 
 inline ForwardedOperands getForwardedByRegions(Operation *op) {

@@ -102,10 +102,32 @@ static Attribute toAttribute(const llvm::json::Value &value, Builder &builder) {
   return builder.getUnitAttr();
 }
 
+/// Of two equal keys in an object, the parser keeps the last in silence. So
+/// this compares the keys that `parsed` has with the colons outside the
+/// strings.
+static bool hasLostKey(StringRef text, const llvm::json::Value &parsed) {
+  auto countKeys = [](StringRef json) {
+    size_t count = 0;
+    bool isInString = false;
+    for (size_t at = 0; at < json.size(); at += json[at] == '\\' ? 2 : 1) {
+      isInString ^= json[at] == '"';
+      count += !isInString && json[at] == ':';
+    }
+    return count;
+  };
+  return countKeys(text) != countKeys(llvm::formatv("{0}", parsed).str());
+}
+
 static Attribute parseJSON(StringRef text, StringRef file,
                            MLIRContext *context) {
   llvm::Expected<llvm::json::Value> value = llvm::json::parse(text);
   Builder builder(context);
+  if (value && hasLostKey(text, *value)) {
+    emitError(FileLineColLoc::get(context, file, 1, 1))
+        << "a key stands twice in one object; give an op's alternatives as an "
+           "array";
+    return {};
+  }
   if (value)
     return toAttribute(*value, builder);
   // The error has its place only as text: "[line:column, byte=n]: message".

@@ -152,7 +152,9 @@ Type TypeEraser::eraseInside(Type type) {
 static void dropEmptiedList(Operation *op, StringRef name, Attribute before) {
   auto list = op->getAttrOfType<ArrayAttr>(name);
   auto empty = DictionaryAttr::get(op->getContext());
+  // MLIR cannot remove a property of an unregistered op.
   if (list && list != before &&
+      (op->isRegistered() || op->getDiscardableAttr(name)) &&
       llvm::all_of(list, [&](Attribute entry) { return entry == empty; }))
     op->removeAttr(name);
 }

@@ -8,8 +8,10 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import subprocess
 import tempfile
+import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -105,7 +107,8 @@ def check(
     """Returns the findings in `module`, in the order of the IR.
 
     With `strict`, every warning is an error. `effects` describes ops and external functions:
-    it is a table as JSON would give it, or the path of a file that holds one.
+    it is a table as JSON would give it, or the path of a file that holds one. An entry for
+    an op that does not exist gets a Python warning.
     """
     name, data = _encode(module)
     arguments = ["--format=sarif", name, *(["--strict"] if strict else [])]
@@ -117,7 +120,10 @@ def check(
         if effects is not None:
             arguments.append(f"--effects={os.fspath(effects)}")
         log = json.loads(_call("constmemref-check", arguments, data, (0, 1)))
-    return [_read_finding(result) for result in log["runs"][0]["results"]]
+    (only_run,) = log["runs"]
+    for notice in only_run["invocations"][0]["toolExecutionNotifications"]:
+        warnings.warn(notice["message"]["text"], stacklevel=2)
+    return [_read_finding(result) for result in only_run["results"]]
 
 
 def run(module: Module, pipeline: str) -> str:
@@ -129,6 +135,6 @@ def run(module: Module, pipeline: str) -> str:
     if not pipeline.lstrip().startswith("builtin.module("):
         pipeline = f"builtin.module({pipeline})"
     arguments = [name, "--allow-unregistered-dialect", f"--pass-pipeline={pipeline}"]
-    if not isinstance(module, str) or "loc(" in module:
+    if not isinstance(module, str) or re.search(r"\bloc\(", module):
         arguments.append("--mlir-print-debuginfo")
     return _call("constmemref-opt", arguments, data, (0,)).decode()

@@ -5,6 +5,8 @@
 // RUN: %{opt} %s --emit-bytecode -o %t
 // RUN: not constmemref-check --strict %t | FileCheck %s --implicit-check-not=error:
 // RUN: %{opt} %t --const-infer --canonicalize --mlir-print-local-scope | FileCheck %s --check-prefix=IR
+// RUN: sed -n '/^#space/,/^}) :/p' %s | grep -v 'copy %%out' | %{opt} --const-erase | FileCheck %s --check-prefix=ERASED
+// ERASED: <{arg_attrs = [{}, {}],
 // RUN: not constmemref-opt %s 2>&1 | FileCheck %s --check-prefix=REFUSED
 // REFUSED: error: {{.*}}unregistered dialect
 

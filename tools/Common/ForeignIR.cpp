@@ -7,6 +7,7 @@
 #include "Common/ForeignIR.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
+#include "mlir/IR/Builders.h"
 #include "mlir/IR/BuiltinDialect.h"
 #include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/DialectImplementation.h"
@@ -20,9 +21,9 @@ namespace {
 struct OpaqueElement
     : MemRefElementTypeInterface::ExternalModel<OpaqueElement, OpaqueType> {};
 
-/// An `OpaqueAttr` belongs to the builtin dialect, and for that reason is no
-/// memory space. The attributes of this dialect are its own, and hold their
-/// text.
+/// `MemRefType` accepts any attribute as a memory space that is not builtin,
+/// but `OpaqueAttr` is builtin. This dialect takes the missing dialect's name,
+/// and stores each attribute's text in an attribute of its own.
 class StandInDialect : public ExtensibleDialect {
 public:
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(StandInDialect)
@@ -40,7 +41,9 @@ public:
   Attribute parseAttribute(DialectAsmParser &parser, Type type) const override {
     Builder builder(getContext());
     StringRef body = parser.getFullSymbolSpec();
-    // Only an opaque attribute has a type, or is searched for const by erasure.
+    // Keep an `OpaqueAttr` if there is a type, which a `DynamicAttr` cannot
+    // hold, or if the text has a const type, since erasure rewrites only opaque
+    // text.
     if ((type && !isa<NoneType>(type)) || body.contains("!const."))
       return OpaqueAttr::get(builder.getStringAttr(getNamespace()), body,
                              type ? type : builder.getNoneType());
@@ -64,16 +67,15 @@ void constmemref::allowOpaqueElements(DialectRegistry &registry) {
   });
 }
 
-/// Returns whether some `memref<...>` has an attribute or an alias after a
-/// comma.
+/// Returns whether some `memref<...>` has an attribute or an alias in it.
 static bool mayHaveMemorySpace(StringRef input) {
-  constexpr size_t kLongestType = 1024;
+  constexpr size_t kLongestType = 1 << 16;
   for (size_t at = 0; (at = input.find("memref<", at)) != StringRef::npos;
        ++at) {
     int depth = 0;
     char last = 0;
     for (char c : input.substr(at, kLongestType)) {
-      if (c == '#' && last == ',' && depth == 1)
+      if (c == '#' && depth == 1)
         return true;
       depth += c == '<';
       if (c == '>' && last != '-' && --depth == 0)

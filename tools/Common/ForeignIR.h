@@ -11,7 +11,8 @@
 //   memref<4xf32, #hal.descriptor_type<storage_buffer>>
 //
 // These functions let such a memref parse. They change what the context
-// accepts, so they are for our tools and the C API, and not for a host's.
+// accepts, so they are for our tools and the C API, and not for a context
+// that belongs to another compiler.
 //
 //===----------------------------------------------------------------------===//
 
@@ -22,6 +23,7 @@
 
 namespace mlir::constmemref {
 
+/// Lets a type of an unregistered dialect be a memref's element.
 void allowOpaqueElements(DialectRegistry &registry);
 
 /// Registers a stand-in for each dialect that `registry` lacks, and whose

@@ -11,6 +11,7 @@
 
 #include "Transforms/TextNesting.h"
 #include "mlir/IR/DialectRegistry.h"
+#include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 #include <optional>

@@ -7,32 +7,34 @@
 #include "constmemref-check/Baseline.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/SHA256.h"
+
+#include <filesystem>
 
 using namespace mlir;
 using namespace mlir::constmemref;
 namespace json = llvm::json;
 
-/// Returns `file` relative to the working directory if it is inside, so that a
-/// baseline holds in another checkout.
+/// Returns `file` relative to the working directory, so that a baseline holds
+/// in another checkout.
 static std::string normalize(StringRef file) {
-  SmallString<128> path(file), directory;
-  llvm::sys::path::remove_dots(path, /*remove_dot_dot=*/true);
-  StringRef relative = path;
-  if (!llvm::sys::fs::current_path(directory))
-    relative.consume_front((directory + "/").str());
-  return relative.str();
+  std::error_code ignored;
+  std::filesystem::path directory = std::filesystem::current_path(ignored);
+  return (directory / file.str())
+      .lexically_normal()
+      .lexically_proximate(directory)
+      .string();
 }
 
 std::string constmemref::getFingerprint(const Entry &finding,
                                         StringRef function) {
-  std::string key = llvm::formatv("{0}\n{1}\n{2}\n{3}", finding.rule,
-                                  normalize(finding.message.place.file),
-                                  function, finding.message.text);
+  std::string key = llvm::formatv(
+      "{0}\n{1}\n{2}\n{3}\n{4}", finding.rule, finding.isError,
+      normalize(finding.message.place.file), function, finding.message.text);
+  for (const Message &note : finding.notes)
+    key += "\n" + note.text;
   return llvm::toHex(llvm::SHA256::hash(llvm::arrayRefFromStringRef(key)),
                      /*LowerCase=*/true);
 }

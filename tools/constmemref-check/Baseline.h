@@ -18,7 +18,8 @@ namespace mlir::constmemref {
 /// way to compute it needs a new key.
 constexpr llvm::StringLiteral kFingerprintKey = "constmemref/v1";
 
-/// Returns a hash of the finding's rule, file, function and message.
+/// Returns a hash of the finding's rule, severity, file, function, message and
+/// notes. The notes say which memory it is about.
 std::string getFingerprint(const Entry &finding, StringRef function);
 
 class Baseline {

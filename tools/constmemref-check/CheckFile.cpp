@@ -38,7 +38,7 @@ private:
   Place toPlace(Location location);
   void addProblem(Diagnostic &diagnostic);
   void addFinding(const Finding &finding);
-  void addUnjudged(FlowAnalysis &flow);
+  void addUndescribed(FlowAnalysis &flow);
   void check(std::unique_ptr<llvm::MemoryBuffer> part);
 
   Report &report;
@@ -108,7 +108,7 @@ void FileChecker::addProblem(Diagnostic &diagnostic) {
 void FileChecker::addFinding(const Finding &finding) {
   Entry &entry = report.findings.emplace_back();
   entry.message = {toPlace(finding.op->getLoc()), finding.message};
-  entry.isError = options.strict || finding.isError();
+  entry.isError = finding.isError();
   entry.rule = finding.rule;
   for (const Finding::Note &note : finding.notes)
     entry.notes.push_back({toPlace(note.location), note.message});
@@ -117,19 +117,20 @@ void FileChecker::addFinding(const Finding &finding) {
       isa<AnyFunction>(finding.op) ? finding.op : getFunctionAround(finding.op);
   entry.fingerprint =
       getFingerprint(entry, function ? AnyFunction(function).getName() : "");
+  entry.isError |= options.strict;
 }
 
-void FileChecker::addUnjudged(FlowAnalysis &flow) {
+void FileChecker::addUndescribed(FlowAnalysis &flow) {
   DenseSet<std::pair<Operation *, const Function *>> seen;
   auto add = [&](Operation *op, const Function *callee, ValueRange operands) {
     if (!seen.insert({op, callee}).second)
       return;
-    Unjudged one{1, {}};
+    UndescribedOp one{1, {}};
     for (Type type : operands.getTypes())
       one.mayRefer.push_back(!isData(type));
     std::string key = callee ? ("@" + callee->op.getName()).str()
                              : op->getName().getStringRef().str();
-    report.unjudged[key].merge(one);
+    report.undescribed[key].merge(one);
   };
   for (const Sink &sink : flow.getGraph().getSinks()) {
     if (sink.kind & (use::UnknownOp | use::TrustedOp))
@@ -160,18 +161,17 @@ void FileChecker::check(std::unique_ptr<llvm::MemoryBuffer> part) {
   OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(sources, &context);
   if (!module)
     return;
-  warnOfIdleEffects(*module);
-  if (!loadEffectTables(*module))
+  if (failed(checkIdleAttributes(*module)) || !loadEffectTables(*module))
     return;
   ProgramAnalysis analysis(*module);
   for (const Finding &finding : checkAllRules(analysis))
     addFinding(finding);
-  if (options.listsUnjudged)
-    addUnjudged(analysis.getFlow());
+  if (options.listsUndescribed)
+    addUndescribed(analysis.getFlow());
 }
 
-/// Returns the offset of the next line after `from` that starts with `//
-/// -----`. A longer row of dashes is only a comment.
+/// Returns the offset of the next line after `from` that starts with the split
+/// marker, or the size of `text`. A longer row of dashes is only a comment.
 static size_t findSplit(StringRef text, size_t from) {
   for (size_t at = from;
        (at = text.find(kDefaultSplitMarker, at)) != StringRef::npos; ++at) {

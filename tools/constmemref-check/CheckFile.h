@@ -17,7 +17,7 @@ struct CheckOptions {
   DialectRegistry registry;
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> effectTables;
   bool strict = false;
-  bool listsUnjudged = false;
+  bool listsUndescribed = false;
 };
 
 /// Checks the file at `path`, or standard input for "-". Several threads may

@@ -45,12 +45,12 @@ struct Entry {
 };
 
 /// An op or an external function whose effects are not known.
-struct Unjudged {
+struct UndescribedOp {
   size_t count = 0;
-  /// For each operand, whether it was ever more than plain data.
+  /// For each operand, whether its type may refer to memory at any use.
   std::vector<bool> mayRefer;
 
-  void merge(const Unjudged &other) {
+  void merge(const UndescribedOp &other) {
     count += other.count;
     mayRefer.resize(std::max(mayRefer.size(), other.mayRefer.size()));
     for (size_t index = 0; index < other.mayRefer.size(); ++index)
@@ -64,7 +64,7 @@ struct Report {
   /// An error among these means that some of the file was not checked.
   std::vector<Entry> problems;
   /// By the key that would describe each in a table.
-  std::map<std::string, Unjudged> unjudged;
+  std::map<std::string, UndescribedOp> undescribed;
 
   void addProblem(Place place, std::string text) {
     problems.emplace_back().message = {std::move(place), std::move(text)};

@@ -52,8 +52,8 @@ void constmemref::printEntry(raw_ostream &os, const Entry &entry,
 }
 
 void constmemref::printSkeleton(
-    raw_ostream &os, const std::map<std::string, Unjudged> &unjudged) {
-  auto sorted = llvm::to_vector(llvm::make_pointer_range(unjudged));
+    raw_ostream &os, const std::map<std::string, UndescribedOp> &undescribed) {
+  auto sorted = llvm::to_vector(llvm::make_pointer_range(undescribed));
   llvm::sort(sorted, [](const auto *lhs, const auto *rhs) {
     return std::tie(rhs->second.count, lhs->first) <
            std::tie(lhs->second.count, rhs->first);
@@ -67,6 +67,9 @@ void constmemref::printSkeleton(
     llvm::interleaveComma(op.mayRefer, os, [&](bool mayRefer) {
       os << (mayRefer ? "\"escape\"" : "\"none\"");
     });
+    // The last word repeats, for a use with more operands than those seen.
+    if (!op.mayRefer.back())
+      os << ", \"escape\"";
     os << (entry == sorted.back() ? "]" : "],") << " // " << op.count
        << (op.count == 1 ? " use\n" : " uses\n");
   }

@@ -19,7 +19,7 @@ void printEntry(raw_ostream &os, const Entry &entry, StringRef file);
 /// Prints a table for `--effects` in which every reference escapes, the most
 /// frequent op first.
 void printSkeleton(raw_ostream &os,
-                   const std::map<std::string, Unjudged> &unjudged);
+                   const std::map<std::string, UndescribedOp> &undescribed);
 
 } // namespace mlir::constmemref
 

@@ -54,7 +54,7 @@ struct CommandLine {
       cl::cat(category)};
   cl::opt<bool> suggestEffects{
       "suggest-effects",
-      cl::desc("Write a skeleton table of the ops that could not be judged"),
+      cl::desc("Write a skeleton table of the ops whose effects are unknown"),
       cl::cat(category)};
   cl::list<std::string> plugins{"load-dialect-plugin", cl::value_desc("file"),
                                 cl::desc("Load dialects from a plugin"),
@@ -84,7 +84,7 @@ private:
   const CommandLine &flags;
   std::optional<Baseline> baseline;
   std::optional<SarifWriter> sarif;
-  std::map<std::string, Unjudged> unjudged;
+  std::map<std::string, UndescribedOp> undescribed;
   llvm::StringSet<> saidWarnings;
   size_t total, done = 0, errors = 0, warnings = 0, known = 0, unchecked = 0;
 };
@@ -126,8 +126,8 @@ void Output::add(Report report) {
   for (const Entry &problem : report.problems)
     printEntry(llvm::errs(), problem, problem.isError ? report.file : "");
   unchecked += llvm::any_of(report.problems, std::mem_fn(&Entry::isError));
-  for (const auto &[key, op] : report.unjudged)
-    unjudged[key].merge(op);
+  for (const auto &[key, op] : report.undescribed)
+    undescribed[key].merge(op);
   ++done;
   showProgress(true);
 }
@@ -143,7 +143,7 @@ ExitStatus Output::finish() {
     llvm::outs() << "\n";
   }
   if (flags.suggestEffects)
-    printSkeleton(llvm::outs(), unjudged);
+    printSkeleton(llvm::outs(), undescribed);
   llvm::outs().flush();
 
   llvm::errs() << countOf(total, "file") << ": " << countOf(errors, "error")
@@ -167,10 +167,15 @@ ExitStatus Output::finish() {
 // Input
 //===----------------------------------------------------------------------===//
 
-static LogicalResult fail(StringRef file, const Twine &message) {
+static void report(StringRef file, const Twine &message, bool isError) {
   Entry problem;
   problem.message = {{file.str(), 0, 0, ""}, message.str()};
+  problem.isError = isError;
   printEntry(llvm::errs(), problem, file);
+}
+
+static LogicalResult fail(StringRef file, const Twine &message) {
+  report(file, message, /*isError=*/true);
   return failure();
 }
 
@@ -185,11 +190,15 @@ static LogicalResult addFiles(StringRef path, std::vector<std::string> &files) {
   for (fs::recursive_directory_iterator
            it(path, error, /*follow_symlinks=*/false),
        end;
-       it != end && !error; it.increment(error))
-    if (StringRef file = it->path(); (file.ends_with_insensitive(".mlir") ||
-                                      file.ends_with_insensitive(".mlirbc")) &&
-                                     !fs::is_directory(file))
+       it != end && !error; it.increment(error)) {
+    StringRef file = it->path();
+    if (fs::is_directory(file) && fs::is_symlink_file(file))
+      report(file, "a link to a folder is checked only if you name it",
+             /*isError=*/false);
+    else if (!fs::is_directory(file) && (file.ends_with_insensitive(".mlir") ||
+                                         file.ends_with_insensitive(".mlirbc")))
       files.push_back(file.str());
+  }
   std::sort(std::next(files.begin(), ptrdiff_t(first)), files.end());
   if (error)
     return fail(path, "cannot list the folder: " + error.message());
@@ -202,7 +211,7 @@ static LogicalResult addFiles(StringRef path, std::vector<std::string> &files) {
 static LogicalResult loadOptions(const CommandLine &flags,
                                  CheckOptions &options) {
   options.strict = flags.strict;
-  options.listsUnjudged = flags.suggestEffects;
+  options.listsUndescribed = flags.suggestEffects;
   registerAllDialects(options.registry);
   registerAllExtensions(options.registry);
   registerConstCore(options.registry);
@@ -248,8 +257,8 @@ static LogicalResult loadBaseline(StringRef path,
 // The run
 //===----------------------------------------------------------------------===//
 
-/// Only a few reports wait for their turn, so memory does not grow with
-/// `files`.
+/// Checks files in parallel, and reports them in order. Only a few for each
+/// thread are pending, so memory does not grow with their number.
 static void checkFiles(ArrayRef<std::string> files, const CheckOptions &options,
                        unsigned jobs, Output &output) {
   llvm::DefaultThreadPool pool(llvm::hardware_concurrency(jobs));

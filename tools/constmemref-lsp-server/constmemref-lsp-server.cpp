@@ -9,8 +9,8 @@
 // the whole-program checker to the diagnostics, and their remedies to the code
 // actions.
 
-#include "Common/ForeignIR.h"
 #include "CodeActions.h"
+#include "Common/ForeignIR.h"
 #include "Common/Limits.h"
 #include "Common/Version.h"
 #include "ConstMemRef/Registration.h"

@@ -8,6 +8,7 @@
 
 #include "Analysis/Checker/ReadOnlyUses.h"
 #include "ConstMemRef/IR/ConstDialect.h"
+#include "IR/ConstAttributes.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
@@ -32,20 +33,28 @@ std::vector<Finding> constmemref::checkAllRules(ProgramAnalysis &analysis) {
   return findings.take();
 }
 
-void constmemref::warnOfIdleEffects(Operation *root) {
-  root->walk<WalkOrder::PreOrder>([](Operation *op) {
+LogicalResult constmemref::checkIdleAttributes(Operation *root) {
+  bool isValid = true;
+  bool mayBeForeign = root->getContext()->allowsUnregisteredDialects();
+  root->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (!op->getNumRegions())
+      return WalkResult::advance();
+    isValid &= succeeded(verifyForeignArguments(op));
     auto table =
         op->getAttrOfType<DictionaryAttr>(ConstDialect::kEffectsAttrName);
     if (table && isEffectTable(table, op))
       for (NamedAttribute entry : table)
         if (namesNoOp(entry.getName()))
           warnOfNoSuchOp(entry.getName(), op->getLoc());
-    return isa<AnyFunction>(op) ? WalkResult::skip() : WalkResult::advance();
+    return !mayBeForeign && isa<AnyFunction>(op) ? WalkResult::skip()
+                                                 : WalkResult::advance();
   });
+  return success(isValid);
 }
 
 LogicalResult constmemref::verifyConstRules(Operation *root, bool strict) {
-  warnOfIdleEffects(root);
+  if (failed(checkIdleAttributes(root)))
+    return failure();
   ProgramAnalysis analysis(root);
   return emitFindings(checkAllRules(analysis), strict);
 }

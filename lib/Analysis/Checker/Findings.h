@@ -41,8 +41,10 @@ private:
 /// all are.
 LogicalResult emitFindings(ArrayRef<Finding> findings, bool strict);
 
-/// Warns of each entry in the tables of `root` that no op can ever match.
-void warnOfIdleEffects(Operation *root);
+/// Reports the attributes in `root` that would have no effect: an entry that no
+/// op can match is a warning, and a bad attribute of a foreign function is an
+/// error.
+LogicalResult checkIdleAttributes(Operation *root);
 
 class ReadOnlyUses;
 

@@ -1,6 +1,7 @@
 """Uses each part of the package, from wherever it is imported."""
 
 import tempfile
+import warnings
 from pathlib import Path
 
 import constmemref
@@ -44,7 +45,11 @@ with tempfile.TemporaryDirectory() as folder:
 inferred = constmemref.run(UNKNOWN, "const-infer,const-legalize-casts")
 assert "!const.memref<f32>" in inferred
 assert constmemref.check(inferred)[0].file == "front é.py"
-assert "loc(" not in constmemref.run(WRITES, "canonicalize")
+assert "loc(" not in constmemref.run("%m = memref.alloc() : memref<f32>", "const-verify")
+
+with warnings.catch_warnings(record=True) as caught:
+    constmemref.check(WRITES, effects={"memref.stor": ["read"]})
+assert "names no op" in str(caught[0].message)
 
 assert "<stdin>:1:" in get_error(constmemref.check, "func.func")
 assert "unknown effect" in get_error(constmemref.check, WRITES, False, {"a.b": ["raed"]})
