@@ -45,7 +45,7 @@ with tempfile.TemporaryDirectory() as folder:
 inferred = constmemref.run(UNKNOWN, "const-infer,const-legalize-casts")
 assert "!const.memref<f32>" in inferred
 assert constmemref.check(inferred)[0].file == "front é.py"
-assert "loc(" not in constmemref.run("%m = memref.alloc() : memref<f32>", "const-verify")
+assert "#loc" not in constmemref.run("%m = memref.alloc() : memref<f32>", "const-verify")
 
 with warnings.catch_warnings(record=True) as caught:
     constmemref.check(WRITES, effects={"memref.stor": ["read"]})
