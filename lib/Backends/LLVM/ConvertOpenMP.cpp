@@ -24,6 +24,21 @@ namespace mlir::constmemref {
 
 using namespace mlir;
 
+/// A memref becomes a struct, where OpenMP's ops need a pointer. Only a private
+/// variable may be of any type.
+static WalkResult checkOperands(Operation *op) {
+  if (!isa_and_nonnull<omp::OpenMPDialect>(op->getDialect()) ||
+      isa<omp::YieldOp>(op))
+    return WalkResult::advance();
+  auto clauses = dyn_cast<omp::BlockArgOpenMPOpInterface>(op);
+  for (Value operand : op->getOperands())
+    if (isa<BaseMemRefType>(operand.getType()) &&
+        !(clauses && llvm::is_contained(clauses.getPrivateVars(), operand)))
+      return emitError(op->getLoc()) << "cannot lower '" << op->getName()
+                                     << "' on a memref; pass an '!llvm.ptr'";
+  return WalkResult::advance();
+}
+
 namespace {
 struct ConvertOpenMPPass
     : constmemref::impl::ConstConvertOpenMPPassBase<ConvertOpenMPPass> {
@@ -35,6 +50,8 @@ struct ConvertOpenMPPass
     MLIRContext *context = &getContext();
     if (!context->getLoadedDialect<omp::OpenMPDialect>())
       return markAllAnalysesPreserved();
+    if (getOperation()->walk(checkOperands).wasInterrupted())
+      return signalPassFailure();
     LLVMTypeConverter types(
         context,
         LowerToLLVMOptions(context, DataLayout::closest(getOperation())));

@@ -30,3 +30,12 @@ func.func @middle() -> memref<4xi8> {
   // expected-error @+1 {{cannot return a 'memref.view' as a bare pointer, since its allocation could not be freed; return a copy}}
   return %view : memref<4xi8>
 }
+
+// -----
+
+func.func @atomic(%m: memref<i32>, %pointer: !llvm.ptr, %x: i32) {
+  omp.atomic.write %pointer = %x : !llvm.ptr, i32
+  // expected-error @+1 {{cannot lower 'omp.atomic.write' on a memref; pass an '!llvm.ptr'}}
+  omp.atomic.write %m = %x : memref<i32>, i32
+  return
+}
