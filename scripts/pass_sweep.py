@@ -34,6 +34,7 @@ NOT_SWEPT = {
     "snapshot-op-locations",
     "view-op-graph",
 }
+LOADS_MEMREF = '\nmemref.global "private" @loads_memref : memref<1xf32>'
 REPEATS = 10
 TO_BACK_END = re.compile(r"to-(emitc|llvm|nvvm|rocdl|spirv|xevm)")
 POSITION = re.compile(r"(?<=<stdin>\\22):\d+:\d+")
@@ -91,6 +92,11 @@ def sweep_pass(
             for _ in range(REPEATS)
         ):
             counts["left out, since stock MLIR does not repeat itself"] += 1
+            continue
+        # The const dialect loads `memref`, and `--convert-to-emitc` takes the patterns of
+        # each loaded dialect.
+        if not erased.text and run(mlir_opt, [flag], program.stock + LOADS_MEMREF).returncode:
+            counts["left out, since stock MLIR fails too once memref is loaded"] += 1
             continue
         counts["runs"] += 1
         counts["runs that changed the program"] += text != program.stock

@@ -340,9 +340,11 @@ void FlowGraph::GuardSplitter::run() {
     return operand != kNone && !graph.nodes[node].level;
   };
 
-  // Deallocation lists memory that it never frees, under a flag that is false.
+  // What can never run is no reason for an argument to stay mutable.
+  // Deallocation also lists memory that it never frees, under a flag that is
+  // false.
   llvm::erase_if(graph.sinks, [&](const Sink &sink) {
-    return sink.kind == use::Free &&
+    return (sink.kind & (use::Write | use::Free)) && sink.operand != kNone &&
            paths.getAt(sink.op->getOpOperand(sink.operand)).isImpossible();
   });
   // An unsafe cast is reported wherever it stands, so it takes no guard.

@@ -85,3 +85,12 @@ func.func @one_trip(%m: memref<4xf32>, %x: f32) {
   }
   return
 }
+
+// IR: @never(%arg0: memref<4xf32> {const.readonly}, %arg1: f32)
+func.func @never(%m: memref<4xf32>, %x: f32) {
+  %false = arith.constant false
+  scf.if %false {
+    affine.store %x, %m[0] : memref<4xf32>
+  }
+  return
+}
