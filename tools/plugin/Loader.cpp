@@ -7,7 +7,7 @@
 // In another version of MLIR, the plugin's code would crash, or fail to load
 // for a missing symbol, which a host ignores. So that code is in a second
 // library. This one needs nothing of the host, and loads the other once the
-// versions agree.
+// versions agree. It holds the other's bytes, so that the plugin is one file.
 //
 //===----------------------------------------------------------------------===//
 
@@ -15,10 +15,20 @@
 #include "mlir/Tools/Plugins/PassPlugin.h"
 #include "llvm/Config/llvm-config.h"
 
+#include <cerrno>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <dlfcn.h>
-#include <filesystem>
+#include <sys/mman.h>
+#include <unistd.h>
+
+asm(".pushsection .rodata\n"
+    "pluginCodeBegin: .incbin \"" CONSTMEMREF_PLUGIN_CODE "\"\n"
+    "pluginCodeEnd:\n"
+    ".popsection");
+extern "C" LLVM_LIBRARY_VISIBILITY const char pluginCodeBegin[];
+extern "C" LLVM_LIBRARY_VISIBILITY const char pluginCodeEnd[];
 
 [[noreturn]] static void stop(const std::string &reason) {
   std::fprintf(
@@ -43,27 +53,32 @@ static void checkHostVersion() {
          "." + std::to_string(patch));
 }
 
-/// Calls the entry point `name` of the library beside this one.
-template <typename Info>
-static Info forward(const char *name) {
+static void *loadCode() {
   checkHostVersion();
-  Dl_info self;
-  dladdr(reinterpret_cast<void *>(&checkHostVersion), &self);
-  std::error_code ignored;
-  std::filesystem::path path =
-      std::filesystem::canonical(self.dli_fname, ignored);
-  void *library = dlopen(path.replace_filename(CONSTMEMREF_PLUGIN_CODE).c_str(),
-                         RTLD_LAZY | RTLD_GLOBAL);
+  // The file stays open, so that no other library gets its name.
+  int file = memfd_create("ConstMemRefPluginCode", MFD_CLOEXEC);
+  ssize_t size = pluginCodeEnd - pluginCodeBegin;
+  if (file < 0 || write(file, pluginCodeBegin, size) != size)
+    stop(std::string(": ") + std::strerror(errno));
+  std::string path = "/proc/self/fd/" + std::to_string(file);
+  return dlopen(path.c_str(), RTLD_LAZY | RTLD_GLOBAL);
+}
+
+/// Returns the entry point `name` of the embedded library.
+static void *findEntry(const char *name) {
+  static void *library = loadCode();
   void *entry = library ? dlsym(library, name) : nullptr;
   if (!entry)
     stop(std::string(": ") + dlerror());
-  return reinterpret_cast<Info (*)()>(entry)();
+  return entry;
 }
 
 extern "C" mlir::DialectPluginLibraryInfo mlirGetDialectPluginInfo() {
-  return forward<mlir::DialectPluginLibraryInfo>("mlirGetDialectPluginInfo");
+  return reinterpret_cast<mlir::DialectPluginLibraryInfo (*)()>(
+      findEntry("mlirGetDialectPluginInfo"))();
 }
 
 extern "C" mlir::PassPluginLibraryInfo mlirGetPassPluginInfo() {
-  return forward<mlir::PassPluginLibraryInfo>("mlirGetPassPluginInfo");
+  return reinterpret_cast<mlir::PassPluginLibraryInfo (*)()>(
+      findEntry("mlirGetPassPluginInfo"))();
 }

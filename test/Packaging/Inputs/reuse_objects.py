@@ -13,7 +13,7 @@ import shutil
 import sys
 from pathlib import Path
 
-COMPILE = {"Plugin.cpp.o"}
+COMPILE = {"Loader.cpp.o", "Plugin.cpp.o"}
 
 build, *command = sys.argv[1:]
 output = command[command.index("-o") + 1]
