@@ -95,6 +95,10 @@ static Attribute toAttribute(const llvm::json::Value &value, Builder &builder) {
     return builder.getStringAttr(*text);
   if (std::optional<bool> flag = value.getAsBoolean())
     return builder.getBoolAttr(*flag);
+  if (std::optional<uint64_t> large = value.getAsUINT64();
+      large && *large > uint64_t(INT64_MAX))
+    return builder.getIntegerAttr(
+        builder.getIntegerType(64, /*isSigned=*/false), APInt(64, *large));
   if (std::optional<int64_t> integer = value.getAsInteger())
     return builder.getI64IntegerAttr(*integer);
   if (std::optional<double> number = value.getAsNumber())

@@ -75,12 +75,19 @@ def _encode(module: Module) -> tuple[str, bytes]:
     return "-", str(module).encode()
 
 
-def _call(tool: str, arguments: list[str], data: bytes, statuses: tuple[int, ...]) -> bytes:
+def _call(
+    tool: str, arguments: list[str], data: bytes, statuses: tuple[int, ...]
+) -> tuple[bytes, str]:
+    """Returns the tool's output, and its diagnostics."""
     done = subprocess.run([_TOOLS / tool, *arguments], input=data, capture_output=True, check=False)
+    diagnostics = done.stderr.decode(errors="replace").strip()
     if done.returncode not in statuses:
-        diagnostics = done.stderr.decode(errors="replace").strip()
         raise Error(diagnostics or f"{tool} ended with status {done.returncode}")
-    return done.stdout
+    return done.stdout, diagnostics
+
+
+def _read_message(holder: Mapping[str, Any]) -> str:
+    return str(holder["message"]["text"]).replace("{{", "{").replace("}}", "}")
 
 
 def _read_place(location: Mapping[str, Any]) -> tuple[str, int | None]:
@@ -91,12 +98,12 @@ def _read_place(location: Mapping[str, Any]) -> tuple[str, int | None]:
 
 def _read_finding(result: Mapping[str, Any]) -> Finding:
     notes = tuple(
-        Note(step["location"]["message"]["text"], *_read_place(step["location"]))
+        Note(_read_message(step["location"]), *_read_place(step["location"]))
         for flow in result.get("codeFlows", [])
         for step in flow["threadFlows"][0]["locations"]
     )
     file, line = _read_place(result["locations"][0])
-    return Finding(result["ruleId"], result["level"], result["message"]["text"], file, line, notes)
+    return Finding(result["ruleId"], result["level"], _read_message(result), file, line, notes)
 
 
 def check(
@@ -119,17 +126,18 @@ def check(
             effects = table
         if effects is not None:
             arguments.append(f"--effects={os.fspath(effects)}")
-        log = json.loads(_call("constmemref-check", arguments, data, (0, 1)))
-    (only_run,) = log["runs"]
+        log, _ = _call("constmemref-check", arguments, data, (0, 1))
+    (only_run,) = json.loads(log)["runs"]
     for notice in only_run["invocations"][0]["toolExecutionNotifications"]:
-        warnings.warn(notice["message"]["text"], stacklevel=2)
+        warnings.warn(_read_message(notice), stacklevel=2)
     return [_read_finding(result) for result in only_run["results"]]
 
 
 def run(module: Module, pipeline: str) -> str:
     """Runs passes, such as "const-infer,const-legalize-casts", and returns the IR as text.
 
-    The text has locations unless `module` is text without any.
+    The text has locations unless `module` is text without any. The passes' warnings and
+    remarks come as one Python warning.
     """
     name, data = _encode(module)
     if not pipeline.lstrip().startswith("builtin.module("):
@@ -137,4 +145,7 @@ def run(module: Module, pipeline: str) -> str:
     arguments = [name, "--allow-unregistered-dialect", f"--pass-pipeline={pipeline}"]
     if not isinstance(module, str) or re.search(r"\bloc\(", module):
         arguments.append("--mlir-print-debuginfo")
-    return _call("constmemref-opt", arguments, data, (0,)).decode()
+    text, diagnostics = _call("constmemref-opt", arguments, data, (0,))
+    if diagnostics:
+        warnings.warn(diagnostics, stacklevel=2)
+    return text.decode()

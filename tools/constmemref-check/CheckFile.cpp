@@ -126,11 +126,15 @@ void FileChecker::addUndescribed(FlowAnalysis &flow) {
     if (!seen.insert({op, callee}).second)
       return;
     UndescribedOp one{1, {}};
-    for (Type type : operands.getTypes())
-      one.mayRefer.push_back(!isData(type));
+    // A number or a tensor has a node if it stems from a reference.
+    for (Value operand : operands)
+      one.mayRefer.push_back(!isData(operand.getType()) ||
+                             flow.getGraph().lookup(operand) != kNone);
     std::string key = callee ? ("@" + callee->op.getName()).str()
                              : op->getName().getStringRef().str();
-    report.undescribed[key].merge(one);
+    // No table can name an op that is in no dialect.
+    if (callee || StringRef(key).contains('.'))
+      report.undescribed[key].merge(one);
   };
   for (const Sink &sink : flow.getGraph().getSinks()) {
     if (sink.kind & (use::UnknownOp | use::TrustedOp))

@@ -34,6 +34,14 @@ static Object toText(StringRef text) {
                                                   : llvm::json::fixUTF8(text)}};
 }
 
+/// In a message, a single brace would belong to a placeholder.
+static Object toMessage(StringRef text) {
+  std::string escaped;
+  for (char c : text)
+    escaped.append(c == '{' || c == '}' ? 2 : 1, c);
+  return toText(escaped);
+}
+
 static Object toArtifact(StringRef file) {
   std::string uri = llvm::sys::path::is_absolute(file) ? "file://" : "";
   for (char c : file) {
@@ -70,7 +78,7 @@ static Object toLocation(const Place &place) {
 /// Returns what a result and a notification have in common.
 static Object toObject(const Entry &entry, StringRef text) {
   return Object{{"level", entry.isError ? "error" : "warning"},
-                {"message", toText(text)},
+                {"message", toMessage(text)},
                 {"locations", Array{toLocation(entry.message.place)}}};
 }
 
@@ -78,7 +86,7 @@ static Array toCodeFlows(ArrayRef<Message> notes) {
   Array steps;
   for (const Message &note : notes) {
     Object location = toLocation(note.place);
-    location["message"] = toText(note.text);
+    location["message"] = toMessage(note.text);
     steps.push_back(Object{{"location", std::move(location)}});
   }
   Object threadFlow{{"locations", std::move(steps)}};

@@ -38,7 +38,7 @@ struct CommandLine {
   cl::list<std::string> paths{cl::Positional, cl::OneOrMore,
                               cl::desc("<file or folder>..."),
                               cl::cat(category)};
-  cl::opt<bool> strict{"strict", cl::desc("Make every warning an error"),
+  cl::opt<bool> strict{"strict", cl::desc("Make every finding an error"),
                        cl::cat(category)};
   cl::list<std::string> effects{"effects", cl::value_desc("file"),
                                 cl::desc("A table that describes ops"),
@@ -76,6 +76,7 @@ public:
   }
 
   void add(Report report);
+  void addProblemsOfFolders(const Report &folders);
   ExitStatus finish();
 
 private:
@@ -87,6 +88,7 @@ private:
   std::map<std::string, UndescribedOp> undescribed;
   llvm::StringSet<> saidWarnings;
   size_t total, done = 0, errors = 0, warnings = 0, known = 0, unchecked = 0;
+  bool hasAllFiles = true;
 };
 } // namespace
 
@@ -132,6 +134,15 @@ void Output::add(Report report) {
   showProgress(true);
 }
 
+void Output::addProblemsOfFolders(const Report &folders) {
+  if (sarif)
+    sarif->add(folders);
+  for (const Entry &problem : folders.problems) {
+    printEntry(llvm::errs(), problem, "");
+    hasAllFiles &= !problem.isError;
+  }
+}
+
 static std::string countOf(size_t count, StringRef noun) {
   return (Twine(count) + " " + noun + (count == 1 ? "" : "s")).str();
 }
@@ -160,31 +171,32 @@ ExitStatus Output::finish() {
                  << "\n";
     return CouldNotCheck;
   }
-  return unchecked ? CouldNotCheck : errors ? HasErrors : Clean;
+  if (unchecked || !hasAllFiles)
+    return CouldNotCheck;
+  return errors ? HasErrors : Clean;
 }
 
 //===----------------------------------------------------------------------===//
 // Input
 //===----------------------------------------------------------------------===//
 
-static void report(StringRef file, const Twine &message, bool isError) {
+static Entry makeProblem(StringRef file, const Twine &message, bool isError) {
   Entry problem;
   problem.message = {{file.str(), 0, 0, ""}, message.str()};
   problem.isError = isError;
-  printEntry(llvm::errs(), problem, file);
+  return problem;
 }
 
 static LogicalResult fail(StringRef file, const Twine &message) {
-  report(file, message, /*isError=*/true);
+  printEntry(llvm::errs(), makeProblem(file, message, /*isError=*/true), file);
   return failure();
 }
 
 /// Adds `path`, or the files of IR below it in the order of their names.
-static LogicalResult addFiles(StringRef path, std::vector<std::string> &files) {
-  if (!fs::is_directory(path)) {
-    files.push_back(path.str());
-    return success();
-  }
+static void addFiles(StringRef path, std::vector<std::string> &files,
+                     std::vector<Entry> &problems) {
+  if (!fs::is_directory(path))
+    return files.push_back(path.str());
   size_t first = files.size();
   std::error_code error;
   for (fs::recursive_directory_iterator
@@ -193,19 +205,21 @@ static LogicalResult addFiles(StringRef path, std::vector<std::string> &files) {
        it != end && !error; it.increment(error)) {
     StringRef file = it->path();
     if (fs::is_directory(file) && fs::is_symlink_file(file))
-      report(file, "a link to a folder is checked only if you name it",
-             /*isError=*/false);
+      problems.push_back(
+          makeProblem(file, "a link to a folder is checked only if you name it",
+                      /*isError=*/false));
     else if (!fs::is_directory(file) && (file.ends_with_insensitive(".mlir") ||
                                          file.ends_with_insensitive(".mlirbc")))
       files.push_back(file.str());
   }
   std::sort(std::next(files.begin(), ptrdiff_t(first)), files.end());
-  if (error)
-    return fail(path, "cannot list the folder: " + error.message());
   // A gate that has looked at nothing must not pass.
-  if (files.size() == first)
-    return fail(path, "the folder has no .mlir or .mlirbc file");
-  return success();
+  if (error || files.size() == first)
+    problems.push_back(
+        makeProblem(path,
+                    error ? "cannot list the folder: " + error.message()
+                          : "the folder has no .mlir or .mlirbc file",
+                    /*isError=*/true));
 }
 
 static LogicalResult loadOptions(const CommandLine &flags,
@@ -301,15 +315,15 @@ static int run(int argc, char **argv) {
        failed(loadBaseline(flags.baseline, baseline))))
     return CouldNotCheck;
   std::vector<std::string> files;
-  bool hasAllFiles = true;
+  Report folders;
   for (const std::string &path : flags.paths)
-    hasAllFiles &= succeeded(addFiles(path, files));
+    addFiles(path, files, folders.problems);
 
   llvm::CrashRecoveryContext::Enable();
   Output output(flags, std::move(baseline), files.size());
+  output.addProblemsOfFolders(folders);
   checkFiles(files, options, flags.jobs, output);
-  ExitStatus status = output.finish();
-  return hasAllFiles ? status : CouldNotCheck;
+  return output.finish();
 }
 
 int main(int argc, char **argv) {

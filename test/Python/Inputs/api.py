@@ -33,6 +33,7 @@ assert finding.notes[0].line == 1 and "argument" in finding.notes[0].message
 
 (finding,) = constmemref.check(UNKNOWN)
 assert (finding.severity, finding.file, finding.line) == ("warning", "front é.py", 12)
+assert finding.notes[-1].message.endswith('= {"acme.show" = ["read"]}')
 assert constmemref.check(UNKNOWN, strict=True)[0].severity == "error"
 assert constmemref.check(UNKNOWN, effects={"acme.show": ["read"]}) == []
 assert constmemref.check(UNKNOWN, effects={"acme.show": ["write"]})[0].rule == "C3"
@@ -49,7 +50,9 @@ assert "#loc" not in constmemref.run("%m = memref.alloc() : memref<f32>", "const
 
 with warnings.catch_warnings(record=True) as caught:
     constmemref.check(WRITES, effects={"memref.stor": ["read"]})
+    constmemref.run(UNKNOWN, "const-verify")
 assert "names no op" in str(caught[0].message)
+assert "(rule C5)" in str(caught[1].message)
 
 assert "<stdin>:1:" in get_error(constmemref.check, "func.func")
 assert "unknown effect" in get_error(constmemref.check, WRITES, False, {"a.b": ["raed"]})

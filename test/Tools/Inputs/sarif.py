@@ -25,6 +25,7 @@ func.func @f(%m: memref<f32> {const.readonly}, %x: f32) {
 
 def check_message(message):
     assert isinstance(message["text"], str) and message["text"]
+    assert not re.search("[{}]", re.sub(r"\{\{|\}\}", "", message["text"])), message
 
 
 def read_location(location):
@@ -76,3 +77,15 @@ assert [result["baselineState"] for result in run["results"]] == ["unchanged"] *
 
 run, _ = read_run(2, "gone.mlir", INPUT)
 assert len(run["results"]) == 3 and len(run["invocations"][0]["toolExecutionNotifications"]) == 1
+
+Path("empty").mkdir()
+run, _ = read_run(2, "empty", INPUT)
+(problem,) = run["invocations"][0]["toolExecutionNotifications"]
+assert problem["message"]["text"] == "the folder has no .mlir or .mlirbc file"
+
+Path("braces.mlir").write_text("""func.func @f(%m: memref<f32> {const.readonly}) {
+  "acme.show"(%m) : (memref<f32>) -> ()
+  return
+}""")
+_, text = read_run(1, "braces.mlir")
+assert b"const.effects = {{" in text
