@@ -156,9 +156,14 @@ void Hider::planDrop(Operation *drop) {
   }
 }
 
+static StringAttr getOwnWaiver(Operation *op) {
+  return dyn_cast_if_present<StringAttr>(
+      op->getDiscardableAttr(ConstDialect::kAllowAttrName));
+}
+
 /// `waiver` is the one around `op`.
 void Hider::planOp(Operation *op, StringAttr waiver) {
-  if (auto own = op->getAttrOfType<StringAttr>(ConstDialect::kAllowAttrName))
+  if (StringAttr own = getOwnWaiver(op))
     waiver = own;
   if (waiver && op->getNumOperands())
     records.getOrCreate(op).waiver = waiver;
@@ -201,7 +206,7 @@ void Hider::planOp(Operation *op, StringAttr waiver) {
 /// Returns the `const.allow` that covers `op`, if any.
 static StringAttr findWaiver(Operation *op) {
   for (; op; op = op->getParentOp())
-    if (auto why = op->getAttrOfType<StringAttr>(ConstDialect::kAllowAttrName))
+    if (StringAttr why = getOwnWaiver(op))
       return why;
   return {};
 }
@@ -297,8 +302,11 @@ void Hider::keepResults(Operation *op) {
     for (auto [result, type] : llvm::zip(op->getResults(), record.definedTypes))
       if (isa<ConstMemRefType>(type))
         adapters.retypeValue(result, type, result.getType());
-  } else if (analysis.getCallGraph().getReturnedFrom(op)) {
-    for (auto [use, type] : llvm::zip(op->getOpOperands(), record.operandTypes))
+  } else if (const Function *function =
+                 analysis.getCallGraph().getReturnedFrom(op)) {
+    for (auto [use, type] : llvm::zip(
+             op->getOpOperands(),
+             function->op.getResultTypes().take_back(op->getNumOperands())))
       if (isa<ConstMemRefType>(type))
         adapters.convertOperand(use, type);
   }
@@ -321,6 +329,7 @@ void Hider::run(ArrayRef<Finding> findings) {
   for (const Finding &finding : findings) {
     if (!finding.isError())
       continue;
+    records.hadError = true;
     opsWithError.insert(finding.op);
     records.getOrCreate(finding.op).hadFinding = true;
     if (const Function *function = callGraph.getEnclosing(finding.op))

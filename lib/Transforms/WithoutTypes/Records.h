@@ -119,6 +119,9 @@ public:
   /// Takes the tags out of all locations in `root`.
   void removeTags(Operation *root) const;
 
+  /// The program had an error before the pipeline.
+  bool hadError = false;
+
 private:
   OpRecord *lookupTag(Location loc) const;
 

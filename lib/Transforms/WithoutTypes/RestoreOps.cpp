@@ -65,6 +65,8 @@ static void restoreWaiver(Operation *op, const OpRecord &record,
 namespace {
 class UnsafeCasts {
 public:
+  explicit UnsafeCasts(const Records &records) : records(records) {}
+
   /// Sends the operands of `op` through the unsafe casts that they had.
   void restore(Operation *op, const OpRecord &record, bool isOwnRecord);
 
@@ -74,7 +76,9 @@ public:
 
 private:
   void restore(OpOperand &use, const UnsafeCastRecord &cast);
+  bool mayHideError(Value operand) const;
 
+  const Records &records;
   DenseMap<std::pair<const UnsafeCastRecord *, Value>, Value> built;
   DenseSet<const UnsafeCastRecord *> restored;
   /// The operands of lowered ops that may stem from a cast, and are only read.
@@ -82,12 +86,21 @@ private:
 };
 } // namespace
 
+static bool isPlainView(Operation *op) {
+  return isa<ViewLikeOpInterface>(op) && op->getNumOperands() &&
+         isa<BaseMemRefType>(op->getOperand(0).getType());
+}
+
+/// Returns whether a cast that `operand` never had could hide an error of the
+/// input. A borrow that led to an error was pinned, so one without a tag did
+/// not.
+bool UnsafeCasts::mayHideError(Value operand) const {
+  auto borrow = skipViews(operand, isPlainView).getDefiningOp<BorrowOp>();
+  return records.hadError && (!borrow || records.lookup(borrow));
+}
+
 void UnsafeCasts::restore(OpOperand &use, const UnsafeCastRecord &cast) {
   Value source = use.get();
-  auto isPlainView = [](Operation *op) {
-    return isa<ViewLikeOpInterface>(op) && op->getNumOperands() &&
-           isa<BaseMemRefType>(op->getOperand(0).getType());
-  };
   if (!isa<BaseMemRefType>(source.getType()) ||
       skipViews(source, isPlainView).getDefiningOp<UnsafeCastOp>())
     return;
@@ -112,7 +125,8 @@ void UnsafeCasts::restore(Operation *op, const OpRecord &record,
     Type element = getElementTypeOrSelf(record.operandTypes[unsafe.operand]);
     for (OpOperand &use : op->getOpOperands()) {
       if (!isa<BaseMemRefType>(use.get().getType()) ||
-          (isData(element) && getElementTypeOrSelf(use.get()) != element))
+          (isData(element) && getElementTypeOrSelf(use.get()) != element) ||
+          mayHideError(use.get()))
         continue;
       if (unsafe.mayChange && mayChange(AccessModel().get(use)))
         restore(use, *unsafe.cast);
@@ -184,7 +198,7 @@ void constmemref::restoreOps(Operation *root, const Records &records) {
   });
 
   AccessModel model;
-  UnsafeCasts unsafeCasts;
+  UnsafeCasts unsafeCasts(records);
   SmallVector<memref::CopyOp> copies;
   // The ops that work out the sizes of a clone's allocation.
   SmallVector<Operation *> sizeOps;

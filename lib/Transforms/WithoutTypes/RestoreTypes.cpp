@@ -84,9 +84,7 @@ Type TypeRestorer::withConstOf(Type original, Type type) {
         withConstOf(originalMemRef.getElementType(), memref.getElementType()));
     return isa<ConstMemRefType>(original) ? addConst(result) : result;
   }
-  auto originalFunction = dyn_cast<FunctionType>(original),
-       function = dyn_cast<FunctionType>(type);
-  if (!originalFunction || !function)
+  if (original.getTypeID() != type.getTypeID())
     return type;
   auto withConstOfEach = [&](ArrayRef<Type> originals, ArrayRef<Type> types) {
     SmallVector<Type> result(types);
@@ -95,9 +93,21 @@ Type TypeRestorer::withConstOf(Type original, Type type) {
         each = withConstOf(one, each);
     return result;
   };
-  return function.clone(
-      withConstOfEach(originalFunction.getInputs(), function.getInputs()),
-      withConstOfEach(originalFunction.getResults(), function.getResults()));
+  if (auto function = dyn_cast<FunctionType>(type)) {
+    auto originalFunction = cast<FunctionType>(original);
+    return function.clone(
+        withConstOfEach(originalFunction.getInputs(), function.getInputs()),
+        withConstOfEach(originalFunction.getResults(), function.getResults()));
+  }
+  // A type that wraps others, such as `!async.value`.
+  SmallVector<Attribute> attrs;
+  SmallVector<Type> originals, types;
+  original.walkImmediateSubElements(
+      [](Attribute) {}, [&](Type inner) { originals.push_back(inner); });
+  type.walkImmediateSubElements([&](Attribute attr) { attrs.push_back(attr); },
+                                [&](Type inner) { types.push_back(inner); });
+  SmallVector<Type> typed = withConstOfEach(originals, types);
+  return typed == types ? type : type.replaceImmediateSubElements(attrs, typed);
 }
 
 /// The first wish for a value stands.
