@@ -6,6 +6,7 @@
 
 #include "Analysis/CallGraph.h"
 
+#include "ConstMemRef/IR/ConstDialect.h"
 #include "IR/Views.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -88,8 +89,7 @@ CallGraph::findPossibleCalls(const Function &function) const {
   return calls;
 }
 
-/// Returns the keyword of the LLVM linkage that `function` asks for, if any.
-static std::string getLinkage(AnyFunction function) {
+std::string constmemref::getLinkage(AnyFunction function) {
   if (Attribute linkage = function->getDiscardableAttr("llvm.linkage"))
     return getEnumKeyword(linkage);
   // An `llvm.func` always has one. Its default says nothing about its callers.
@@ -199,8 +199,18 @@ void CallGraph::addSymbolUses(Operation *op) {
 }
 
 bool CallGraph::isCall(Operation *op) const {
-  return (isa<CallOpInterface>(op) || model.hasRole(op, role::Launch)) &&
-         !model.isDescribed(op);
+  if (!isa<CallOpInterface>(op) && !model.hasRole(op, role::Launch))
+    return false;
+  if (!model.isDescribed(op))
+    return true;
+  // A body counts for more than a call's own entry, whose words stay where they
+  // are when a pass removes a parameter.
+  SymbolRefAttr name = getCalleeName(op);
+  if (!name || !op->getDiscardableAttr(ConstDialect::kEffectsAttrName))
+    return false;
+  Operation *callee = symbols.lookupNearestSymbolFrom(op, name);
+  return isa_and_nonnull<FunctionOpInterface>(callee) &&
+         root->isAncestor(callee) && !AnyFunction(callee).isExternal();
 }
 
 const CallSite *CallGraph::lookupCall(Operation *op) const {

@@ -33,6 +33,9 @@ namespace mlir::constmemref {
 
 struct CallSite;
 
+/// Returns the keyword of the LLVM linkage that `function` asks for, if any.
+std::string getLinkage(AnyFunction function);
+
 struct Function {
   /// Mutable, because the accessors of an op handle are not const.
   mutable AnyFunction op;
@@ -122,7 +125,7 @@ public:
   const Function *lookup(Operation *op) const { return byOp.lookup(op); }
 
   /// Returns the record of a call, or null for any other op. A call that the
-  /// user describes is an op like any other, and has no record.
+  /// user describes is an op like any other, and has no record; see `isCall`.
   const CallSite *lookupCall(Operation *op) const;
 
   /// Returns our own functions that the unknown callee of `site` may be: those

@@ -185,6 +185,11 @@ NodeId FlowGraph::CellSplitter::findLocalSlot(const Edge &load,
     for (auto [id, edge] : llvm::enumerate(graph.edges))
       if (edge.kind == Edge::Store)
         storeEdges[edge.op] = id;
+  // A store that the user describes has no such edge.
+  if (!llvm::all_of(*stores, [&](Operation *store) {
+        return storeEdges.contains(store);
+      }))
+    return kNone;
   NodeId variant = graph.addVariant(load.from, load.op);
   for (Operation *store : *stores) {
     const Edge &edge = graph.edges[storeEdges.at(store)];

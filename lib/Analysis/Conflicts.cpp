@@ -58,6 +58,33 @@ ConflictFinder::findConflictOfOperands(const CallSite &site, OpOperand &use,
   return found;
 }
 
+std::optional<Conflict>
+ConflictFinder::findOverlappingTensor(const Query &query, Origins::Set memory) {
+  auto isTensor = [](Operation *op, unsigned operand) {
+    return isa<TensorType>(op->getOperand(operand).getType());
+  };
+  if (!tensors) {
+    tensors.emplace();
+    for (const Edge &edge : flow.getGraph().getEdges())
+      if (edge.kind == Edge::Pass && edge.operand != kNone &&
+          isTensor(edge.op, edge.operand))
+        (*tensors)[edge.op].push_back(&edge);
+  }
+  Operation *call = query.site.op;
+  auto it = tensors->find(call);
+  if (it == tensors->end() ||
+      isTensor(call, query.site.arguments[query.index].getOperandNumber()))
+    return std::nullopt;
+  for (const Edge *edge : it->second)
+    if (origins.mayBeChanged(memory, origins.of(edge->from),
+                             query.getOtherAccess))
+      return Conflict{Conflict::OtherArgument, call,
+                      edge->operand,
+                      /*isCertain=*/false,     /*isRead=*/false,
+                      /*isTensor=*/true};
+  return std::nullopt;
+}
+
 //===----------------------------------------------------------------------===//
 // Other threads
 //===----------------------------------------------------------------------===//
@@ -165,5 +192,5 @@ std::optional<Conflict> ConflictFinder::find(const Query &query) {
     return Conflict{Conflict::Callee, site.op, kNone, /*isCertain=*/false};
   if (Operation *other = findConcurrentOp(query, memory))
     return Conflict{Conflict::Concurrent, other, kNone, /*isCertain=*/false};
-  return std::nullopt;
+  return findOverlappingTensor(query, memory);
 }

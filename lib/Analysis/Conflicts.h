@@ -45,6 +45,9 @@ struct Conflict {
   bool isCertain;
   /// The other name only reads, and it is the parameter that is written.
   bool isRead = false;
+  /// The other name is a tensor. Its update is no write, but may become one
+  /// once it is bufferized. This refutes a proof, and breaks no promise.
+  bool isTensor = false;
 };
 
 class ConflictFinder {
@@ -77,6 +80,8 @@ private:
   std::optional<Conflict> findConflictOfOperands(const CallSite &site,
                                                  OpOperand &use,
                                                  GetOtherAccess getOtherAccess);
+  std::optional<Conflict> findOverlappingTensor(const Query &query,
+                                                Origins::Set memory);
   Operation *findOtherThread(const Query &query, Origins::Set memory);
   Operation *findConcurrentOp(const Query &query, Origins::Set memory);
 
@@ -85,6 +90,9 @@ private:
   const Changes &accesses;
   const ExecutionOrder &order;
   Distinctness distinctness;
+  /// For each call, the edges of the tensors that it passes and that show a
+  /// buffer, once needed.
+  std::optional<DenseMap<Operation *, SmallVector<const Edge *, 1>>> tensors;
   /// The changes at and inside each parallel op, once one is asked about.
   DenseMap<Operation *, SmallVector<Change, 0>> parallelChanges;
   DenseSet<const Function *> groupedFunctions;

@@ -7,6 +7,7 @@
 #include "Analysis/Distinctness.h"
 
 #include "Analysis/Overlap.h"
+#include "IR/Conditions.h"
 #include "IR/Views.h"
 
 using namespace mlir;
@@ -44,6 +45,7 @@ private:
   bool mayOverlap(const Pair &pair, Origins::Set read, Origins::Set changed);
   bool isDefinedBefore(Value value, Value later) const;
   bool stepLaterValue(const Pair &pair, unsigned side);
+  bool tryStepChoices(const Pair &pair);
   bool stepMerges(const Pair &pair);
   bool stepResults(const Pair &pair, const CallSite &site);
   bool stepParameters(const Pair &pair);
@@ -60,6 +62,8 @@ private:
 /// A pair that comes up again needs no second proof: by induction, it held each
 /// earlier time.
 void Distinctness::Proof::add(Pair pair) {
+  for (Value &value : pair.values)
+    value = skipViews(value, isCast);
   if (seen.insert({pair.values[0], pair.values[1], pair.mayShareAllocation,
                    pair.results})
           .second)
@@ -132,6 +136,37 @@ bool Distinctness::Proof::stepLaterValue(const Pair &pair, unsigned side) {
     add(next);
   });
   return isKnown;
+}
+
+/// If related conditions choose the two values, replaces them by the arms that
+/// can be taken together, and returns true.
+bool Distinctness::Proof::tryStepChoices(const Pair &pair) {
+  std::array<Choice, 2> choices;
+  for (auto [value, choice] : llvm::zip(pair.values, choices)) {
+    std::optional<Choice> found = findChoice(value);
+    // What a region defines is not available beside the other value.
+    if (!found || !isDefinedBefore(found->ifTrue, value) ||
+        !isDefinedBefore(found->ifFalse, value))
+      return false;
+    choice = *found;
+  }
+  SmallVector<std::array<Value, 2>, 4> arms;
+  for (bool readArm : {true, false}) {
+    for (bool changedArm : {true, false}) {
+      Conditions both;
+      both.assume(choices[kRead].condition, readArm);
+      both.assume(choices[kChanged].condition, changedArm);
+      bool isSameFlag = choices[kRead].condition == choices[kChanged].condition;
+      if (isSameFlag ? readArm == changedArm : !both.isImpossible())
+        arms.push_back(
+            {choices[kRead].get(readArm), choices[kChanged].get(changedArm)});
+    }
+  }
+  if (arms.size() == 4)
+    return false;
+  for (std::array<Value, 2> values : arms)
+    add({values, pair.mayShareAllocation, pair.results});
+  return true;
 }
 
 /// Replaces two arguments of one block, or two results of one op, by what each
@@ -208,18 +243,8 @@ bool Distinctness::Proof::step(const Pair &pair) {
       (pair.mayShareAllocation && compareViews(read, changed) == Overlap::None))
     return true;
 
-  // Two selects on one condition take the same side.
-  auto left = read.getDefiningOp<SelectLikeOpInterface>(),
-       right = changed.getDefiningOp<SelectLikeOpInterface>();
-  if (left && right && left.getCondition() == right.getCondition()) {
-    add({{left.getTrueValue(), right.getTrueValue()},
-         pair.mayShareAllocation,
-         pair.results});
-    add({{left.getFalseValue(), right.getFalseValue()},
-         pair.mayShareAllocation,
-         pair.results});
+  if (tryStepChoices(pair))
     return true;
-  }
   // Where ops have no order, each is said to be before the other.
   bool isReadFirst = isDefinedBefore(read, changed);
   if (isReadFirst != isDefinedBefore(changed, read))

@@ -32,7 +32,6 @@ bool Exclusivity::isWritten(const Function &function, unsigned index) {
 // The function itself
 //===----------------------------------------------------------------------===//
 
-/// Returns an op at which the function's own threads may synchronize.
 Operation *Exclusivity::findSynchronization(const Function &function) {
   auto [it, isNew] = synchronizations.try_emplace(&function);
   if (!isNew)
@@ -43,7 +42,7 @@ Operation *Exclusivity::findSynchronization(const Function &function) {
         !order.getParallelAncestors(change.op).empty())
       return it->second = change.op;
   }
-  return nullptr;
+  return it->second = order.findInnerBarrier(function);
 }
 
 std::optional<Misuse> Exclusivity::findMisuse(const Function &function,
@@ -97,7 +96,7 @@ Exclusivity::findConflict(const CallSite &site, const Function &callee,
   if ((writer && writer->isCertain) || !isWritten(callee, index))
     return writer;
   std::optional<Conflict> reader = find(readers, reads);
-  if (!reader || (writer && !reader->isCertain))
+  if (!reader || (writer && !writer->isTensor && !reader->isCertain))
     return writer;
   reader->isRead = true;
   return reader;

@@ -47,6 +47,9 @@ public:
 
   std::optional<Misuse> findMisuse(const Function &function, unsigned index);
 
+  /// Returns an op at which the function's own threads may synchronize.
+  Operation *findSynchronization(const Function &function);
+
   /// How far a promise on a parameter of the caller is believed.
   enum class Trust : uint8_t {
     /// If nothing in the program speaks against it.
@@ -83,7 +86,6 @@ private:
   };
 
   bool isWritten(const Function &function, unsigned index);
-  Operation *findSynchronization(const Function &function);
   std::optional<Conflict> findConflict(const CallSite &site,
                                        const Function &callee, unsigned index,
                                        Origins::GetOtherAccess getOtherAccess);

@@ -79,6 +79,11 @@ public:
   /// at once.
   SmallVector<Operation *, 2> getParallelAncestors(Operation *op) const;
 
+  /// Returns a barrier after which the threads of a team go on working.
+  Operation *findInnerBarrier(const Function &function) const {
+    return teams.findInnerBarrier(function.op);
+  }
+
   bool hasTasks() const { return !tasks.empty(); }
 
   /// Returns whether `op` or an op around it is asynchronous.

@@ -178,7 +178,9 @@ public:
 
   /// Returns the node of `value`. Every memref result and parameter has one.
   /// Other values may have `kNone`, if no reference is known to reach them.
-  NodeId lookup(Value value) const { return ids.lookup_or(value, kNone); }
+  NodeId lookup(Value value) const {
+    return ids.lookup_or(value.getAsOpaquePointer(), kNone);
+  }
 
   /// Returns the node that `id` is a variant of, or else `id`.
   NodeId getOriginal(NodeId id) const {
@@ -280,7 +282,9 @@ private:
   std::vector<Boundary> boundaries;
   std::vector<ReadOnlySource> sources;
   std::vector<UnfollowedDrop> drops;
-  DenseMap<Value, NodeId> ids;
+  /// By the address of a value. The hash of a `Value` scatters neighbours over
+  /// the table, so that each lookup in a large program would miss the cache.
+  DenseMap<void *, NodeId> ids;
   DenseMap<NodeId, NodeId> originals;
   bool hasUncheckedDrop = false;
 };

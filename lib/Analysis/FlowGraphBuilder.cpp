@@ -42,7 +42,8 @@ NodeId FlowGraph::Builder::addNodes(Type type, Value value) {
 }
 
 NodeId FlowGraph::Builder::getNode(Value value) {
-  auto [it, inserted] = graph.ids.try_emplace(value, graph.size());
+  auto [it, inserted] =
+      graph.ids.try_emplace(value.getAsOpaquePointer(), graph.size());
   if (!inserted)
     return it->second;
   NodeId node = addNodes(value.getType(), value);

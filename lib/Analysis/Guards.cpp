@@ -18,12 +18,14 @@
 //
 // Such a condition is a *guard*, and it is the context of a variant; see
 // Variants.cpp. It is carried backwards through merges, and from a function's
-// parameters to the operands of its calls.
+// parameters to the operands of its calls. Each merge adds the condition under
+// which it takes an input, so even a use that always runs may come to have one.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/FlowGraph.h"
 
+#include "Analysis/Reachability.h"
 #include "IR/Conditions.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 
@@ -34,6 +36,9 @@ using namespace mlir::constmemref;
 
 /// The most guards for one node. A use under another one counts as unguarded.
 constexpr unsigned kMaxGuards = 32;
+
+/// A guard that says nothing yet. Unlike `kNoContext`, it is carried backwards.
+constexpr FlowGraph::Context kEmptyGuard = 1;
 
 namespace {
 struct Guard {
@@ -69,8 +74,8 @@ private:
   PathConditions paths;
   /// The flags that choose between two references somewhere, once needed.
   std::optional<DenseSet<Value>> decidingFlags;
-  /// By context. The first stands for `kNoContext`.
-  std::deque<Guard> guards = {Guard()};
+  /// By context. The first two stand for `kNoContext` and `kEmptyGuard`.
+  std::deque<Guard> guards = {Guard(), Guard()};
   std::map<SmallVector<uintptr_t>, Context> contexts;
 };
 
@@ -322,13 +327,30 @@ findSoleExternalCallee(const CallSite *site) {
   return external.front();
 }
 
+/// Finds the nodes that have two inputs, and all that derives from them in
+/// their functions.
+static Reachability findMerged(const FlowGraph &graph) {
+  std::vector<Reachability::Seed> seeds;
+  for (const Edge &edge : graph.getEdges())
+    if (edge.kind == Edge::Alias && edge.nextIn != kNone &&
+        !graph.getNode(edge.to).level)
+      seeds.push_back({edge.to, edge.to});
+  return {graph, Reachability::Forward, seeds,
+          [](const Edge &edge) { return edge.kind == Edge::Alias; }};
+}
+
 void FlowGraph::GuardSplitter::run() {
+  Reachability merged = findMerged(graph);
+  auto continueAt = [&](NodeId node, std::optional<Context> context) {
+    return context == kNoContext && merged.reaches(node) ? kEmptyGuard
+                                                         : context;
+  };
   std::vector<UseInContext> uses;
   // Returns the node for a use. One that never happens gets a variant that
   // nothing flows into. `kNone` marks one whose variant is not built yet: the
   // last two loops fill those in, in the order in which they were added.
   auto addUse = [&](NodeId node, Operation *op, const Guard &guard) {
-    std::optional<Context> context = toContext(guard);
+    std::optional<Context> context = continueAt(node, toContext(guard));
     if (!context)
       return graph.addVariant(node, op);
     if (*context == kNoContext)
@@ -375,8 +397,9 @@ void FlowGraph::GuardSplitter::run() {
   }
 
   std::vector<NodeId> variants = graph.findVariants(
-      uses, kMaxGuards,
-      [&](const Edge &edge, Context context) { return cross(edge, context); });
+      uses, kMaxGuards, [&](const Edge &edge, Context context) {
+        return continueAt(edge.from, cross(edge, context));
+      });
   auto next = variants.begin();
   for (Sink &sink : graph.sinks)
     if (sink.node == kNone)

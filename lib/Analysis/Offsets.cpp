@@ -41,6 +41,9 @@ enum class IntegerKind : uint8_t {
 };
 } // namespace
 
+/// The uses that may put a number into memory.
+constexpr UseKinds kStored = use::Keep | use::UnknownOp | use::UnseenMemory;
+
 class FlowGraph::OffsetFinder {
 public:
   explicit OffsetFinder(FlowGraph &graph) : graph(graph) {}
@@ -52,6 +55,7 @@ private:
   IntegerKind evaluate(Operation *op, Arithmetic arithmetic) const;
   IntegerKind evaluate(NodeId id) const;
   bool mayBeLoaded(Value number) const;
+  bool mayBeAddress(NodeId id) const;
   bool mayMakeAddressFromMemory() const;
 
   FlowGraph &graph;
@@ -77,11 +81,20 @@ IntegerKind FlowGraph::OffsetFinder::getKind(Value value) const {
                                            : IntegerKind::Unrelated;
 }
 
+constexpr unsigned kMinAddressBits = 32;
+
+/// Returns whether the mask `op` rounds down to an alignment.
+static bool clearsOnlyLowBits(Operation *op) {
+  APInt mask;
+  return matchPattern(op->getOperand(1), m_ConstantInt(&mask)) &&
+         mask.isNegative() && mask.getSignificantBits() < kMinAddressBits &&
+         mask.getBitWidth() >= kMinAddressBits;
+}
+
 /// A remainder by a large constant, or a wide mask, may be the address itself.
 /// A divisor that is not constant is taken to be a size. With a constant as
 /// small as an alignment, the op table does not follow the result at all.
 static bool keepsOnlyLowBits(Operation *op, Arithmetic arithmetic) {
-  constexpr unsigned kMinAddressBits = 32;
   APInt constant;
   if (!matchPattern(op->getOperand(1), m_ConstantInt(&constant)))
     return arithmetic == Arithmetic::Remainder;
@@ -119,6 +132,9 @@ IntegerKind FlowGraph::OffsetFinder::evaluate(Operation *op,
                ? IntegerKind::Offset
                : IntegerKind::Anything;
   case Arithmetic::Mask:
+    if (lhs == IntegerKind::Address && clearsOnlyLowBits(op))
+      return IntegerKind::Address;
+    [[fallthrough]];
   case Arithmetic::Remainder:
     if (keepsOnlyLowBits(op, arithmetic))
       return IntegerKind::Offset;
@@ -181,8 +197,24 @@ bool FlowGraph::OffsetFinder::mayBeLoaded(Value number) const {
   return false;
 }
 
+/// Returns whether `id` is a number that stems from a reference, and no offset.
+bool FlowGraph::OffsetFinder::mayBeAddress(NodeId id) const {
+  if (id == kNone)
+    return false;
+  const Node &node = graph.nodes[id];
+  return node.value && !node.isOffset && isData(node.value.getType()) &&
+         !isa<TensorType>(node.value.getType());
+}
+
 /// Returns whether an offset that was stored may come back as an address.
 bool FlowGraph::OffsetFinder::mayMakeAddressFromMemory() const {
+  // An address in memory may be added to the offset out of our sight. One that
+  // is handed to external code may have had the offset added already.
+  for (const Sink &sink : graph.sinks)
+    if ((sink.kind & use::Escape) && mayBeAddress(sink.node) &&
+        ((sink.kind & kStored) || mayBeLoaded(graph.nodes[sink.node].value)))
+      return true;
+
   auto makesAddress = [&](OpOperand &use) {
     Type type = use.get().getType();
     OperandAccess access = graph.model.get(use);
@@ -196,7 +228,10 @@ bool FlowGraph::OffsetFinder::mayMakeAddressFromMemory() const {
       return false;
     bool makesBuffer = llvm::any_of(
         access.aliases, [](Value alias) { return isBuffer(alias.getType()); });
-    return (access.writes || makesBuffer) && mayBeLoaded(use.get());
+    bool returnsAddress = graph.callGraph.getReturnedFrom(use.getOwner()) &&
+                          mayBeAddress(graph.lookup(use.get()));
+    return (access.writes || makesBuffer || returnsAddress) &&
+           mayBeLoaded(use.get());
   };
   return graph.callGraph.getRoot()
       ->walk([&](Operation *op) {
@@ -246,7 +281,6 @@ void FlowGraph::OffsetFinder::run() {
 
   // External code is trusted not to rebuild an address from an offset. Storing
   // one is harmless only if no op here turns a loaded number into an address.
-  constexpr UseKinds kStored = use::Keep | use::UnknownOp | use::UnseenMemory;
   auto isOffsetIn = [&](UseKinds wanted) {
     return [&, wanted](const Sink &sink) {
       return (sink.kind & wanted) && graph.nodes[sink.node].isOffset;

@@ -70,17 +70,39 @@ struct ByteRange {
 
 /// Returns the size of an element if it is the same on every target.
 static std::optional<int64_t> getElementBytes(MemRefType type) {
-  if (!type.getElementType().isIntOrFloat())
+  Type scalar = type.getElementType();
+  int64_t lanes = 1;
+  if (auto vector = dyn_cast<VectorType>(scalar);
+      vector && vector.getRank() == 1 && !vector.isScalable()) {
+    scalar = vector.getElementType();
+    lanes = vector.getNumElements();
+  }
+  if (!scalar.isIntOrFloat() || !llvm::isPowerOf2_64(lanes))
     return std::nullopt;
-  unsigned bits = type.getElementTypeBitWidth();
+  unsigned bits = scalar.getIntOrFloatBitWidth();
   if (bits < CHAR_BIT || !llvm::isPowerOf2_32(bits))
     return std::nullopt;
-  return bits / CHAR_BIT;
+  return llvm::checkedMul<int64_t>(lanes, bits / CHAR_BIT);
+}
+
+/// Returns the type of `value`. That of a `memref.view` gets the sizes that the
+/// op takes as constants.
+static MemRefType getRefinedType(Value value) {
+  auto view = value.getDefiningOp<memref::ViewOp>();
+  if (!view)
+    return dyn_cast<MemRefType>(dropConst(value.getType()));
+  SmallVector<int64_t> shape(view.getType().getShape());
+  auto next = view.getSizes().begin();
+  for (int64_t &size : shape)
+    if (ShapedType::isDynamic(size))
+      if (int64_t known = getConstantIntValue(*next++).value_or(0); known > 0)
+        size = known;
+  return MemRefType::get(shape, view.getType().getElementType());
 }
 
 /// Returns the range of `value` by its type alone, if that says it.
 static std::optional<ByteRange> getRangeOfType(Value value) {
-  auto type = dyn_cast<MemRefType>(dropConst(value.getType()));
+  MemRefType type = getRefinedType(value);
   SmallVector<int64_t> strides;
   int64_t offset = 0;
   if (!type || !type.hasStaticShape() || !getElementBytes(type) ||

@@ -16,10 +16,24 @@ bool TeamOrder::hasRoleAndWaits(Operation *op, Roles role) const {
   return model.hasRole(op, role) && !op->hasAttr("nowait");
 }
 
+/// Returns whether `op` is in the region of a team, and not its last op.
+bool TeamOrder::isAmidWorkOfTeam(Operation *op) const {
+  Operation *team = op->getParentOp(), *next = op->getNextNode();
+  while (team && !model.hasRole(team, role::Team))
+    team = team->getParentOp();
+  bool isLast = op->getParentOp() == team && next &&
+                next->hasTrait<OpTrait::IsTerminator>() &&
+                !next->getNumSuccessors();
+  return team && !isLast;
+}
+
 void TeamOrder::add(Operation *op) {
   bool isBarrier = hasRoleAndWaits(op, role::Barrier);
-  if (isBarrier)
+  if (isBarrier) {
     barriers[op->getBlock()].push_back(op);
+    if (isAmidWorkOfTeam(op))
+      innerBarriers.try_emplace(getFunctionAround(op), op);
+  }
   // With operands, it waits only for the tasks that those depend on.
   if (isBarrier ||
       (hasRoleAndWaits(op, role::WaitsForChildren) && !op->getNumOperands()))

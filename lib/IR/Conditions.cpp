@@ -28,8 +28,41 @@ void Conditions::add(Literal literal) {
   }
 }
 
-/// If `flag == truth` implies truths for the operands of its defining op,
-/// appends them to `implied` and returns true.
+std::optional<Choice> constmemref::findChoice(Value value) {
+  if (auto select = value.getDefiningOp<SelectLikeOpInterface>();
+      select && select.getCondition().getType().isInteger(1))
+    return Choice{select.getCondition(), select.getTrueValue(),
+                  select.getFalseValue()};
+  auto branch = value.getDefiningOp<scf::IfOp>();
+  if (!branch)
+    return std::nullopt;
+  unsigned index = cast<OpResult>(value).getResultNumber();
+  return Choice{branch.getCondition(), branch.thenYield().getOperand(index),
+                branch.elseYield().getOperand(index)};
+}
+
+/// Returns the truth of `flag` if it is a constant.
+static std::optional<bool> getConstantTruth(Value flag) {
+  APInt constant;
+  if (!matchPattern(flag, m_ConstantInt(&constant)))
+    return std::nullopt;
+  // The attribute of an `llvm.mlir.constant` may be wider than its result.
+  if (auto type = dyn_cast<IntegerType>(flag.getType()))
+    constant = constant.zextOrTrunc(type.getWidth());
+  return !constant.isZero();
+}
+
+/// If one of the two operands of `op` is a constant, returns the other one, and
+/// the truth of that constant.
+static std::optional<std::pair<Value, bool>> splitOffConstant(Operation *op) {
+  for (unsigned index : {1, 0})
+    if (std::optional<bool> truth = getConstantTruth(op->getOperand(index)))
+      return std::pair(op->getOperand(1 - index), *truth);
+  return std::nullopt;
+}
+
+/// Appends what `flag == truth` implies for the operands of its defining op.
+/// Returns whether that says all, so that the flag itself need not be kept.
 static bool lookThrough(Value flag, bool truth,
                         SmallVectorImpl<Conditions::Literal> &implied) {
   Operation *op = flag.getDefiningOp();
@@ -39,30 +72,46 @@ static bool lookThrough(Value flag, bool truth,
   }
   if (!op || !flag.getType().isInteger(1))
     return false;
-  if (auto compare = dyn_cast<arith::CmpIOp>(op)) {
-    bool isEqual = compare.getPredicate() == arith::CmpIPredicate::eq;
-    if ((!isEqual && compare.getPredicate() != arith::CmpIPredicate::ne) ||
-        !matchPattern(compare.getRhs(), m_Zero()))
-      return false;
-    implied.emplace_back(compare.getLhs(), truth != isEqual);
-  } else if (isa<arith::XOrIOp>(op) &&
-             matchPattern(op->getOperand(1), m_One())) {
-    implied.emplace_back(op->getOperand(0), !truth);
-  } else if (truth ? isa<arith::AndIOp>(op) : isa<arith::OrIOp>(op)) {
+  if (truth ? isa<arith::AndIOp>(op) : isa<arith::OrIOp>(op)) {
     for (Value operand : op->getOperands())
       implied.emplace_back(operand, truth);
-  } else {
-    return false;
+    return true;
   }
-  return true;
+  if (auto operands =
+          isa<arith::XOrIOp>(op) ? splitOffConstant(op) : std::nullopt) {
+    implied.emplace_back(operands->first, truth != operands->second);
+    return true;
+  }
+  if (auto compare = dyn_cast<arith::CmpIOp>(op)) {
+    auto operands = splitOffConstant(op);
+    bool testsEqual = compare.getPredicate() == arith::CmpIPredicate::eq;
+    if (!operands ||
+        (!testsEqual && compare.getPredicate() != arith::CmpIPredicate::ne))
+      return false;
+    auto [number, isConstantTrue] = *operands;
+    bool isEqual = truth == testsEqual;
+    // A number that differs from 5 may be zero or not.
+    if (isEqual || !isConstantTrue)
+      implied.emplace_back(number, isEqual == isConstantTrue);
+    return !isConstantTrue;
+  }
+
+  if (truth && isa<arith::TruncIOp>(op))
+    implied.emplace_back(op->getOperand(0), true);
+  // As in `a && b`, an arm whose constant has the other truth was not taken.
+  if (std::optional<Choice> choice = findChoice(flag))
+    for (bool arm : {true, false})
+      if (getConstantTruth(choice->get(arm)) == !truth)
+        implied.emplace_back(choice->condition, !arm);
+  return false;
 }
 
 void Conditions::assume(Value flag, bool truth) {
   SmallVector<Literal> pending = {{flag, truth}};
   for (unsigned step = 0; step < kMaxLiterals && !pending.empty(); ++step) {
     auto [value, holds] = pending.pop_back_val();
-    if (APInt constant; matchPattern(value, m_ConstantInt(&constant)))
-      impossible |= constant.isZero() == holds;
+    if (std::optional<bool> constant = getConstantTruth(value))
+      impossible |= *constant != holds;
     else if (!lookThrough(value, holds, pending))
       add({value, holds});
   }
@@ -97,8 +146,20 @@ Block *PathConditions::getDominator(Block *block) {
              : parent->getBlock();
 }
 
-/// Returns what the branch into `block` says, if there is only one.
-static Conditions getConditionsOfEntry(Block *block) {
+/// Returns the branch into `block` if there is only one, other than those that
+/// come back to it in a loop.
+static BlockOperand *findSoleEntry(Block *block,
+                                   const DominanceInfo &dominance) {
+  return llvm::find_singleton<BlockOperand>(
+      block->getUses(), [&](BlockOperand &edge, bool) {
+        return dominance.dominates(block, edge.getOwner()->getBlock()) ? nullptr
+                                                                       : &edge;
+      });
+}
+
+/// Returns what the one way into `block` says.
+static Conditions getConditionsOfEntry(Block *block,
+                                       const DominanceInfo &dominance) {
   Conditions conditions;
   auto loop = dyn_cast<scf::WhileOp>(block->getParentOp());
   if (loop && block == loop.getAfterBody()) {
@@ -106,9 +167,8 @@ static Conditions getConditionsOfEntry(Block *block) {
   } else if (block->isEntryBlock() && isa<scf::IfOp>(block->getParentOp())) {
     conditions.assume(block->getParentOp()->getOperand(0),
                       block->getParent()->getRegionNumber() == 0);
-  } else if (block->hasOneUse()) {
-    BlockOperand &edge = *block->use_begin();
-    conditions.assumeSuccessor(edge.getOwner(), edge.getOperandNumber());
+  } else if (BlockOperand *edge = findSoleEntry(block, dominance)) {
+    conditions.assumeSuccessor(edge->getOwner(), edge->getOperandNumber());
   }
   return conditions;
 }
@@ -129,7 +189,7 @@ const Conditions &PathConditions::getAt(Block *block) {
     unseen.push_back(block);
   }
   for (Block *next : llvm::reverse(unseen)) {
-    Conditions own = getConditionsOfEntry(next);
+    Conditions own = getConditionsOfEntry(next, dominance);
     if (own.isImpossible() || !own.getLiterals().empty()) {
       Conditions &both = conditions.emplace_back(*known);
       both.assume(own);

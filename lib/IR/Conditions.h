@@ -24,6 +24,16 @@
 
 namespace mlir::constmemref {
 
+/// The result of a select or an `scf.if`.
+struct Choice {
+  Value condition, ifTrue, ifFalse;
+
+  Value get(bool truth) const { return truth ? ifTrue : ifFalse; }
+};
+
+/// Returns what `value` is chosen from, if one flag chooses it.
+std::optional<Choice> findChoice(Value value);
+
 /// A few flags with the truth that each is known to have. A flag is an `i1`, or
 /// a wider integer, which is true unless it is zero.
 class Conditions {
@@ -31,9 +41,9 @@ public:
   /// A flag and its truth.
   using Literal = std::pair<Value, bool>;
 
-  /// Adds that `flag` is `truth`, looking through logical operators and tests
-  /// for zero. Beyond a small number of literals the oldest is dropped, which
-  /// only loses precision.
+  /// Adds that `flag` is `truth`, looking through logical operators and
+  /// comparisons with a constant. Beyond a small number of literals the oldest
+  /// is dropped, which only loses precision.
   void assume(Value flag, bool truth);
   void assume(const Conditions &other);
 

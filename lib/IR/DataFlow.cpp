@@ -23,9 +23,10 @@ bool constmemref::isSubscript(OpOperand &operand) {
   return operand.get().getType().isIndex() && !memrefs.empty() &&
          !op->getNumRegions() &&
          !isa<memref::ReinterpretCastOp, memref::ViewOp>(op) &&
-         llvm::none_of(memrefs, [](Type type) {
-           return getElementTypeOrSelf(type).isIndex();
-         });
+         (isa<ViewLikeOpInterface, memref::LoadOp>(op) ||
+          llvm::none_of(memrefs, [](Type type) {
+            return getElementTypeOrSelf(type).isIndex();
+          }));
 }
 
 OperandAccess constmemref::getAccessThroughAddress(OpOperand &operand,

@@ -72,6 +72,8 @@ struct ErasePass : constmemref::impl::ConstErasePassBase<ErasePass> {
 
   void runOnOperation() override {
     Operation *root = getOperation();
+    if (failed(checkForeignFunctions(root)))
+      return signalPassFailure();
     {
       ProgramAnalysis analysis(root);
       if (failed(emitFindings(checkAllRules(analysis), /*strict=*/false)) ||

@@ -109,6 +109,8 @@ static std::optional<Refusal> makePlan(Plan &plan, const Function &function,
                                        Exclusivity &exclusivity) {
   if (isDispatcher(function))
     return Refusal{function.op, "it has been specialized already"};
+  if (getLinkage(function.op) == "available_externally")
+    return Refusal{function.op, "its code is emitted by another module"};
   // A tensor may come to be written in the buffer of another argument.
   if (llvm::any_of(function.op.getArgumentTypes(), llvm::IsaPred<TensorType>))
     return Refusal{function.op, "it takes a tensor; bufferize first"};
@@ -116,6 +118,8 @@ static std::optional<Refusal> makePlan(Plan &plan, const Function &function,
   if (footprint.obstacle)
     return Refusal{footprint.obstacle, quoteName(footprint.obstacle) + " " +
                                            footprint.reason.str()};
+  if (Operation *barrier = exclusivity.findSynchronization(function))
+    return Refusal{barrier, quoteName(barrier) + " synchronizes its threads"};
   addBuffers(plan, footprint);
   if (std::optional<Refusal> refusal = checkBuffers(plan))
     return refusal;
@@ -146,14 +150,14 @@ static std::optional<Refusal> makePlan(Plan &plan, const Function &function,
 //===----------------------------------------------------------------------===//
 
 /// Adds a private copy of `function`. With a dot in it, its name clashes with
-/// none from C at link time.
+/// none from C at link time. It keeps the linkage, since other modules may
+/// define the same function, and so the same copy.
 static func::FuncOp addCopy(func::FuncOp function, StringRef suffix,
                             SymbolTable &symbols) {
   func::FuncOp copy = function.clone();
   copy.setName((function.getName() + suffix).str());
   copy.setPrivate();
-  for (StringRef name : {"llvm.emit_c_interface", "llvm.linkage"})
-    copy->removeDiscardableAttr(name);
+  copy->removeDiscardableAttr("llvm.emit_c_interface");
   symbols.insert(copy, function->getIterator());
   return copy;
 }

@@ -84,3 +84,43 @@ func.func @arena(%somewhere: index) {
   call @step(%low, %any) : (!M, !M) -> ()
   return
 }
+
+func.func @related_choices(%p: i1, %q: i1) {
+  %true = arith.constant true
+  %a = memref.alloc() : !M
+  %b = memref.alloc() : !M
+  %not_p = arith.xori %p, %true : i1
+  %chosen = arith.select %p, %a, %b : !M
+  %first = memref.cast %chosen : !M to !M
+  %second = scf.if %not_p -> !M {
+    scf.yield %a : !M
+  } else {
+    scf.yield %b : !M
+  }
+  call @step(%first, %second) : (!M, !M) -> ()
+  %p_and_q = arith.andi %p, %q : i1
+  %third = arith.select %p_and_q, %b, %a : !M
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: 'func.call' passes argument #0 of @step as immutable, but it may overlap argument #1, which the callee may change (rule C7)
+  call @step(%first, %third) : (!M, !M) -> ()
+  return
+}
+
+!V = memref<?xvector<4xf32>>
+func.func private @vector_step(%in: !V {const.readonly, const.immutable}, %out: !V) {
+  memref.copy %in, %out : !V to !V
+  return
+}
+func.func @sizes_as_operands() {
+  %c0 = arith.constant 0 : index
+  %c2 = arith.constant 2 : index
+  %c3 = arith.constant 3 : index
+  %c32 = arith.constant 32 : index
+  %arena = memref.alloc() : memref<64xi8>
+  %low = memref.view %arena[%c0][%c2] : memref<64xi8> to !V
+  %high = memref.view %arena[%c32][%c2] : memref<64xi8> to !V
+  call @vector_step(%low, %high) : (!V, !V) -> ()
+  %long = memref.view %arena[%c0][%c3] : memref<64xi8> to !V
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: 'func.call' passes argument #0 of @vector_step as immutable, but it may overlap argument #1, which the callee may change (rule C7)
+  call @vector_step(%long, %high) : (!V, !V) -> ()
+  return
+}

@@ -62,3 +62,27 @@ module attributes {const.effects = {"acme.open" = ["view"], "acme.poke" = ["writ
     "acme.return"(%r) : (memref<4xf32>) -> ()
   }
 }
+
+// A body counts for more than the entry of a call, and that for more than a declaration.
+func.func private @declared(memref<f32>)
+func.func private @defined(%m: memref<f32>) {
+  memref.copy %m, %m : memref<f32> to memref<f32>
+  return
+}
+func.func @own_entries(%r: memref<f32> {const.readonly}) {
+  call @declared(%r) {const.effects = ["read"]} : (memref<f32>) -> ()
+  // CHECK: :[[@LINE+1]]:{{.*}} error: 'func.call' passes read-only memory to @defined, which writes to it (rule C3)
+  call @defined(%r) {const.effects = ["read"]} : (memref<f32>) -> ()
+  return
+}
+
+// A store that is described replaces nothing in its container.
+func.func @described_store(%r: memref<f32> {const.readonly}, %own: memref<f32>) {
+  %slot = memref.alloca() : memref<memref<f32>>
+  memref.store %r, %slot[] : memref<memref<f32>>
+  memref.store %own, %slot[] {const.effects = ["escape", "write"]} : memref<memref<f32>>
+  %m = memref.load %slot[] : memref<memref<f32>>
+  // CHECK: :[[@LINE+1]]:{{.*}} error: 'memref.copy' writes to read-only memory (rule C3)
+  memref.copy %own, %m : memref<f32> to memref<f32>
+  return
+}

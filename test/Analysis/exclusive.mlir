@@ -113,3 +113,26 @@ gpu.module @kernels {
     gpu.return
   }
 }
+
+// CHECK: :[[@LINE+1]]:{{.*}} warning: 'func.func' takes argument #0 of @two_phases as exclusive, but 'omp.single' may synchronize threads that share it (rule C7)
+func.func @two_phases(%out: !M {const.exclusive}, %x: f32) {
+  omp.parallel {
+    omp.single {
+      affine.store %x, %out[0] : !M
+      omp.terminator
+    }
+    %seen = affine.load %out[0] : !M
+    omp.terminator
+  }
+  return
+}
+func.func @one_phase(%out: !M {const.exclusive}, %x: f32) {
+  omp.parallel {
+    omp.single {
+      affine.store %x, %out[0] : !M
+      omp.terminator
+    }
+    omp.terminator
+  }
+  return
+}

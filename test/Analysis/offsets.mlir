@@ -51,3 +51,20 @@ module @only_stored {
     return
   }
 }
+
+func.func @padding(%a: !M {const.readonly}) -> index {
+  %c63 = arith.constant 63 : index
+  %high_bits = arith.constant -64 : index
+  %p = memref.extract_aligned_pointer_as_index %a : !M -> index
+  %past = arith.addi %p, %c63 : index
+  %aligned = arith.andi %past, %high_bits : index
+  %padding = arith.subi %aligned, %p : index
+  return %padding : index
+}
+func.func @rounded(%a: !M {const.readonly}) -> index {
+  %high_bits = arith.constant -64 : index
+  %p = memref.extract_aligned_pointer_as_index %a : !M -> index
+  %aligned = arith.andi %p, %high_bits : index
+  // CHECK: :[[@LINE+1]]:{{.*}} error: 'func.return' returns a const argument as a mutable memref, which the callers of @rounded may write (rule C5)
+  return %aligned : index
+}

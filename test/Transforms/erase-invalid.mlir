@@ -1,4 +1,4 @@
-// RUN: constmemref-opt %s --const-erase --split-input-file --verify-diagnostics
+// RUN: constmemref-opt %s --const-erase --allow-unregistered-dialect --split-input-file --verify-diagnostics
 
 func.func @from_tensor(%t: tensor<f32>) {
   // expected-error @+2 {{cannot erase 'const.from_tensor': no stock op keeps its meaning}}
@@ -32,3 +32,11 @@ func.func private @tensor_of_views(tensor<2x!const.memref<f32>>)
 
 // expected-error @+1 {{cannot erase a view of itself}}
 %c = const.cast %c : !const.memref<f32> to !const.memref<f32>
+
+// -----
+
+// expected-error @+1 {{cannot check 'const.readonly' on 'util.func': an unregistered function needs}}
+"util.func"() <{sym_name = "f", arg_attrs = [{const.readonly}]}> ({
+^bb0(%m: memref<f32>):
+  "util.return"() : () -> ()
+}) : () -> ()

@@ -93,3 +93,18 @@ gpu.module @kernels {
   }
 }
 }
+
+// Once bufferized, the tensor may be updated in its buffer.
+// CHECK: @beside_its_tensor(%arg0: memref<4xf32> {const.readonly}, %arg1: memref<4xf32> {const.exclusive, const.immutable,
+func.func private @beside_its_tensor(%m: !M, %other: !M, %t: tensor<4xf32>, %x: f32) {
+  %filled = linalg.fill ins(%x : f32) outs(%t : tensor<4xf32>) -> tensor<4xf32>
+  return
+}
+func.func @passes_both(%x: f32) {
+  %m = memref.alloc() : !M
+  %other = memref.alloc() : !M
+  %t = bufferization.to_tensor %m restrict writable : !M to tensor<4xf32>
+  // WHY-DAG: :[[@LINE+1]]:{{.*}} remark: argument #0 of @beside_its_tensor is not immutable: at this call, it may overlap argument #2, which the callee may change
+  call @beside_its_tensor(%m, %other, %t, %x) : (!M, !M, tensor<4xf32>, f32) -> ()
+  return
+}

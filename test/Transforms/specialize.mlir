@@ -93,3 +93,28 @@ func.func @tensor(%t: tensor<f32>, %in: !M, %out: !M) {
   memref.copy %in, %out : !M to !M
   return
 }
+
+// Another module may have the same copies.
+// CHECK: func.func private @inline.exclusive({{.*}} attributes {llvm.linkage = #llvm.linkage<linkonce_odr>}
+// CHECK: func.func private @inline.overlapping({{.*}} attributes {llvm.linkage = #llvm.linkage<linkonce_odr>}
+// expected-remark @+1 {{@inline is specialized, behind 1 check for overlap}}
+func.func @inline(%in: !M, %out: !M) attributes {llvm.linkage = #llvm.linkage<linkonce_odr>} {
+  memref.copy %in, %out : !M to !M
+  return
+}
+
+// expected-remark @+1 {{@elsewhere is not specialized: its code is emitted by another module}}
+func.func @elsewhere(%in: !M, %out: !M) attributes {llvm.linkage = #llvm.linkage<available_externally>} {
+  memref.copy %in, %out : !M to !M
+  return
+}
+
+func.func @team(%in: !M, %out: !M) {
+  omp.parallel {
+    // expected-remark @+1 {{@team is not specialized: 'omp.barrier' synchronizes its threads}}
+    omp.barrier
+    memref.copy %in, %out : !M to !M
+    omp.terminator
+  }
+  return
+}

@@ -92,7 +92,7 @@ static void checkCalls(ProgramAnalysis &analysis, Findings &findings,
             ? analysis.getImmutability().findConflict(*site, callee, index)
             : analysis.getExclusivity().findConflict(
                   *site, callee, index, Exclusivity::Trust::Always);
-    if (conflict)
+    if (conflict && !conflict->isTensor)
       report(findings, analysis.getFlow(), *site, callee, index,
              isImmutable ? "immutable" : "exclusive", *conflict);
   }

@@ -33,13 +33,20 @@ std::vector<Finding> constmemref::checkAllRules(ProgramAnalysis &analysis) {
   return findings.take();
 }
 
-LogicalResult constmemref::checkIdleAttributes(Operation *root) {
+LogicalResult constmemref::checkForeignFunctions(Operation *root) {
   bool isValid = true;
+  if (root->getContext()->allowsUnregisteredDialects())
+    root->walk<WalkOrder::PreOrder>([&](Operation *op) {
+      isValid &= !op->getNumRegions() || succeeded(verifyForeignArguments(op));
+    });
+  return success(isValid);
+}
+
+LogicalResult constmemref::checkIdleAttributes(Operation *root) {
   bool mayBeForeign = root->getContext()->allowsUnregisteredDialects();
   root->walk<WalkOrder::PreOrder>([&](Operation *op) {
     if (!op->getNumRegions())
       return WalkResult::advance();
-    isValid &= succeeded(verifyForeignArguments(op));
     auto table =
         op->getAttrOfType<DictionaryAttr>(ConstDialect::kEffectsAttrName);
     if (table && isEffectTable(table, op))
@@ -49,7 +56,7 @@ LogicalResult constmemref::checkIdleAttributes(Operation *root) {
     return !mayBeForeign && isa<AnyFunction>(op) ? WalkResult::skip()
                                                  : WalkResult::advance();
   });
-  return success(isValid);
+  return checkForeignFunctions(root);
 }
 
 LogicalResult constmemref::verifyConstRules(Operation *root, bool strict) {

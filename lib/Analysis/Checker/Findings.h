@@ -41,6 +41,9 @@ private:
 /// all are.
 LogicalResult emitFindings(ArrayRef<Finding> findings, bool strict);
 
+/// Reports each attribute of a foreign function that the checker cannot honour.
+LogicalResult checkForeignFunctions(Operation *root);
+
 /// Reports the attributes in `root` that would have no effect: an entry that no
 /// op can match is a warning, and a bad attribute of a foreign function is an
 /// error.
