@@ -47,6 +47,20 @@ void Validity::collectFrees(const Function *function, const Changes &changes) {
   }
 }
 
+/// Returns whether `op` may still run when the scope of `allocation` ends.
+static bool mayOutliveScope(Value allocation, Operation *op,
+                            const ExecutionOrder &order) {
+  Region *scope = allocation.getParentRegion();
+  while (scope &&
+         !scope->getParentOp()->hasTrait<OpTrait::AutomaticAllocationScope>())
+    scope = scope->getParentRegion();
+  if (!scope || isa<AnyFunction>(scope->getParentOp()))
+    return order.mayOutliveFunction(op);
+  return llvm::any_of(*scope, [&](Block &block) {
+    return block.hasNoSuccessors() && order.mayBeRunningAt(op, &block.back());
+  });
+}
+
 /// Returns whether `op` may still run when some stack memory of `node` has
 /// ended.
 bool Validity::mayOutliveStack(NodeId node, Operation *op) const {
@@ -55,8 +69,7 @@ bool Validity::mayOutliveStack(NodeId node, Operation *op) const {
              origins.members(origins.of(node)), [&](const Origin *origin) {
                return origin->kind == origin::Stack &&
                       (!origin->value ||
-                       order.mayBeRunningAt(
-                           op, &Value(origin->value).getParentBlock()->back()));
+                       mayOutliveScope(origin->value, op, order));
              });
 }
 

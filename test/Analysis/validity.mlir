@@ -166,3 +166,24 @@ func.func @tasks() {
   async.await %t : !async.token
   return
 }
+
+// The stack ends at the return, not with the block of the allocation.
+// CHECK: @awaited_later({{.*}}["immutable"]
+func.func private @awaited_later(%m: !plain) { return }
+// CHECK: @started_later({{.*}}["unchanged"]
+func.func private @started_later(%m: !plain) { return }
+func.func @tasks_in_later_block() {
+  %m = memref.alloca() : !plain
+  cf.br ^later
+^later:
+  %t = async.execute {
+    func.call @awaited_later(%m) : (!plain) -> ()
+    async.yield
+  }
+  %u = async.execute {
+    func.call @started_later(%m) : (!plain) -> ()
+    async.yield
+  }
+  async.await %t : !async.token
+  return
+}

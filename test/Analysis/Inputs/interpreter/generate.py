@@ -183,8 +183,9 @@ class Generator:
         if kind == "half":
             return self.define(scope.buffers, kind, detail=self.random.choice([0, 8]))
         if kind == "flag":
-            detail = self.random.choice(["%true", "%false", "not"])
-            return self.define(scope.flags, kind, self.pick(scope.flags), detail=detail)
+            detail = self.random.choice(["%true", "%false", "not", "and", "or", "one", "odd"])
+            flags = self.pick(scope.flags), self.pick(scope.flags)
+            return self.define(scope.flags, kind, *flags, detail=detail)
         if (kind == "jump" and not scope.has_blocks) or (kind == "alloca" and scope.depth):
             return None
         if kind == "await":

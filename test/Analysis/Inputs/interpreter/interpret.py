@@ -181,7 +181,10 @@ class Machine:
         if kind in ("field", "difference", "rebase", "save_offset", "load_offset"):
             return self.run_arithmetic(statement, *operands)
         if kind == "flag":
-            return {"%true": True, "%false": False, "not": not operands[0]}[statement.detail]
+            first, second = operands
+            truths = {"%true": True, "%false": False, "not": not first}
+            truths |= {"and": first and second, "or": first or second, "one": first, "odd": first}
+            return truths[statement.detail]
         if kind == "half":
             return Reference(values["arena"][statement.detail])
         if kind == "guarded":

@@ -91,6 +91,13 @@ RESULT_c = memref.load RESULT_g[] : memref<{C}>
     "give": f"RESULT = func.call @give() : () -> {M}",
     "echo": f"RESULT = func.call @echo(OP0) : ({M}) -> {M}",
     "flag not": "RESULT = arith.xori OP0, %true : i1",
+    "flag and": """RESULT_no = arith.constant false
+RESULT = arith.select OP0, OP1, RESULT_no : i1""",
+    "flag or": "RESULT = arith.select OP0, %true, OP1 : i1",
+    "flag one": """RESULT_n = arith.extui OP0 : i1 to i32
+RESULT = arith.cmpi eq, %one, RESULT_n : i32""",
+    "flag odd": """RESULT_n = arith.extui OP0 : i1 to i8
+RESULT = arith.trunci RESULT_n : i8 to i1""",
     "flag %true": "RESULT = arith.constant true",
     "flag %false": "RESULT = arith.constant false",
     "guarded": f"scf.if OP0 {{\nmemref.store %one, OP1[%c0] : {M}\n}}",
