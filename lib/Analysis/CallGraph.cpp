@@ -203,8 +203,8 @@ bool CallGraph::isCall(Operation *op) const {
     return false;
   if (!model.isDescribed(op))
     return true;
-  // A body counts for more than a call's own entry, whose words stay where they
-  // are when a pass removes a parameter.
+  // Prefer the callee's body. The attribute lists effects by position, and goes
+  // stale when a pass removes a parameter.
   SymbolRefAttr name = getCalleeName(op);
   if (!name || !op->getDiscardableAttr(ConstDialect::kEffectsAttrName))
     return false;

@@ -125,7 +125,8 @@ public:
   const Function *lookup(Operation *op) const { return byOp.lookup(op); }
 
   /// Returns the record of a call, or null for any other op. A call that the
-  /// user describes is an op like any other, and has no record; see `isCall`.
+  /// user describes is an op like any other, and has no record. The exception
+  /// is one with its own `const.effects` whose callee has a body here.
   const CallSite *lookupCall(Operation *op) const;
 
   /// Returns our own functions that the unknown callee of `site` may be: those

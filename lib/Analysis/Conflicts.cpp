@@ -58,31 +58,35 @@ ConflictFinder::findConflictOfOperands(const CallSite &site, OpOperand &use,
   return found;
 }
 
+/// The flow graph counts an updated tensor as new memory. So if the argument's
+/// memory was ever shown as a tensor, any tensor of the call may be in it.
 std::optional<Conflict>
 ConflictFinder::findOverlappingTensor(const Query &query, Origins::Set memory) {
-  auto isTensor = [](Operation *op, unsigned operand) {
-    return isa<TensorType>(op->getOperand(operand).getType());
-  };
-  if (!tensors) {
-    tensors.emplace();
-    for (const Edge &edge : flow.getGraph().getEdges())
-      if (edge.kind == Edge::Pass && edge.operand != kNone &&
-          isTensor(edge.op, edge.operand))
-        (*tensors)[edge.op].push_back(&edge);
-  }
-  Operation *call = query.site.op;
-  auto it = tensors->find(call);
-  if (it == tensors->end() ||
-      isTensor(call, query.site.arguments[query.index].getOperandNumber()))
+  const Reachability &shown = flow.findUses(use::ShowAsTensor);
+  if (shown.isEmpty())
     return std::nullopt;
-  for (const Edge *edge : it->second)
-    if (origins.mayBeChanged(memory, origins.of(edge->from),
-                             query.getOtherAccess))
-      return Conflict{Conflict::OtherArgument, call,
-                      edge->operand,
-                      /*isCertain=*/false,     /*isRead=*/false,
-                      /*isTensor=*/true};
-  return std::nullopt;
+  if (shownAsTensor.empty())
+    for (NodeId id = 0; id < flow.getGraph().size(); ++id)
+      if (shown.reaches(id))
+        shownAsTensor.insert_range(origins.members(origins.of(id)));
+
+  auto isTensor = [](OpOperand &use) {
+    return isa<TensorType>(use.get().getType());
+  };
+  auto mayBeShown = [&](const Origin *origin) {
+    if (origin->kind == origin::Argument && origin->value &&
+        query.getOtherAccess(origin->value) == OtherAccess::Unknown)
+      return true;
+    return !origin->op || shownAsTensor.contains(origin);
+  };
+  MutableArrayRef<OpOperand> arguments = query.site.arguments;
+  OpOperand *tensor = llvm::find_if(arguments, isTensor);
+  if (tensor == arguments.end() || isTensor(arguments[query.index]) ||
+      llvm::none_of(origins.members(memory), mayBeShown))
+    return std::nullopt;
+  return Conflict{
+      Conflict::OtherArgument, query.site.op,    tensor->getOperandNumber(),
+      /*isCertain=*/false,     /*isRead=*/false, /*isTensor=*/true};
 }
 
 //===----------------------------------------------------------------------===//

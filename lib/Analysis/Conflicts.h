@@ -14,6 +14,10 @@
 //   async.execute { linalg.fill outs(%a) }
 //   func.call @read(%a)                 the fill may still be running
 //
+//   %t = bufferization.to_tensor %a restrict writable
+//   func.call @step(%a, %t)             the callee may come to update %t in
+//   place
+//
 // A finder that is built on `Changes::Reads` finds the other readers instead.
 // There, read "change" as "read" throughout.
 //
@@ -45,8 +49,9 @@ struct Conflict {
   bool isCertain;
   /// The other name only reads, and it is the parameter that is written.
   bool isRead = false;
-  /// The other name is a tensor. Its update is no write, but may become one
-  /// once it is bufferized. This refutes a proof, and breaks no promise.
+  /// The other argument is a tensor that may be in this memory. Bufferization
+  /// may update it in place, so no attribute is inferred. Nothing is written
+  /// yet, so C7 does not report it.
   bool isTensor = false;
 };
 
@@ -90,9 +95,8 @@ private:
   const Changes &accesses;
   const ExecutionOrder &order;
   Distinctness distinctness;
-  /// For each call, the edges of the tensors that it passes and that show a
-  /// buffer, once needed.
-  std::optional<DenseMap<Operation *, SmallVector<const Edge *, 1>>> tensors;
+  /// The memory that some op shows as a tensor, once needed.
+  DenseSet<const Origin *> shownAsTensor;
   /// The changes at and inside each parallel op, once one is asked about.
   DenseMap<Operation *, SmallVector<Change, 0>> parallelChanges;
   DenseSet<const Function *> groupedFunctions;

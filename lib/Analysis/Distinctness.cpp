@@ -62,8 +62,6 @@ private:
 /// A pair that comes up again needs no second proof: by induction, it held each
 /// earlier time.
 void Distinctness::Proof::add(Pair pair) {
-  for (Value &value : pair.values)
-    value = skipViews(value, isCast);
   if (seen.insert({pair.values[0], pair.values[1], pair.mayShareAllocation,
                    pair.results})
           .second)
@@ -138,31 +136,35 @@ bool Distinctness::Proof::stepLaterValue(const Pair &pair, unsigned side) {
   return isKnown;
 }
 
-/// If related conditions choose the two values, replaces them by the arms that
-/// can be taken together, and returns true.
+/// If one flag, or its negation, chooses both values, replaces them by the arms
+/// that can be taken together, and returns true.
 bool Distinctness::Proof::tryStepChoices(const Pair &pair) {
   std::array<Choice, 2> choices;
-  for (auto [value, choice] : llvm::zip(pair.values, choices)) {
+  for (auto [cast, choice] : llvm::zip(pair.values, choices)) {
+    Value value = skipViews(cast, isCast);
     std::optional<Choice> found = findChoice(value);
-    // What a region defines is not available beside the other value.
+    // An arm that is defined inside the `scf.if` does not dominate the other
+    // value, so the two cannot be a pair.
     if (!found || !isDefinedBefore(found->ifTrue, value) ||
         !isDefinedBefore(found->ifFalse, value))
       return false;
     choice = *found;
   }
+  // `Conditions` loses that `a && b` contradicts its own negation.
+  bool isSameFlag = choices[kRead].condition == choices[kChanged].condition;
   SmallVector<std::array<Value, 2>, 4> arms;
   for (bool readArm : {true, false}) {
     for (bool changedArm : {true, false}) {
       Conditions both;
       both.assume(choices[kRead].condition, readArm);
       both.assume(choices[kChanged].condition, changedArm);
-      bool isSameFlag = choices[kRead].condition == choices[kChanged].condition;
       if (isSameFlag ? readArm == changedArm : !both.isImpossible())
         arms.push_back(
             {choices[kRead].get(readArm), choices[kChanged].get(changedArm)});
     }
   }
-  if (arms.size() == 4)
+  // With more, one condition does not decide the other.
+  if (arms.size() > 2)
     return false;
   for (std::array<Value, 2> values : arms)
     add({values, pair.mayShareAllocation, pair.results});

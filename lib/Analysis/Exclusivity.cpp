@@ -42,7 +42,7 @@ Operation *Exclusivity::findSynchronization(const Function &function) {
         !order.getParallelAncestors(change.op).empty())
       return it->second = change.op;
   }
-  return it->second = order.findInnerBarrier(function);
+  return it->second = order.findNonFinalBarrier(function);
 }
 
 std::optional<Misuse> Exclusivity::findMisuse(const Function &function,
@@ -96,6 +96,7 @@ Exclusivity::findConflict(const CallSite &site, const Function &callee,
   if ((writer && writer->isCertain) || !isWritten(callee, index))
     return writer;
   std::optional<Conflict> reader = find(readers, reads);
+  // Return the one that C7 takes more seriously.
   if (!reader || (writer && !writer->isTensor && !reader->isCertain))
     return writer;
   reader->isRead = true;

@@ -17,7 +17,8 @@
 // Each thread counts as a call of its own. Threads that never synchronize
 // cannot touch each other's bytes without a data race, so they may share a
 // written buffer. With a barrier, a fence or an atomic between them, they may
-// not.
+// not. A barrier that ends an `omp.parallel` orders nothing inside it, and does
+// not count.
 //
 // Checking the attribute (C7), inferring it and exporting it all ask here.
 //

@@ -80,8 +80,8 @@ public:
   SmallVector<Operation *, 2> getParallelAncestors(Operation *op) const;
 
   /// Returns a barrier after which the threads of a team go on working.
-  Operation *findInnerBarrier(const Function &function) const {
-    return teams.findInnerBarrier(function.op);
+  Operation *findNonFinalBarrier(const Function &function) const {
+    return teams.findNonFinalBarrier(function.op);
   }
 
   bool hasTasks() const { return !tasks.empty(); }

@@ -47,6 +47,9 @@ using NodeId = uint32_t;
 /// Stands for no node, edge, boundary or operand.
 constexpr uint32_t kNone = ~uint32_t(0);
 
+/// An integer with fewer bits cannot hold an address.
+constexpr unsigned kMinAddressBits = 32;
+
 struct Node {
   /// Null for a function's result, and for the contents of a global.
   Value value;

@@ -172,7 +172,6 @@ bool FlowGraph::Builder::isOnlyCompared(Value table) {
 
 /// Returns whether `type` is a truth value, or a mask with few lanes.
 static bool isTooSmallForAddress(Type type) {
-  constexpr int64_t kMinAddressBits = 32;
   auto mask = dyn_cast<VectorType>(type);
   return getElementTypeOrSelf(type).isInteger(1) &&
          (!mask || mask.getNumElements() < kMinAddressBits);

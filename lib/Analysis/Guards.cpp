@@ -19,7 +19,10 @@
 // Such a condition is a *guard*, and it is the context of a variant; see
 // Variants.cpp. It is carried backwards through merges, and from a function's
 // parameters to the operands of its calls. Each merge adds the condition under
-// which it takes an input, so even a use that always runs may come to have one.
+// which it takes an input, so even a use that always runs may come to have one:
+//
+//   %m = arith.select %in_place, %in, %scratch
+//   memref.store %x, %m[]                    writes %in only if %in_place
 //
 //===----------------------------------------------------------------------===//
 
@@ -27,7 +30,9 @@
 
 #include "Analysis/Reachability.h"
 #include "IR/Conditions.h"
+#include "IR/Views.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 #include <map>
 
@@ -64,6 +69,7 @@ private:
   bool narrowFunctionValue(Guard &guard);
   std::optional<Context> toContext(Guard guard);
 
+  bool staysInThread(const Edge &edge);
   bool isStableAcross(Value value, Value merged);
   Conditions crossMerge(OpOperand &use, Value merged, const Conditions &after);
   std::optional<Context> crossCall(const Edge &edge, const Guard &after);
@@ -74,6 +80,8 @@ private:
   PathConditions paths;
   /// The flags that choose between two references somewhere, once needed.
   std::optional<DenseSet<Value>> decidingFlags;
+  /// No edge hands a reference to another thread, once needed.
+  std::optional<bool> allStayInThread;
   /// By context. The first two stand for `kNoContext` and `kEmptyGuard`.
   std::deque<Guard> guards = {Guard(), Guard()};
   std::map<SmallVector<uintptr_t>, Context> contexts;
@@ -289,6 +297,30 @@ FlowGraph::GuardSplitter::crossCall(const Edge &edge, const Guard &after) {
   return toContext(before);
 }
 
+/// Returns whether `op` is known to hand a reference to no other thread, where
+/// a flag would have another value. A reduction or a shuffle does so.
+static bool keepsToItsThread(Operation *op) {
+  if (op->hasTrait<OpTrait::IsTerminator>())
+    return op->getNumSuccessors() || isMerge(op) ||
+           isa<AnyFunction, memref::AllocaScopeOp>(op->getParentOp());
+  return isMerge(op) || isa<ViewLikeOpInterface, CallOpInterface>(op) ||
+         llvm::is_contained<StringRef>(
+             {"affine", "arith", "bufferization", "builtin", "const", "index",
+              "llvm", "memref", "ptr"},
+             op->getNumRegions() ? "" : op->getName().getDialectNamespace());
+}
+
+/// A summary does not say which ops of the callee it stands for.
+bool FlowGraph::GuardSplitter::staysInThread(const Edge &edge) {
+  if (edge.kind != Edge::Summary)
+    return keepsToItsThread(edge.op);
+  if (!allStayInThread)
+    allStayInThread = llvm::all_of(graph.edges, [](const Edge &each) {
+      return each.kind != Edge::Alias || keepsToItsThread(each.op);
+    });
+  return *allStayInThread;
+}
+
 std::optional<FlowGraph::Context>
 FlowGraph::GuardSplitter::cross(const Edge &edge, Context context) {
   const Node &from = graph.nodes[edge.from], &to = graph.nodes[edge.to];
@@ -298,6 +330,8 @@ FlowGraph::GuardSplitter::cross(const Edge &edge, Context context) {
   Guard guard = guards[context];
   if (edge.kind == Edge::Pass)
     return crossCall(edge, guard);
+  if (!staysInThread(edge))
+    return kNoContext;
 
   OpOperand &use = edge.op->getOpOperand(edge.operand);
   if (auto select = dyn_cast<SelectLikeOpInterface>(edge.op))
@@ -327,21 +361,25 @@ findSoleExternalCallee(const CallSite *site) {
   return external.front();
 }
 
-/// Finds the nodes that have two inputs, and all that derives from them in
-/// their functions.
-static Reachability findMerged(const FlowGraph &graph) {
+/// Finds the nodes that have two or more inputs, and all that derives from them
+/// in their functions.
+static Reachability findNodesBelowMerges(const FlowGraph &graph) {
   std::vector<Reachability::Seed> seeds;
-  for (const Edge &edge : graph.getEdges())
-    if (edge.kind == Edge::Alias && edge.nextIn != kNone &&
+  for (const Edge &edge : graph.getEdges()) {
+    bool hasAnotherInput = edge.nextIn != kNone;
+    if (edge.kind == Edge::Alias && hasAnotherInput &&
         !graph.getNode(edge.to).level)
       seeds.push_back({edge.to, edge.to});
+  }
   return {graph, Reachability::Forward, seeds,
           [](const Edge &edge) { return edge.kind == Edge::Alias; }};
 }
 
 void FlowGraph::GuardSplitter::run() {
-  Reachability merged = findMerged(graph);
-  auto continueAt = [&](NodeId node, std::optional<Context> context) {
+  Reachability merged = findNodesBelowMerges(graph);
+  // A use without a guard needs no variant, unless it is below a merge. Then
+  // the search must go back to that merge, to pick up its condition.
+  auto keepGuardBelowMerge = [&](NodeId node, std::optional<Context> context) {
     return context == kNoContext && merged.reaches(node) ? kEmptyGuard
                                                          : context;
   };
@@ -350,7 +388,8 @@ void FlowGraph::GuardSplitter::run() {
   // nothing flows into. `kNone` marks one whose variant is not built yet: the
   // last two loops fill those in, in the order in which they were added.
   auto addUse = [&](NodeId node, Operation *op, const Guard &guard) {
-    std::optional<Context> context = continueAt(node, toContext(guard));
+    std::optional<Context> context =
+        keepGuardBelowMerge(node, toContext(guard));
     if (!context)
       return graph.addVariant(node, op);
     if (*context == kNoContext)
@@ -398,7 +437,7 @@ void FlowGraph::GuardSplitter::run() {
 
   std::vector<NodeId> variants = graph.findVariants(
       uses, kMaxGuards, [&](const Edge &edge, Context context) {
-        return continueAt(edge.from, cross(edge, context));
+        return keepGuardBelowMerge(edge.from, cross(edge, context));
       });
   auto next = variants.begin();
   for (Sink &sink : graph.sinks)

@@ -81,8 +81,6 @@ IntegerKind FlowGraph::OffsetFinder::getKind(Value value) const {
                                            : IntegerKind::Unrelated;
 }
 
-constexpr unsigned kMinAddressBits = 32;
-
 /// Returns whether the mask `op` rounds down to an alignment.
 static bool clearsOnlyLowBits(Operation *op) {
   APInt mask;
@@ -104,8 +102,14 @@ static bool keepsOnlyLowBits(Operation *op, Arithmetic arithmetic) {
 IntegerKind FlowGraph::OffsetFinder::evaluate(Operation *op,
                                               Arithmetic arithmetic) const {
   IntegerKind lhs = getKind(op->getOperand(0));
-  if (arithmetic == Arithmetic::Convert)
-    return lhs;
+  if (arithmetic == Arithmetic::Convert) {
+    // A narrow integer may have lost the high bits of an address.
+    auto source = dyn_cast<IntegerType>(op->getOperand(0).getType());
+    bool isNarrow =
+        source && source.getWidth() < IndexType::kInternalStorageBitWidth;
+    return lhs == IntegerKind::Address && isNarrow ? IntegerKind::Anything
+                                                   : lhs;
+  }
   IntegerKind rhs = getKind(op->getOperand(1));
   if (lhs == IntegerKind::NotComputed || rhs == IntegerKind::NotComputed)
     return IntegerKind::NotComputed;
@@ -208,12 +212,16 @@ bool FlowGraph::OffsetFinder::mayBeAddress(NodeId id) const {
 
 /// Returns whether an offset that was stored may come back as an address.
 bool FlowGraph::OffsetFinder::mayMakeAddressFromMemory() const {
-  // An address in memory may be added to the offset out of our sight. One that
-  // is handed to external code may have had the offset added already.
-  for (const Sink &sink : graph.sinks)
-    if ((sink.kind & use::Escape) && mayBeAddress(sink.node) &&
-        ((sink.kind & kStored) || mayBeLoaded(graph.nodes[sink.node].value)))
+  for (const Sink &sink : graph.sinks) {
+    if (!(sink.kind & use::Change) || !mayBeAddress(sink.node))
+      continue;
+    // With both in memory, `load(q) + load(p - q)` has no node.
+    bool storesAddress = sink.kind & kStored;
+    // The callee of `memset(q + load(p - q))` writes through p.
+    bool usesRebuiltAddress = mayBeLoaded(graph.nodes[sink.node].value);
+    if (storesAddress || usesRebuiltAddress)
       return true;
+  }
 
   auto makesAddress = [&](OpOperand &use) {
     Type type = use.get().getType();
@@ -280,7 +288,7 @@ void FlowGraph::OffsetFinder::run() {
     node.isOffset = kind == IntegerKind::Offset;
 
   // External code is trusted not to rebuild an address from an offset. Storing
-  // one is harmless only if no op here turns a loaded number into an address.
+  // one is harmless only if the program cannot make an address of it again.
   auto isOffsetIn = [&](UseKinds wanted) {
     return [&, wanted](const Sink &sink) {
       return (sink.kind & wanted) && graph.nodes[sink.node].isOffset;

@@ -17,7 +17,7 @@ bool TeamOrder::hasRoleAndWaits(Operation *op, Roles role) const {
 }
 
 /// Returns whether `op` is in the region of a team, and not its last op.
-bool TeamOrder::isAmidWorkOfTeam(Operation *op) const {
+bool TeamOrder::isNonFinalInTeam(Operation *op) const {
   Operation *team = op->getParentOp(), *next = op->getNextNode();
   while (team && !model.hasRole(team, role::Team))
     team = team->getParentOp();
@@ -29,11 +29,11 @@ bool TeamOrder::isAmidWorkOfTeam(Operation *op) const {
 
 void TeamOrder::add(Operation *op) {
   bool isBarrier = hasRoleAndWaits(op, role::Barrier);
-  if (isBarrier) {
+  if (isBarrier)
     barriers[op->getBlock()].push_back(op);
-    if (isAmidWorkOfTeam(op))
-      innerBarriers.try_emplace(getFunctionAround(op), op);
-  }
+  if ((isBarrier || model.hasRole(op, role::MaybeBarrier)) &&
+      isNonFinalInTeam(op))
+    firstNonFinalBarrier.try_emplace(getFunctionAround(op), op);
   // With operands, it waits only for the tasks that those depend on.
   if (isBarrier ||
       (hasRoleAndWaits(op, role::WaitsForChildren) && !op->getNumOperands()))

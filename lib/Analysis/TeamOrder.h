@@ -50,22 +50,22 @@ public:
   bool keepsApart(Operation *team, Operation *lhs, Operation *rhs) const;
 
   /// Returns a barrier in `function` after which its own team goes on working.
-  Operation *findInnerBarrier(Operation *function) const {
-    return innerBarriers.lookup(function);
+  Operation *findNonFinalBarrier(Operation *function) const {
+    return firstNonFinalBarrier.lookup(function);
   }
 
 private:
   using OpsByBlock = DenseMap<Block *, SmallVector<Operation *, 1>>;
 
   bool hasRoleAndWaits(Operation *op, Roles role) const;
-  bool isAmidWorkOfTeam(Operation *op) const;
+  bool isNonFinalInTeam(Operation *op) const;
   bool isBarrierBetween(Block *block, Operation *first, Operation *last) const;
 
   AccessModel &model;
   /// `waits` includes the barriers.
   OpsByBlock barriers, waits;
-  /// The first of each function.
-  DenseMap<Operation *, Operation *> innerBarriers;
+  /// By function.
+  DenseMap<Operation *, Operation *> firstNonFinalBarrier;
 };
 
 } // namespace mlir::constmemref

@@ -50,14 +50,12 @@ void Validity::collectFrees(const Function *function, const Changes &changes) {
 /// Returns whether `op` may still run when the scope of `allocation` ends.
 static bool mayOutliveScope(Value allocation, Operation *op,
                             const ExecutionOrder &order) {
-  Region *scope = allocation.getParentRegion();
-  while (scope &&
-         !scope->getParentOp()->hasTrait<OpTrait::AutomaticAllocationScope>())
-    scope = scope->getParentRegion();
-  if (!scope || isa<AnyFunction>(scope->getParentOp()))
+  Region &scope = findAllocationScope(allocation);
+  if (isa<AnyFunction, ModuleOp>(scope.getParentOp()))
     return order.mayOutliveFunction(op);
-  return llvm::any_of(*scope, [&](Block &block) {
-    return block.hasNoSuccessors() && order.mayBeRunningAt(op, &block.back());
+  return llvm::any_of(scope, [&](Block &block) {
+    return !block.empty() && block.hasNoSuccessors() &&
+           order.mayBeRunningAt(op, &block.back());
   });
 }
 
@@ -65,12 +63,12 @@ static bool mayOutliveScope(Value allocation, Operation *op,
 /// ended.
 bool Validity::mayOutliveStack(NodeId node, Operation *op) const {
   return order.isAsynchronous(op) &&
-         llvm::any_of(
-             origins.members(origins.of(node)), [&](const Origin *origin) {
-               return origin->kind == origin::Stack &&
-                      (!origin->value ||
-                       mayOutliveScope(origin->value, op, order));
-             });
+         llvm::any_of(origins.members(origins.of(node)),
+                      [&](const Origin *origin) {
+                        return origin->kind == origin::Stack &&
+                               (!origin->value ||
+                                mayOutliveScope(origin->value, op, order));
+                      });
 }
 
 bool Validity::mayBeFreedBefore(NodeId node, Operation *op) const {

@@ -128,12 +128,7 @@ static std::optional<Obstacle> findEndOfStack(const BufferGraph &graph,
   for (Value root : origins.roots) {
     if (!(graph.getOriginKinds(root) & origin::Stack))
       continue;
-    Region *region = root.getParentRegion();
-    while (
-        region->getParentOp() != graph.getScope() &&
-        !region->getParentOp()->hasTrait<OpTrait::AutomaticAllocationScope>())
-      region = region->getParentRegion();
-    if (Operation *exit = copy.findExit(*region))
+    if (Operation *exit = copy.findExit(findAllocationScope(root)))
       return Obstacle{"it outlives its source, which is on the stack",
                       exit->getLoc()};
   }

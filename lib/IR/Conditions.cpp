@@ -61,8 +61,31 @@ static std::optional<std::pair<Value, bool>> splitOffConstant(Operation *op) {
   return std::nullopt;
 }
 
+/// `lookThrough` for a comparison with a constant:
+///
+///   x == 0   means that x is false
+///   x != 0   means that x is true
+///   x == 5   only implies that x is true
+///   x != 5   says nothing of x
+static bool lookThroughCompare(arith::CmpIOp compare, bool truth,
+                               SmallVectorImpl<Conditions::Literal> &implied) {
+  auto operands = splitOffConstant(compare);
+  bool testsEqual = compare.getPredicate() == arith::CmpIPredicate::eq;
+  if (!operands ||
+      (!testsEqual && compare.getPredicate() != arith::CmpIPredicate::ne))
+    return false;
+  auto [number, isNonZero] = *operands;
+  bool isEqual = truth == testsEqual;
+  if (!isNonZero)
+    implied.emplace_back(number, !isEqual);
+  else if (isEqual)
+    implied.emplace_back(number, true);
+  return !isNonZero;
+}
+
 /// Appends what `flag == truth` implies for the operands of its defining op.
-/// Returns whether that says all, so that the flag itself need not be kept.
+/// Returns true if that is equivalent to it. Otherwise, even if something was
+/// appended, the flag itself must be kept.
 static bool lookThrough(Value flag, bool truth,
                         SmallVectorImpl<Conditions::Literal> &implied) {
   Operation *op = flag.getDefiningOp();
@@ -82,23 +105,13 @@ static bool lookThrough(Value flag, bool truth,
     implied.emplace_back(operands->first, truth != operands->second);
     return true;
   }
-  if (auto compare = dyn_cast<arith::CmpIOp>(op)) {
-    auto operands = splitOffConstant(op);
-    bool testsEqual = compare.getPredicate() == arith::CmpIPredicate::eq;
-    if (!operands ||
-        (!testsEqual && compare.getPredicate() != arith::CmpIPredicate::ne))
-      return false;
-    auto [number, isConstantTrue] = *operands;
-    bool isEqual = truth == testsEqual;
-    // A number that differs from 5 may be zero or not.
-    if (isEqual || !isConstantTrue)
-      implied.emplace_back(number, isEqual == isConstantTrue);
-    return !isConstantTrue;
-  }
+  if (auto compare = dyn_cast<arith::CmpIOp>(op))
+    return lookThroughCompare(compare, truth, implied);
 
   if (truth && isa<arith::TruncIOp>(op))
     implied.emplace_back(op->getOperand(0), true);
-  // As in `a && b`, an arm whose constant has the other truth was not taken.
+  // `select %a, %b, false` is `a && b`. If it is true, its constant arm was not
+  // taken, so %a is true.
   if (std::optional<Choice> choice = findChoice(flag))
     for (bool arm : {true, false})
       if (getConstantTruth(choice->get(arm)) == !truth)

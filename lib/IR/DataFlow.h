@@ -22,7 +22,8 @@
 namespace mlir::constmemref {
 
 /// Returns whether `operand` can only be a position in a memref: the op has no
-/// region or memref that could take it, and makes none from a raw offset.
+/// region or memref that could take it, and makes none from a raw offset. A
+/// view or a load stores nothing, so a memref of `index` cannot take it there.
 bool isSubscript(OpOperand &operand);
 
 /// Returns the access through a number that holds an address. Arithmetic passes

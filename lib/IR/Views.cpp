@@ -6,6 +6,7 @@
 
 #include "IR/Views.h"
 
+#include "IR/AnyFunction.h"
 #include "IR/MLIRVersion.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -81,6 +82,17 @@ bool constmemref::isMerge(Operation *op) {
   };
   return isBranch(op) ||
          (op->hasTrait<OpTrait::IsTerminator>() && isBranch(op->getParentOp()));
+}
+
+Region &constmemref::findAllocationScope(Value allocation) {
+  Region *region = allocation.getParentRegion();
+  while (
+      region->getParentRegion() &&
+      !region->getParentOp()->hasTrait<OpTrait::AutomaticAllocationScope>() &&
+      !region->getParentOp()->hasTrait<OpTrait::IsIsolatedFromAbove>() &&
+      !isa<AnyFunction>(region->getParentOp()))
+    region = region->getParentRegion();
+  return *region;
 }
 
 FlatSymbolRefAttr constmemref::getGlobalName(Operation *op) {

@@ -44,6 +44,10 @@ Value skipViewLikeOps(Value memref);
 /// of a kind that passes values of any type on unchanged.
 bool isMerge(Operation *op);
 
+/// Returns the region at whose end the stack memory `allocation` may be
+/// released. At the latest, that is the body of its function or module.
+Region &findAllocationScope(Value allocation);
+
 /// Returns the name of the global that `op` gets, const or not, or null.
 FlatSymbolRefAttr getGlobalName(Operation *op);
 

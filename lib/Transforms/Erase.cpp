@@ -72,7 +72,8 @@ struct ErasePass : constmemref::impl::ConstErasePassBase<ErasePass> {
 
   void runOnOperation() override {
     Operation *root = getOperation();
-    if (failed(checkForeignFunctions(root)))
+    // Erasure must not drop an attribute that was never checked.
+    if (failed(verifyUnregisteredFunctions(root)))
       return signalPassFailure();
     {
       ProgramAnalysis analysis(root);

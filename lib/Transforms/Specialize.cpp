@@ -75,6 +75,14 @@ static bool isDispatcher(const Function &function) {
   });
 }
 
+/// A dispatcher calls its two copies, and nothing else.
+static bool isCopy(const Function &function) {
+  return llvm::any_of(function.callSites, [](const CallSite *site) {
+    return site->caller && site->caller->calls.size() == 2 &&
+           isDispatcher(*site->caller);
+  });
+}
+
 static void addBuffers(Plan &plan, const Footprint &footprint) {
   for (auto [origin, isWritten] : footprint.buffers) {
     if (auto global = dyn_cast<memref::GlobalOp>(origin->op))
@@ -107,7 +115,7 @@ static std::optional<Refusal> checkBuffers(Plan &plan) {
 
 static std::optional<Refusal> makePlan(Plan &plan, const Function &function,
                                        Exclusivity &exclusivity) {
-  if (isDispatcher(function))
+  if (isDispatcher(function) || isCopy(function))
     return Refusal{function.op, "it has been specialized already"};
   if (getLinkage(function.op) == "available_externally")
     return Refusal{function.op, "its code is emitted by another module"};
@@ -118,8 +126,10 @@ static std::optional<Refusal> makePlan(Plan &plan, const Function &function,
   if (footprint.obstacle)
     return Refusal{footprint.obstacle, quoteName(footprint.obstacle) + " " +
                                            footprint.reason.str()};
-  if (Operation *barrier = exclusivity.findSynchronization(function))
-    return Refusal{barrier, quoteName(barrier) + " synchronizes its threads"};
+  // The footprint has no obstacle in a barrier of the function's own team.
+  if (Operation *op = exclusivity.findSynchronization(function))
+    return Refusal{op,
+                   quoteName(op) + " may synchronize the function's threads"};
   addBuffers(plan, footprint);
   if (std::optional<Refusal> refusal = checkBuffers(plan))
     return refusal;

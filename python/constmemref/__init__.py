@@ -113,7 +113,7 @@ def check(
 ) -> list[Finding]:
     """Returns the findings in `module`, in the order of the IR.
 
-    With `strict`, every warning is an error. `effects` describes ops and external functions:
+    With `strict`, every finding is an error. `effects` describes ops and external functions:
     it is a table as JSON would give it, or the path of a file that holds one. An entry for
     an op that does not exist gets a Python warning.
     """

@@ -136,3 +136,17 @@ func.func @one_phase(%out: !M {const.exclusive}, %x: f32) {
   }
   return
 }
+// CHECK: :[[@LINE+1]]:{{.*}} warning: 'func.func' takes argument #0 of @after_loop as exclusive, but 'omp.loop' may synchronize threads that share it (rule C7)
+func.func @after_loop(%out: !M {const.exclusive}, %x: f32, %from: index, %to: index, %step: index) {
+  omp.parallel {
+    omp.loop {
+      omp.loop_nest (%i) : index = (%from) to (%to) step (%step) {
+        memref.store %x, %out[%i] : !M
+        omp.yield
+      }
+    }
+    %seen = affine.load %out[0] : !M
+    omp.terminator
+  }
+  return
+}

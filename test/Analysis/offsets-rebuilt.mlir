@@ -80,3 +80,18 @@ func.func @f(%a: memref<i8> {const.readonly}, %own: memref<i8>, %slot: memref<in
   %rest = memref.subview %table[%loaded] [2] [1] : memref<8xindex> to memref<2xindex, strided<[1], offset: ?>>
   return %loaded : index
 }
+
+// -----
+
+// It frees the address.
+func.func @f(%a: memref<i8> {const.readonly}, %own: memref<i8>, %slot: memref<index>) {
+  %p = memref.extract_aligned_pointer_as_index %a : memref<i8> -> index
+  %q = memref.extract_aligned_pointer_as_index %own : memref<i8> -> index
+  %distance = arith.subi %p, %q : index
+  // CHECK: :[[@LINE+1]]:{{.*}} error: 'memref.store' leaves a reference to read-only memory where it cannot be followed (rule C5)
+  memref.store %distance, %slot[] : memref<index>
+  %loaded = memref.load %slot[] : memref<index>
+  %again = arith.addi %q, %loaded : index
+  "acme.free"(%again) {const.effects = ["free"]} : (index) -> ()
+  return
+}

@@ -124,3 +124,68 @@ func.func @swapped(%p: i1) {
   %y = const.load %either[] : !const.memref<i32>
   return
 }
+
+// -----
+
+// The reduction gets its operands from other iterations, where %p may differ.
+func.func @reduced(%in: memref<i32> {const.readonly}, %own: memref<i32>, %n: index, %x: i32) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %last = scf.parallel (%i) = (%c0) to (%n) step (%c1) init (%own) -> memref<i32> {
+    %p = arith.cmpi eq, %i, %c1 : index
+    %m = arith.select %p, %own, %in : memref<i32>
+    %mine = arith.select %p, %m, %own : memref<i32>
+    memref.store %x, %mine[] : memref<i32>
+    scf.reduce(%m : memref<i32>) {
+    ^bb0(%lhs: memref<i32>, %rhs: memref<i32>):
+      %theirs = arith.select %p, %lhs, %own : memref<i32>
+      // CHECK: :[[@LINE+1]]:{{.*}} error: 'memref.store' writes to read-only memory (rule C3)
+      memref.store %x, %theirs[] : memref<i32>
+      scf.reduce.return %rhs : memref<i32>
+    }
+  }
+  return
+}
+
+// -----
+
+// So does a shuffle from other threads, also in a callee.
+func.func private @exchange(%address: i64, %n: i32) -> i64 {
+  %theirs, %valid = gpu.shuffle xor %address, %n, %n : i64
+  return %theirs : i64
+}
+func.func @shuffled(%in: memref<i32> {const.readonly}, %own: i64, %p: i1, %n: i32) {
+  %index = memref.extract_aligned_pointer_as_index %in : memref<i32> -> index
+  %address = arith.index_cast %index : index to i64
+  %mine = arith.select %p, %own, %address : i64
+  %direct, %valid = gpu.shuffle xor %mine, %n, %n : i64
+  %returned = call @exchange(%mine, %n) : (i64, i32) -> i64
+  %to_mine = llvm.inttoptr %mine : i64 to !llvm.ptr
+  %to_direct = llvm.inttoptr %direct : i64 to !llvm.ptr
+  %to_returned = llvm.inttoptr %returned : i64 to !llvm.ptr
+  scf.if %p {
+    llvm.store %n, %to_mine : i32, !llvm.ptr
+    // CHECK: :[[@LINE+1]]:{{.*}} error: 'llvm.store' writes to read-only memory (rule C3)
+    llvm.store %n, %to_direct : i32, !llvm.ptr
+    // CHECK: :[[@LINE+1]]:{{.*}} error: 'llvm.store' writes to read-only memory (rule C3)
+    llvm.store %n, %to_returned : i32, !llvm.ptr
+  }
+  return
+}
+
+// -----
+
+// An address less the low byte of another is still an address.
+func.func private @external(index)
+func.func @truncated(%in: memref<i8> {const.readonly}, %own: memref<i8>) {
+  %p = memref.extract_aligned_pointer_as_index %in : memref<i8> -> index
+  %q = memref.extract_aligned_pointer_as_index %own : memref<i8> -> index
+  %byte = arith.index_cast %q : index to i8
+  %low = arith.index_cast %byte : i8 to index
+  %near = arith.subi %p, %low : index
+  // CHECK: :[[@LINE+1]]:{{.*}} error: 'func.call' passes read-only memory to the external function @external, which may change it (rule C5)
+  call @external(%near) : (index) -> ()
+  %distance = arith.subi %p, %q : index
+  call @external(%distance) : (index) -> ()
+  return
+}

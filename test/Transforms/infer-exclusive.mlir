@@ -103,7 +103,8 @@ func.func private @beside_its_tensor(%m: !M, %other: !M, %t: tensor<4xf32>, %x: 
 func.func @passes_both(%x: f32) {
   %m = memref.alloc() : !M
   %other = memref.alloc() : !M
-  %t = bufferization.to_tensor %m restrict writable : !M to tensor<4xf32>
+  %old = bufferization.to_tensor %m restrict writable : !M to tensor<4xf32>
+  %t = linalg.fill ins(%x : f32) outs(%old : tensor<4xf32>) -> tensor<4xf32>
   // WHY-DAG: :[[@LINE+1]]:{{.*}} remark: argument #0 of @beside_its_tensor is not immutable: at this call, it may overlap argument #2, which the callee may change
   call @beside_its_tensor(%m, %other, %t, %x) : (!M, !M, tensor<4xf32>, f32) -> ()
   return

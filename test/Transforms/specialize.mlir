@@ -1,5 +1,6 @@
 // RUN: constmemref-opt %s --const-specialize=explain --verify-diagnostics -o /dev/null
-// RUN: constmemref-opt %s --const-infer --const-specialize --const-specialize --const-infer | FileCheck %s
+// RUN: constmemref-opt %s --const-infer --const-specialize --const-specialize --const-infer \
+// RUN:   | FileCheck %s --implicit-check-not=.overlapping.
 
 !M = memref<?xf32>
 memref.global @bias : memref<4xf32> = dense<0.0>
@@ -111,7 +112,7 @@ func.func @elsewhere(%in: !M, %out: !M) attributes {llvm.linkage = #llvm.linkage
 
 func.func @team(%in: !M, %out: !M) {
   omp.parallel {
-    // expected-remark @+1 {{@team is not specialized: 'omp.barrier' synchronizes its threads}}
+    // expected-remark @+1 {{@team is not specialized: 'omp.barrier' may synchronize the function's threads}}
     omp.barrier
     memref.copy %in, %out : !M to !M
     omp.terminator

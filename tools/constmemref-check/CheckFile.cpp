@@ -165,7 +165,9 @@ void FileChecker::check(std::unique_ptr<llvm::MemoryBuffer> part) {
   OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(sources, &context);
   if (!module)
     return;
-  if (failed(checkIdleAttributes(*module)) || !loadEffectTables(*module))
+  warnOfEntriesForNoOp(*module);
+  if (failed(verifyUnregisteredFunctions(*module)) ||
+      !loadEffectTables(*module))
     return;
   ProgramAnalysis analysis(*module);
   for (const Finding &finding : checkAllRules(analysis))

@@ -47,7 +47,8 @@ struct Entry {
 /// An op or an external function whose effects are not known.
 struct UndescribedOp {
   size_t count = 0;
-  /// For each operand, whether its type may refer to memory at any use.
+  /// For each operand, whether it may refer to memory at some use, by its type
+  /// or because it stems from an address.
   std::vector<bool> mayRefer;
 
   void merge(const UndescribedOp &other) {

@@ -19,7 +19,7 @@ def ConstVerifyPass : Pass<"const-verify"> {
     fails if it reported an error. Run it on the outermost module.
   }];
   let options = [
-    Option<"strict", "strict", "bool", "false", "Make every warning an error">
+    Option<"strict", "strict", "bool", "false", "Make every finding an error">
   ];
   let dependentDialects = ["::mlir::constmemref::ConstDialect"];
 }

@@ -216,8 +216,8 @@ void LifetimeChecker::checkScope(Operation *scope, NodeId memory) {
 
 /// Returns the op at whose end the stack memory of `value` is released, or null
 /// if that is its function. A loop body has the trait too, but no lowering
-/// releases memory there. So that is not made an error, though `Validity` and
-/// clone elision do not rely on it.
+/// releases memory there. So that is not made an error, though
+/// `findAllocationScope` does not rely on it.
 static Operation *findScope(Value value) {
   Operation *op = value.getParentBlock()->getParentOp();
   for (; op && !isa<AnyFunction>(op); op = op->getParentOp())

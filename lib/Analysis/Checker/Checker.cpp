@@ -33,7 +33,7 @@ std::vector<Finding> constmemref::checkAllRules(ProgramAnalysis &analysis) {
   return findings.take();
 }
 
-LogicalResult constmemref::checkForeignFunctions(Operation *root) {
+LogicalResult constmemref::verifyUnregisteredFunctions(Operation *root) {
   bool isValid = true;
   if (root->getContext()->allowsUnregisteredDialects())
     root->walk<WalkOrder::PreOrder>([&](Operation *op) {
@@ -42,7 +42,7 @@ LogicalResult constmemref::checkForeignFunctions(Operation *root) {
   return success(isValid);
 }
 
-LogicalResult constmemref::checkIdleAttributes(Operation *root) {
+void constmemref::warnOfEntriesForNoOp(Operation *root) {
   bool mayBeForeign = root->getContext()->allowsUnregisteredDialects();
   root->walk<WalkOrder::PreOrder>([&](Operation *op) {
     if (!op->getNumRegions())
@@ -56,11 +56,11 @@ LogicalResult constmemref::checkIdleAttributes(Operation *root) {
     return !mayBeForeign && isa<AnyFunction>(op) ? WalkResult::skip()
                                                  : WalkResult::advance();
   });
-  return checkForeignFunctions(root);
 }
 
 LogicalResult constmemref::verifyConstRules(Operation *root, bool strict) {
-  if (failed(checkIdleAttributes(root)))
+  warnOfEntriesForNoOp(root);
+  if (failed(verifyUnregisteredFunctions(root)))
     return failure();
   ProgramAnalysis analysis(root);
   return emitFindings(checkAllRules(analysis), strict);

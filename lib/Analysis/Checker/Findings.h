@@ -41,13 +41,12 @@ private:
 /// all are.
 LogicalResult emitFindings(ArrayRef<Finding> findings, bool strict);
 
-/// Reports each attribute of a foreign function that the checker cannot honour.
-LogicalResult checkForeignFunctions(Operation *root);
+/// Reports each const attribute of an unregistered function that the checker
+/// cannot honour. The IR verifier does not look at those.
+LogicalResult verifyUnregisteredFunctions(Operation *root);
 
-/// Reports the attributes in `root` that would have no effect: an entry that no
-/// op can match is a warning, and a bad attribute of a foreign function is an
-/// error.
-LogicalResult checkIdleAttributes(Operation *root);
+/// Warns of each entry of `const.effects` that no op can match.
+void warnOfEntriesForNoOp(Operation *root);
 
 class ReadOnlyUses;
 

@@ -252,6 +252,7 @@ void OpTable::addOpenMP() {
         "target target_enter_data target_exit_data target_update task taskloop",
         role::TeamTask);
   roles("omp", "barrier sections single workshare wsloop", role::Barrier);
+  roles("omp", "loop", role::MaybeBarrier);
   roles("omp", "taskwait", role::WaitsForChildren);
   roles("omp", "master single", role::OneThread);
   roles("omp", "critical masked master single", role::StaysInTask);

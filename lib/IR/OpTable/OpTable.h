@@ -29,7 +29,7 @@
 namespace mlir::constmemref {
 
 /// A set of the flags in `role`: facts about an op that no interface gives.
-using Roles = uint16_t;
+using Roles = uint32_t;
 
 namespace role {
 enum : Roles {
@@ -70,6 +70,8 @@ enum : Roles {
   StaysInTask = 1 << 14,
   /// Its region is run by the team that comes to it, in some task.
   InTeam = 1 << 15,
+  /// Whether it is a barrier depends on what it is bound to.
+  MaybeBarrier = 1 << 16,
 };
 } // namespace role
 

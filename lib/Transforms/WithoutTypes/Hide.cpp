@@ -304,6 +304,7 @@ void Hider::keepResults(Operation *op) {
         adapters.retypeValue(result, type, result.getType());
   } else if (const Function *function =
                  analysis.getCallGraph().getReturnedFrom(op)) {
+    // The first result of an `async.func` may be a token with no operand.
     for (auto [use, type] : llvm::zip(
              op->getOpOperands(),
              function->op.getResultTypes().take_back(op->getNumOperands())))
@@ -329,11 +330,10 @@ void Hider::run(ArrayRef<Finding> findings) {
   for (const Finding &finding : findings) {
     if (!finding.isError())
       continue;
-    records.hadError = true;
     opsWithError.insert(finding.op);
-    records.getOrCreate(finding.op).hadFinding = true;
+    records.getOrCreate(finding.op).hadError = true;
     if (const Function *function = callGraph.getEnclosing(finding.op))
-      records.getOrCreate(function->op).hadFinding = true;
+      records.getOrCreate(function->op).hadError = true;
   }
   for (const Function &function : callGraph.getFunctions())
     for (unsigned index = 0; index < function.op.getNumArguments(); ++index)

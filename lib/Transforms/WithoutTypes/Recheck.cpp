@@ -29,16 +29,16 @@ using namespace mlir::constmemref;
 /// are left to `--const-verify`, which will reject the function anyway.
 static std::vector<Finding> findNewErrors(ProgramAnalysis &analysis,
                                           const Records &records) {
-  auto hadFinding = [&](Operation *op) {
+  auto hadError = [&](Operation *op) {
     return llvm::any_of(records.lookupAll(op), [](const OpRecord *record) {
-      return record->hadFinding;
+      return record->hadError;
     });
   };
   std::vector<Finding> findings = checkAllRules(analysis);
   llvm::erase_if(findings, [&](const Finding &finding) {
     const Function *function = analysis.getCallGraph().getEnclosing(finding.op);
-    return !finding.isError() || hadFinding(finding.op) ||
-           (function && hadFinding(function->op));
+    return !finding.isError() || hadError(finding.op) ||
+           (function && hadError(function->op));
   });
   return findings;
 }

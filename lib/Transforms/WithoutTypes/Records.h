@@ -83,8 +83,8 @@ struct OpRecord {
   const UnsafeCastRecord *distantUnsafeCast = nullptr;
   /// The `const.allow` on the op or around it.
   StringAttr waiver;
-  /// The checker had a finding at the op, or for a function inside it.
-  bool hadFinding = false;
+  /// The checker had an error at the op, or for a function inside it.
+  bool hadError = false;
   /// The op is an unrealized cast that `Adapters` has made.
   bool isBridge = false;
 };
@@ -119,8 +119,8 @@ public:
   /// Takes the tags out of all locations in `root`.
   void removeTags(Operation *root) const;
 
-  /// The program had an error before the pipeline.
-  bool hadError = false;
+  /// The program had an error or a warning before the pipeline.
+  bool programHadFinding = false;
 
 private:
   OpRecord *lookupTag(Location loc) const;

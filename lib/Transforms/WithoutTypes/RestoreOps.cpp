@@ -86,17 +86,19 @@ private:
 };
 } // namespace
 
+/// Returns whether `op` is a view, and does not cross from const as ours do.
 static bool isPlainView(Operation *op) {
   return isa<ViewLikeOpInterface>(op) && op->getNumOperands() &&
          isa<BaseMemRefType>(op->getOperand(0).getType());
 }
 
-/// Returns whether a cast that `operand` never had could hide an error of the
-/// input. A borrow that led to an error was pinned, so one without a tag did
-/// not.
+/// After a lowering, which operand had the unsafe cast is a guess. If the input
+/// had a finding, a wrong guess could waive it. That is not so for a borrow
+/// without a tag: `Hider::planDrop` tags each one that may lead to an error.
 bool UnsafeCasts::mayHideError(Value operand) const {
   auto borrow = skipViews(operand, isPlainView).getDefiningOp<BorrowOp>();
-  return records.hadError && (!borrow || records.lookup(borrow));
+  bool isUntaggedBorrow = borrow && !records.lookup(borrow);
+  return records.programHadFinding && !isUntaggedBorrow;
 }
 
 void UnsafeCasts::restore(OpOperand &use, const UnsafeCastRecord &cast) {
@@ -121,7 +123,7 @@ void UnsafeCasts::restore(Operation *op, const OpRecord &record,
     // The op was lowered, or is from an inlined callee, so which of its
     // operands stems from the cast is not known. It matters only for one that
     // is changed. Each of those with the right elements gets the cast, which
-    // may be too many.
+    // may be too many, unless that could hide an error.
     Type element = getElementTypeOrSelf(record.operandTypes[unsafe.operand]);
     for (OpOperand &use : op->getOpOperands()) {
       if (!isa<BaseMemRefType>(use.get().getType()) ||

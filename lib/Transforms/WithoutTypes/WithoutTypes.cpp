@@ -171,13 +171,14 @@ LogicalResult WithoutTypesPass::runStage(Stage &stage) {
   Operation *root = getOperation();
   std::optional<ProgramAnalysis> analysis(std::in_place, root);
   std::vector<Finding> errors = checkAllRules(*analysis);
+  Records records;
+  records.programHadFinding = !errors.empty();
   llvm::erase_if(errors, [](const Finding &found) { return !found.isError(); });
   // Seen alone, a nested op may seem to break a rule that it keeps, since its
   // callees are unknown.
   if (!errors.empty() && !tolerateFindings && !root->getParentOp())
     return emitFindings(errors, /*strict=*/false);
 
-  Records records;
   hideConst(*analysis, errors, stage.results, records);
   analysis.reset();
   // Deallocation frees a borrowed result if it turns out to be an allocation of
