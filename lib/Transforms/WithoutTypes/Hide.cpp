@@ -20,6 +20,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ConstMemRef/IR/ConstOps.h"
+#include "IR/Conditions.h"
 #include "IR/ConstAttributes.h"
 #include "IR/References.h"
 #include "IR/Views.h"
@@ -64,6 +65,7 @@ private:
   Records &records;
   Adapters adapters;
   TypeEraser eraser;
+  PathConditions paths;
 
   DenseSet<Operation *> opsWithError;
   DenseMap<std::pair<Operation *, unsigned>, Marker> markers;
@@ -167,6 +169,9 @@ void Hider::planOp(Operation *op, StringAttr waiver) {
     waiver = own;
   if (waiver && op->getNumOperands())
     records.getOrCreate(op).waiver = waiver;
+  if (!llvm::all_of(op->getOperandTypes(), isData) &&
+      paths.getAt(op->getBlock()).isImpossible())
+    records.getOrCreate(op).neverRuns = true;
 
   size_t numValues = values.size();
   auto addIfTyped = [&](Value value) {

@@ -162,9 +162,13 @@ static StringAttr findEarlierWaiver(Operation *op, FlowAnalysis &flow,
 }
 
 /// Returns whether `finding` says no more than that the checker has lost track:
-/// of const in a type (C2), of a reference (C5), or of the condition under
-/// which deallocation frees a buffer (C4).
-static bool isOnlyUnprovable(const Finding &finding, FlowAnalysis &flow) {
+/// of const in a type (C2), of a reference (C5), of the condition under
+/// which deallocation frees a buffer (C4), or of why an op never runs.
+static bool isOnlyUnprovable(const Finding &finding, FlowAnalysis &flow,
+                             const Records &records) {
+  if (const OpRecord *record = records.lookup(finding.op);
+      record && record->neverRuns)
+    return true;
   if (finding.rule == 4)
     return llvm::none_of(finding.op->getOperands(), [&](Value operand) {
       return findReadOnlyReason(flow, flow.getGraph().lookup(operand)) &&
@@ -192,7 +196,7 @@ LogicalResult constmemref::recheck(std::optional<ProgramAnalysis> &analysis,
     StringAttr waiver;
     if (error.rule == 3)
       waiver = findEarlierWaiver(error.op, flow, markers);
-    if (!waiver && isOnlyUnprovable(error, flow)) {
+    if (!waiver && isOnlyUnprovable(error, flow, records)) {
       waiver = StringAttr::get(root->getContext(),
                                "cannot be proved after '" + pipeline + "'");
       InFlightDiagnostic warning = emitWarning(error.op->getLoc());

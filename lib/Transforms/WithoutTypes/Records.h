@@ -85,6 +85,8 @@ struct OpRecord {
   StringAttr waiver;
   /// The checker had an error at the op, or for a function inside it.
   bool hadError = false;
+  /// The conditions around the op contradicted each other.
+  bool neverRuns = false;
   /// The op is an unrealized cast that `Adapters` has made.
   bool isBridge = false;
 };
