@@ -62,6 +62,12 @@ struct Function {
   bool areAllCallsKnown() const {
     return !hasUnknownCallers && !callSites.empty();
   }
+
+  /// Returns the result types that the operands of its return `exit` are for.
+  /// The first result of an `async.func` may be a token with no operand.
+  ArrayRef<Type> getTypesReturnedBy(Operation *exit) const {
+    return op.getResultTypes().take_back(exit->getNumOperands());
+  }
 };
 
 struct CallSite {

@@ -15,8 +15,7 @@
 //   func.call @read(%a)                 the fill may still be running
 //
 //   %t = bufferization.to_tensor %a restrict writable
-//   func.call @step(%a, %t)             the callee may come to update %t in
-//   place
+//   func.call @step(%a, %t)             the callee may update %t in place
 //
 // A finder that is built on `Changes::Reads` finds the other readers instead.
 // There, read "change" as "read" throughout.

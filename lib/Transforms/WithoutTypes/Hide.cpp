@@ -309,10 +309,8 @@ void Hider::keepResults(Operation *op) {
         adapters.retypeValue(result, type, result.getType());
   } else if (const Function *function =
                  analysis.getCallGraph().getReturnedFrom(op)) {
-    // The first result of an `async.func` may be a token with no operand.
-    for (auto [use, type] : llvm::zip(
-             op->getOpOperands(),
-             function->op.getResultTypes().take_back(op->getNumOperands())))
+    for (auto [use, type] :
+         llvm::zip(op->getOpOperands(), function->getTypesReturnedBy(op)))
       if (isa<ConstMemRefType>(type))
         adapters.convertOperand(use, type);
   }

@@ -285,12 +285,10 @@ void TypeRestorer::convertOperands(Operation *op) {
     if (signature)
       return convert(site->arguments, signature.getInputs());
   }
-  // The first result of an `async.func` may be a token with no operand.
   if (const Function *function = callGraph.getReturnedFrom(op)) {
-    ArrayRef<Type> results =
-        function->op.getResultTypes().take_back(op->getNumOperands());
+    ArrayRef<Type> results = function->getTypesReturnedBy(op);
     for (auto [use, type] : llvm::zip(op->getOpOperands(), results)) {
-      // Such a function returns a memref as an `!async.value` of it.
+      // An `async.func` returns a memref as an `!async.value` of it.
       Type memref = findMemRef(type);
       bool isWrapped = memref && isa<BaseMemRefType>(use.get().getType());
       convert(use, isWrapped ? memref : type);
