@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
-project(ConstMemRef VERSION 0.1.0 LANGUAGES C CXX
+project(ConstMemRef VERSION 0.2.0 LANGUAGES C CXX
   DESCRIPTION "Read-only memrefs for MLIR")
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" top_level)

@@ -74,14 +74,15 @@ def add_caller(text: str, name: str, arguments: list[Argument]) -> str:
     return text.replace(f"func.func @{name}(", "\n".join(lines) + f"\nfunc.func private @{name}(")
 
 
-def compile_form(execute: Execute, opt: str, form: str, text: str) -> str:
+def compile_form(execute: Execute, opt: str, form: str, name: str, text: str) -> str:
     passes = {
         "private": ["--const-infer", "--const-to-llvm"],
         "public": ["--const-infer", "--const-specialize", "--const-to-llvm"],
     }.get(form, ["--const-to-llvm=facts=false"])
     llvm = execute(["mlir-translate", "--mlir-to-llvmir"], execute([opt, *passes], text))
+    # The C program keeps the buffers apart, as the caller that inference saw does.
     if form != "by hand":
-        return llvm
+        return llvm.replace(f"define internal void @{name}(", f"define void @{name}(")
     # The second pointer of a descriptor is the one that is accessed.
     return re.sub(
         r"^define .*",
@@ -124,7 +125,7 @@ def write_sources(execute: Execute, opt: str, files: list[Path], directory: Path
             if form == "private":
                 renamed = add_caller(renamed, name, arguments)
             sources.append(directory / f"{name}.ll")
-            sources[-1].write_text(compile_form(execute, opt, form, renamed))
+            sources[-1].write_text(compile_form(execute, opt, form, name, renamed))
         own_functions, entry = write_c(names, arguments, integer)
         functions.append(own_functions)
         entries.append(f"{{{entry}}},\n")

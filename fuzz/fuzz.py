@@ -24,7 +24,9 @@ from mutate import mutate
 ROOT = Path(__file__).resolve().parent.parent
 MARKER = "// -----"
 BATCH = 100
-STOCK_PASSES = ["--canonicalize", "--cse", "--inline"]
+STOCK_PASSES = ["--canonicalize", "--cse", "--inline", "--inline=default-pipeline=cse"]
+# The shield hides each function of this pipeline by itself, on a thread of its own.
+MIXED_PIPELINE = "--pass-pipeline=builtin.module(func.func(strip-debuginfo,cse,canonicalize))"
 TABLES = [
     '{"acme.op" = [{when = {flags = 1 : i32}, groups = ["read", "write"]}], "@f" = ["view"]}',
     '{"memref.load": [{"when": {"a": [1, true, "x"]}, "results": ["readonly"]}, {}]}',
@@ -187,6 +189,7 @@ def main() -> int:
         valid += len(programs)
         pool += programs[:5]
         fuzzer.try_checker(random, programs)
+        fuzzer.try_batch([MIXED_PIPELINE], programs)
         for _ in range(4 if programs else 0):
             pipeline = [random.choice(passes), *random.sample(passes + STOCK_PASSES, 2)]
             fuzzer.try_batch(pipeline[: random.randint(1, 3)], programs)

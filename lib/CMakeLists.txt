@@ -1,6 +1,7 @@
 add_subdirectory(IR)
 add_subdirectory(Analysis)
 add_subdirectory(Transforms)
+add_subdirectory(Shield)
 # The dialect, the analysis and the passes that need no back end.
 constmemref_forward(ConstMemRefCore ConstMemRefTransforms)
 

@@ -4,9 +4,9 @@ Each file is taken as it is, bufferized, and lowered to affine loops. A form cou
 if it is new, and if inference and legalization give it a const type. Wherever a pass
 succeeds on the stock form, with its default options,
   wrapped   erasing after --const-without-types gives the same bytes;
-  direct    the pass's own flag, which constmemref-opt wraps where it must, neither
-            crashes on the typed form nor leaves invalid IR. Only a conversion to a
-            back end may refuse it.
+  direct    the pass's own flag, under the shield, neither crashes on the typed form nor
+            leaves invalid IR, nor refuses it. The bytes may differ only for a pass that
+            sees the types; those are listed.
 Source positions in the messages of run-time checks are not compared.
 """
 
@@ -36,7 +36,6 @@ NOT_SWEPT = {
 }
 LOADS_MEMREF = '\nmemref.global "private" @loads_memref : memref<1xf32>'
 REPEATS = 10
-TO_BACK_END = re.compile(r"to-(emitc|llvm|nvvm|rocdl|spirv|xevm)")
 POSITION = re.compile(r"(?<=<stdin>\\22):\d+:\d+")
 
 
@@ -80,10 +79,13 @@ def sweep_pass(
     typed = [program.typed for program, _ in expected]
     wrapped = [f"--const-without-types=pipeline={name}", "--const-erase"]
 
+    shielded = run_each(tool, [flag], typed)
+    reread = run_each(tool, ["--const-erase"], [outcome.text for outcome in shielded])
+
     counts: Counter[str] = Counter()
     failures = []
-    for (program, text), erased, direct in zip(
-        expected, run_each(tool, wrapped, typed), run_each(tool, [flag], typed)
+    for (program, text), erased, direct, again in zip(
+        expected, run_each(tool, wrapped, typed), shielded, reread
     ):
         is_same = POSITION.sub("", erased.text) == POSITION.sub("", text)
         # A few stock passes read uninitialized memory, or order ops by address.
@@ -103,15 +105,12 @@ def sweep_pass(
         counts["wrapped: the same bytes"] += is_same
         if not is_same:
             failures.append(f"wrapped: {flag} on {program.name}")
-        counts["direct: valid IR"] += bool(direct.text)
-        if direct.text:
-            continue
-        # If only the verifier has failed, the pass has left invalid IR.
-        unverified = run(tool, [flag, "--verify-each=false"], program.typed)
-        if direct.crashed or unverified.returncode == 0 or not TO_BACK_END.search(name):
+        if not direct.text or not again.text:
             failures.append(f"direct: {flag} on {program.name}")
+        elif POSITION.sub("", again.text) == POSITION.sub("", text):
+            counts["direct: the same bytes"] += 1
         else:
-            counts["direct: refused"] += 1
+            counts[f"direct: other bytes from {flag}"] += 1
     return counts, failures
 
 

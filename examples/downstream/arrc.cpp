@@ -27,6 +27,8 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Verifier.h"
+#include "mlir/Pass/Pass.h"
+#include "mlir/Pass/PassManager.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/SourceMgr.h"
 
@@ -71,6 +73,35 @@ static void lowerReverse(arrc::ReverseOp op) {
 }
 
 namespace {
+/// A pass that makes or reads const types lists their dialect. Any other pass
+/// is shown plain memrefs, and needs to know nothing of const.
+struct LowerArrayPass : PassWrapper<LowerArrayPass, OperationPass<>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(LowerArrayPass)
+
+  void getDependentDialects(DialectRegistry &registry) const override {
+    registry.insert<constmemref::ConstDialect, scf::SCFDialect>();
+  }
+  void runOnOperation() override { getOperation()->walk(lowerReverse); }
+};
+
+/// Removes each variable that is only ever written. It does not list the
+/// dialect.
+struct RemoveUnreadPass : PassWrapper<RemoveUnreadPass, OperationPass<>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(RemoveUnreadPass)
+
+  void runOnOperation() override {
+    SmallVector<Operation *> unread;
+    getOperation()->walk([&](memref::AllocaOp variable) {
+      if (!llvm::all_of(variable->getUsers(), llvm::IsaPred<memref::StoreOp>))
+        return;
+      llvm::append_range(unread, variable->getUsers());
+      unread.push_back(variable);
+    });
+    for (Operation *op : unread)
+      op->erase();
+  }
+};
+
 /// Parses and emits in one pass. It stops at the first error.
 class Parser {
 public:
@@ -317,7 +348,11 @@ int main(int argc, char **argv) {
     return 1;
   if (failed(verify(*module)) || failed(constmemref::verifyConstRules(*module)))
     return 1;
-  module->walk(lowerReverse);
+  PassManager pm(&context);
+  pm.addPass(std::make_unique<LowerArrayPass>());
+  pm.addPass(std::make_unique<RemoveUnreadPass>());
+  if (failed(pm.run(*module)))
+    return 1;
   module->print(llvm::outs());
   return 0;
 }

@@ -53,9 +53,11 @@ CallGraph::CallGraph(Operation *root, AccessModel &model,
     resolve(site);
   for (Operation *op : possibleSymbolUsers)
     addSymbolUses(op);
-  for (Function &function : functions)
-    function.hasUnknownCallers |=
-        function.op.isPublic() && !isLaunchedHere(function);
+  for (Function &function : functions) {
+    function.isExported |=
+        function.op.isPublic() && !isLaunchedOnlyHere(function);
+    function.hasUnknownCallers |= function.isExported;
+  }
   if (hasFunctionValues)
     resolveFunctionValues();
   matchUnknownCalls();
@@ -116,8 +118,9 @@ Function &CallGraph::addFunction(AnyFunction op) {
                                 linkage);
   function.mayRunUnseenBody = !function.isDefined || !isFinal;
   // The C wrapper of a function is exported, even if the function is private.
-  function.hasUnknownCallers = function.hasOpaqueUses || !isLocal ||
-                               op->getDiscardableAttr("llvm.emit_c_interface");
+  function.isExported =
+      !isLocal || op->getDiscardableAttr("llvm.emit_c_interface");
+  function.hasUnknownCallers = function.hasOpaqueUses;
   return function;
 }
 
@@ -160,14 +163,28 @@ void CallGraph::resolve(CallSite &site) {
   }
 }
 
-/// A kernel has to be public for a launch to name it. Its module is embedded in
-/// the host's code, so others can launch it only if an op hands that module
-/// out.
-bool CallGraph::isLaunchedHere(const Function &function) const {
-  return !opaquelyUsedSymbols.contains(function.op->getParentOp()) &&
-         llvm::any_of(function.callSites, [&](const CallSite *site) {
-           return model.hasRole(site->op, role::Launch);
-         });
+/// Returns whether `kernel` is the body of a `gpu.launch` in `launcher`, with
+/// the names that `--gpu-kernel-outlining` makes up when the user has chosen
+/// none.
+static bool isOutlinedFrom(const Function &kernel, StringRef moduleName,
+                           const Function *launcher) {
+  return launcher &&
+         kernel.op.getName() == (launcher->op.getName() + "_kernel").str() &&
+         moduleName.starts_with(kernel.op.getName());
+}
+
+/// A kernel has to be public for a launch to name it. So it is its `gpu.module`
+/// that says whether others may load and launch it.
+bool CallGraph::isLaunchedOnlyHere(const Function &function) const {
+  auto module =
+      dyn_cast_if_present<SymbolOpInterface>(function.op->getParentOp());
+  if (!module || opaquelyUsedSymbols.contains(module))
+    return false;
+  return llvm::any_of(function.callSites, [&](const CallSite *site) {
+    return model.hasRole(site->op, role::Launch) &&
+           (module.isPrivate() ||
+            isOutlinedFrom(function, module.getName(), site->caller));
+  });
 }
 
 void CallGraph::addLibraryCall(Operation *op) {
@@ -193,6 +210,8 @@ void CallGraph::addSymbolUses(Operation *op) {
         function->hasUnknownCallers = function->hasOpaqueUses = true;
       else if (symbol && !isa<memref::GetGlobalOp, GetGlobalOp>(op))
         opaquelyUsedSymbols.insert(symbol);
+      if (symbol && op->isRegistered())
+        break;
     }
     return WalkResult::skip();
   });

@@ -45,8 +45,11 @@ struct Function {
   /// A call may run a body that is not here: the function is a declaration, or
   /// its linkage lets the linker replace it.
   bool mayRunUnseenBody = false;
-  /// It is public, has a C wrapper or a visible linkage, or its address goes
-  /// out of sight. A kernel that the program launches counts as private.
+  /// Code outside the module can call it by name: it is public, or has a C
+  /// wrapper or a visible linkage. A kernel that the program launches counts as
+  /// private if its `gpu.module` is private, or was made by outlining.
+  bool isExported = false;
+  /// It is exported, or its address goes out of sight.
   bool hasUnknownCallers = false;
   /// An op other than a call or `func.constant` names it, or one outside the
   /// root may.
@@ -172,7 +175,7 @@ private:
   void collect(Operation *op, Function *caller);
   Function &addFunction(AnyFunction op);
   void resolve(CallSite &site);
-  bool isLaunchedHere(const Function &function) const;
+  bool isLaunchedOnlyHere(const Function &function) const;
   void addSymbolUses(Operation *op);
   void addLibraryCall(Operation *op);
   void matchUnknownCalls();

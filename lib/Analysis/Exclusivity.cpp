@@ -45,9 +45,10 @@ Operation *Exclusivity::findSynchronization(const Function &function) {
   return it->second = order.findNonFinalBarrier(function);
 }
 
-std::optional<Misuse> Exclusivity::findMisuse(const Function &function,
-                                              unsigned index) {
-  if (!function.isDefined || !isWritten(function, index))
+std::optional<Misuse> constmemref::findFreeOfParameter(FlowAnalysis &flow,
+                                                       const Function &function,
+                                                       unsigned index) {
+  if (!function.isDefined)
     return std::nullopt;
   NodeId node = flow.getGraph().lookup(function.op.getArgument(index));
   for (UseKinds kind : {use::Free, use::ConditionalFree})
@@ -55,6 +56,15 @@ std::optional<Misuse> Exclusivity::findMisuse(const Function &function,
       return Misuse{flow.getSink(frees, node).op,
                     kind == use::Free ? "frees it" : "may free it",
                     /*isCertain=*/kind == use::Free};
+  return std::nullopt;
+}
+
+std::optional<Misuse> Exclusivity::findMisuse(const Function &function,
+                                              unsigned index) {
+  if (!function.isDefined || !isWritten(function, index))
+    return std::nullopt;
+  if (std::optional<Misuse> free = findFreeOfParameter(flow, function, index))
+    return free;
   if (Operation *op = findSynchronization(function))
     return Misuse{op, "may synchronize threads that share it",
                   /*isCertain=*/false};

@@ -41,6 +41,12 @@ struct Misuse {
   bool isCertain;
 };
 
+/// Returns where `function` frees a parameter. That is the only misuse which is
+/// certain, and it needs far less analysis than the others.
+std::optional<Misuse> findFreeOfParameter(FlowAnalysis &flow,
+                                          const Function &function,
+                                          unsigned index);
+
 class Exclusivity {
 public:
   Exclusivity(FlowAnalysis &flow, Origins &origins, const Changes &changes,

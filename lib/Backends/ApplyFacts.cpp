@@ -14,7 +14,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Backends/ApplyFacts.h"
+#include "ConstMemRef/IR/ConstDialect.h"
 #include "ConstMemRef/Transforms/Passes.h"
+#include "Transforms/Premises.h"
 #include "mlir/Dialect/EmitC/IR/EmitC.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
@@ -28,11 +30,22 @@ namespace mlir::constmemref {
 using namespace mlir;
 using namespace mlir::constmemref;
 
-/// A C wrapper has a copy of its function's record, but takes pointers to
-/// descriptors, of which the facts say nothing.
-static bool isCWrapper(LLVM::LLVMFuncOp function) {
-  return function.getName().starts_with("_mlir_ciface_") &&
-         function->hasAttr(LLVM::LLVMDialect::getEmitCWrapperAttrName());
+static bool isLoweredFrom(FunctionOpInterface function, FunctionType recorded) {
+  if (auto lowered = dyn_cast<LLVM::LLVMFuncOp>(*function))
+    return hasParametersOf(lowered, recorded);
+  return function.getNumArguments() == recorded.getNumInputs();
+}
+
+/// The stock lowering leaves a private function with external linkage, so C
+/// could call it in a way that the proof has not seen. A kernel must stay
+/// visible to the driver.
+static void keepOutsideCallersOut(LLVM::LLVMFuncOp function) {
+  if (!needsNoOutsideCallers(function) || !function.isPrivate() ||
+      function.isExternal() || function->hasAttr("gpu.kernel") ||
+      isCWrapper(function) || function.getLinkage() != LLVM::Linkage::External)
+    return;
+  function.setLinkage(LLVM::Linkage::Internal);
+  function.setVisibility_(LLVM::Visibility::Default);
 }
 
 namespace {
@@ -41,14 +54,29 @@ struct ApplyFactsPass
   using Base::Base;
 
   void runOnOperation() override {
+    Operation *root = getOperation();
+    if (failed(checkPremises(root, isLoweredFrom)))
+      return signalPassFailure();
     SymbolTableCollection symbols;
     EmitCFacts emitC(emitCRestrict);
-    getOperation()->walk([&](FunctionOpInterface function) {
-      if (Attribute record = function->getDiscardableAttr(kFactsAttrName))
-        if (consume(function, record, symbols, emitC))
-          function->removeDiscardableAttr(kFactsAttrName);
+    bool keepsARecord = false;
+    SmallVector<Operation *> lowered;
+    root->walk([&](FunctionOpInterface function) {
+      if (auto llvmFunction = dyn_cast<LLVM::LLVMFuncOp>(*function))
+        keepOutsideCallersOut(llvmFunction);
+      if (isLowered(function))
+        lowered.push_back(function);
+      Attribute record = function->getDiscardableAttr(kFactsAttrName);
+      if (record && consume(function, record, symbols, emitC))
+        function->removeDiscardableAttr(kFactsAttrName);
+      else if (record)
+        keepsARecord = true;
     });
-    emitC.finish(getOperation(), symbols);
+    // A record that is kept may rest on the premise of a lowered caller.
+    if (!keepsARecord)
+      for (Operation *function : lowered)
+        function->removeDiscardableAttr(kPremiseAttrName);
+    emitC.finish(root, symbols);
   }
 
   /// Returns whether the record is spent, or is to be kept for a later run.
@@ -64,7 +92,8 @@ struct ApplyFactsPass
     Operation *op = function;
     LogicalResult applied = failure();
     if (auto lowered = dyn_cast<LLVM::LLVMFuncOp>(op)) {
-      if (isCWrapper(lowered))
+      // A wrapper takes pointers to descriptors, of which no fact speaks.
+      if (isCWrapper(function))
         return true;
       applied = applyLLVMFacts(lowered, *facts);
     } else if (auto lowered = dyn_cast<spirv::FuncOp>(op)) {
@@ -79,12 +108,8 @@ struct ApplyFactsPass
       return false;
     }
 
-    if (failed(applied)) {
-      InFlightDiagnostic warning = emitWarning(function.getLoc());
-      warning << "dropping the const facts of '" << function.getName()
-              << "', whose signature has changed";
-      warning.attachNote() << "they were recorded for " << facts->signature;
-    }
+    if (failed(applied))
+      dropOutdatedFacts(function, *facts);
     return true;
   }
 };

@@ -24,6 +24,10 @@ class FuncOp;
 
 namespace mlir::constmemref {
 
+/// Returns whether the parameters of `function` are what those of `recorded`
+/// lower to, under either calling convention.
+bool hasParametersOf(LLVM::LLVMFuncOp function, FunctionType recorded);
+
 // Each of these fails, having changed nothing, if `function` is not what
 // lowering makes of the recorded signature.
 

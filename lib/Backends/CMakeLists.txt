@@ -18,7 +18,6 @@ constmemref_library(ConstMemRefBackends
   SPIRV/ExpandSPIRVControl.cpp
   SPIRV/PrepareSPIRV.cpp
   SPIRV/SPIRVFacts.cpp
-  Unerased.cpp
 
   LINK ConstMemRefCore
 
@@ -33,7 +32,6 @@ constmemref_library(ConstMemRefBackends
   MLIRControlFlowToLLVM
   MLIRControlFlowToSCF
   MLIRControlFlowToSPIRV
-  MLIRConvertToLLVMInterface
   MLIREmitCDialect
   MLIRFuncDialect
   MLIRFuncToSPIRV

@@ -153,8 +153,6 @@ OriginKinds BufferGraph::Builder::findOrigin(Value value, bool hasSources) {
   if (isa<TensorType>(value.getType()))
     return origin::Tensor;
   OriginKinds kinds = findOwnOrigin(value, hasSources, callGraph, model);
-  if (kinds == origin::Argument && calls.hasNoOtherWriter(value))
-    return origin::ImmutableArgument;
   auto result = dyn_cast<OpResult>(value);
   if (const CallSite *site =
           result ? callGraph.lookupCall(result.getOwner()) : nullptr)

@@ -9,7 +9,10 @@
 #include "ConstMemRef/IR/ConstDialect.h"
 #include "IR/ConstAttributes.h"
 #include "IR/References.h"
+#include "Transforms/Premises.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMAttrs.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
@@ -123,6 +126,27 @@ void CallSummaries::findExclusiveParameters() {
              isDeclaredImmutable(function.op, parameter.getArgNumber())) &&
             analysis.getImmutability().hasNoOtherWriter(parameter))
           withoutOtherWriter.insert(parameter);
+}
+
+void constmemref::recordRemovedCopies(Operation *root,
+                                      ArrayRef<Operation *> functions) {
+  if (functions.empty())
+    return;
+  AccessModel model;
+  SymbolTableCollection symbols;
+  CallGraph callGraph(root, model, symbols);
+  SmallVector<ProvedByCalls> proofs;
+  for (Operation *function : functions)
+    proofs.push_back({callGraph.lookup(function), /*needsAllCalls=*/true});
+  recordPremises(callGraph, proofs, /*hasRemovedCopy=*/true);
+  // Unlike a fact, the linkage cannot wait for `--const-apply-facts`, which a
+  // pipeline need not run.
+  for (const Function &function : callGraph.getFunctions())
+    if (isa<func::FuncOp>(*function.op) && needsNoOutsideCallers(function.op) &&
+        getLinkage(function.op).empty())
+      function.op->setDiscardableAttr(
+          "llvm.linkage",
+          LLVM::LinkageAttr::get(root->getContext(), LLVM::Linkage::Internal));
 }
 
 SetVector<Value> constmemref::findComputedFrom(SetVector<Value> values) {

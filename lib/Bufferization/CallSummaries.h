@@ -51,6 +51,11 @@ struct CallSummary {
 /// Those need not share their memory: a copy counts too.
 SetVector<Value> findComputedFrom(SetVector<Value> values);
 
+/// Records that each of `functions` has lost a copy because of how it is
+/// called, so that a pass which changes its calls meets an error, and C cannot
+/// link to it.
+void recordRemovedCopies(Operation *root, ArrayRef<Operation *> functions);
+
 /// The summaries of all functions that are defined in an op.
 class CallSummaries {
 public:
@@ -80,6 +85,13 @@ public:
   bool hasNoOtherWriter(Value parameter) const {
     return withoutOtherWriter.contains(parameter);
   }
+
+  /// Makes `hasNoOtherWriter` false of every parameter.
+  void distrustCalls() { withoutOtherWriter.clear(); }
+
+  /// The functions that have lost a copy thanks to `hasNoOtherWriter`. They are
+  /// for `recordRemovedCopies`.
+  mutable SetVector<Operation *> relyingOnCalls;
 
   /// Returns whether `op` is a call, and all unseen code that it runs gets one
   /// of `values` as an argument.

@@ -197,17 +197,35 @@ std::optional<Obstacle> CopyAnalysis::findObstacleToSharing(Operation *copy,
     if ((order.mayRunAfter(copy, call) && isInUseAt(result, call)) ||
         mayRunBeside(copy, call, origins))
       return Obstacle{kKeptOutside, call->getLoc()};
-  SmallVector<const OpsByPosition *, 2> lists = {&known.changes};
-  if (origins.kinds & kShared || source.kinds & kUntracked)
-    lists.push_back(&getSharedWrites());
-  auto [first, last] = findLifetime(copy, result);
-  for (const OpsByPosition *writes : lists)
-    for (Operation *write : llvm::make_second_range(llvm::make_range(
-             writes->lower_bound(first), writes->upper_bound(last))))
+  std::pair<uint32_t, uint32_t> lifetime = findLifetime(copy, result);
+  auto findChange =
+      [&](const OpsByPosition &writes) -> std::optional<Obstacle> {
+    for (Operation *write : llvm::make_second_range(
+             llvm::make_range(writes.lower_bound(lifetime.first),
+                              writes.upper_bound(lifetime.second))))
       if ((order.mayRunAfter(copy, write) && isInUseAt(result, write)) ||
           mayRunBeside(copy, write, origins))
         return Obstacle{"its source may change while it is in use",
                         write->getLoc()};
+    return std::nullopt;
+  };
+  if (auto obstacle = findChange(known.changes))
+    return obstacle;
+  if (!(origins.kinds & kShared) && !(source.kinds & kUntracked))
+    return std::nullopt;
+  std::optional<Obstacle> obstacle = findChange(getSharedWrites());
+  if (!obstacle || source.kinds & kUntracked)
+    return obstacle;
+
+  // The function writes memory that could be the source. Its calls may show
+  // that it never is.
+  const CallSummaries &calls = graph.getCalls();
+  if (llvm::any_of(origins.roots, [&](Value root) {
+        return graph.getOriginKinds(root) & kShared &&
+               !calls.hasNoOtherWriter(root);
+      }))
+    return obstacle;
+  calls.relyingOnCalls.insert(graph.getScope());
   return std::nullopt;
 }
 

@@ -23,7 +23,9 @@
 #include "ConstMemRef/Transforms/Passes.h"
 #include "IR/MLIRVersion.h"
 #include "Transforms/BufferCopies.h"
+#include "Transforms/Premises.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 #define DEBUG_TYPE "const-elide-clones"
@@ -274,6 +276,8 @@ void constmemref::elideClones(Operation *root,
 
   // The summaries stay true, since no caller can tell that a clone is gone.
   CallSummaries calls(root);
+  if (awaitsBufferization(root))
+    calls.distrustCalls();
   DenseSet<Operation *> misaligned;
   for (ArrayRef<CloneOp> candidates : llvm::make_second_range(clones))
     for (CloneOp clone : candidates)
@@ -290,6 +294,7 @@ void constmemref::elideClones(Operation *root,
     }
     elider.rewrite();
   }
+  recordRemovedCopies(root, calls.relyingOnCalls.getArrayRef());
 }
 
 namespace {

@@ -21,6 +21,7 @@
 #include "Bufferization/ElideClones.h"
 #include "ConstMemRef/IR/ConstOps.h"
 #include "ConstMemRef/Transforms/Passes.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 namespace mlir::constmemref {

@@ -22,6 +22,7 @@
 #include "IR/AccessModel.h"
 #include "IR/Conditions.h"
 #include "IR/Messages.h"
+#include "IR/ShieldAlarm.h"
 #include "IR/Views.h"
 
 using namespace mlir;
@@ -42,6 +43,10 @@ static Finding describe(Operation *user, bool writes, BorrowOp borrow) {
       .addNote(user->getLoc(),
                writes ? messages::kWriteRemedy : messages::kFreeRemedy);
   return finding;
+}
+
+LogicalResult BorrowOp::verify() {
+  return ShieldAlarm::get(getContext()).check(*this);
 }
 
 /// This hook, unlike `verify`, runs after the borrow's users were verified.

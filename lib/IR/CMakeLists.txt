@@ -17,6 +17,7 @@ constmemref_library(ConstMemRefIR
   OpTable/PointerOps.cpp
   OpTable/SequentialOps.cpp
   References.cpp
+  ShieldAlarm.cpp
   Timing.cpp
   Views.cpp
 

@@ -12,9 +12,13 @@
 
 namespace mlir::constmemref {
 
-/// Stands on a parameter, result or global while `--const-without-types` hides
-/// its const. Erasure removes it, so that const does not come back.
+/// Stands on a parameter, result or global while the shield hides its const.
+/// Erasure removes it, so that const does not come back.
 constexpr StringLiteral kMarkerAttrName = "constmemref.hidden";
+
+/// The type of the `OpaqueLoc`s by which the shield finds an op again after a
+/// pass. Erasure removes those too.
+struct LocationTag {};
 
 /// Returns whether an argument is const-typed or marked `const.readonly`.
 bool isDeclaredReadOnly(AnyFunction function, unsigned index);

@@ -6,7 +6,7 @@
 
 #include "ConstMemRef/IR/ConstOps.h"
 
-#include "mlir/Conversion/ConvertToLLVM/ToLLVMInterface.h"
+#include "IR/ShieldAlarm.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/BufferDeallocationOpInterface.h"
 #include "mlir/Dialect/Bufferization/IR/BufferizableOpInterface.h"
@@ -28,14 +28,7 @@ namespace {
 struct ConstInlinerInterface : DialectInlinerInterface {
   using DialectInlinerInterface::DialectInlinerInterface;
 
-  /// Inlining would leave behind a waiver on the function around the op.
-  bool isLegalToInline(Operation *op, Region *dest, bool,
-                       IRMapping &) const final {
-    for (Operation *parent = op->getParentOp();
-         parent && !parent->isAncestor(dest->getParentOp());
-         parent = parent->getParentOp())
-      if (parent->getDiscardableAttr(ConstDialect::kAllowAttrName))
-        return false;
+  bool isLegalToInline(Operation *, Region *, bool, IRMapping &) const final {
     return true;
   }
 };
@@ -47,13 +40,12 @@ void ConstDialect::initialize() {
 #define GET_OP_LIST
 #include "ConstMemRef/IR/ConstOps.cpp.inc"
       >();
-  addInterfaces<ConstInlinerInterface>();
+  addInterfaces<ConstInlinerInterface, ShieldAlarm>();
   // `registerConstCore` attaches the first, and `registerConstDialect` all.
   declarePromisedInterface<bufferization::BufferDeallocationOpInterface,
                            CastOp>();
   declarePromisedInterfaces<bufferization::BufferizableOpInterface,
                             FromTensorOp, ToTensorOp>();
-  declarePromisedInterface<ConvertToLLVMPatternInterface, ConstDialect>();
 }
 
 /// What follows `!const.` is a builtin memref type, so the builtin parser and

@@ -14,16 +14,18 @@ using namespace mlir::constmemref;
 /// A diagnostic's metadata is this key, followed by the rule's number.
 static constexpr StringLiteral kRuleKey = "const.rule";
 
-void Finding::emit() const {
+void Finding::emit() const { emit(op->getLoc()); }
+
+void Finding::emit(Location location) const {
   // `Operation::emitError` would print the op, and so number the values of its
   // whole function once for each finding.
   InFlightDiagnostic diagnostic =
-      isError() ? emitError(op->getLoc()) : emitWarning(op->getLoc());
+      isError() ? emitError(location) : emitWarning(location);
   diagnostic << message << " (rule C" << rule << ")";
   for (const Note &note : notes)
     diagnostic.attachNote(note.location) << note.message;
   auto &metadata = diagnostic.getUnderlyingDiagnostic()->getMetadata();
-  metadata.emplace_back(StringAttr::get(op->getContext(), kRuleKey));
+  metadata.emplace_back(StringAttr::get(location.getContext(), kRuleKey));
   metadata.emplace_back(rule);
 }
 

@@ -50,15 +50,6 @@ inline bool isUnreachableOp(Operation *op) {
   return op->getName().getStringRef() == "ub.unreachable";
 }
 
-/// Calls `signalPassFailure`, which an instrumentation cannot access in
-/// MLIR 21.
-inline void failPass(Pass *pass) {
-  struct Access : Pass {
-    static auto getMember() { return &Access::signalPassFailure; }
-  };
-  (pass->*Access::getMember())();
-}
-
 /// The values that each operand is passed on to.
 using ForwardedOperands = DenseMap<OpOperand *, SmallVector<Value>>;
 

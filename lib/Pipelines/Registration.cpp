@@ -6,7 +6,6 @@
 
 #include "ConstMemRef/Registration.h"
 
-#include "Backends/Unerased.h"
 #include "Bufferization/OneShot/Models.h"
 #include "ConstMemRef/Pipelines/Pipelines.h"
 #include "ConstMemRef/Transforms/Passes.h"
@@ -17,7 +16,6 @@ using namespace mlir;
 void constmemref::registerConstDialect(DialectRegistry &registry) {
   registerConstCore(registry);
   registerBufferizableModels(registry);
-  registerUnerasedCheck(registry);
 }
 
 void constmemref::registerConstPasses() {

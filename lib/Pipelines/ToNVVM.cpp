@@ -7,7 +7,7 @@
 #include "Pipelines/ToNVVM.h"
 
 #include "ConstMemRef/Transforms/Passes.h"
-#include "Transforms/WithoutTypes/PassLists.h"
+#include "Shield/PassAccess.h"
 #include "mlir/Dialect/GPU/Pipelines/Passes.h"
 #include "mlir/Dialect/GPU/Transforms/Passes.h"
 #include "mlir/Pass/PassRegistry.h"

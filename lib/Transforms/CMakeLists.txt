@@ -9,10 +9,12 @@ constmemref_library(ConstMemRefTransforms
   LegalizeClones.cpp
   LegalizeExemptions.cpp
   LegalizeMinimize.cpp
+  LegalizeReads.cpp
   LegalizeSignatures.cpp
   LoadEffects.cpp
   Materializations.cpp
   OpErasure.cpp
+  Premises.cpp
   PrintAnalysis.cpp
   Registration.cpp
   RuntimeVerification.cpp
@@ -21,17 +23,7 @@ constmemref_library(ConstMemRefTransforms
   TextNesting.cpp
   TypeErasure.cpp
   Verify.cpp
-  VerifyEach.cpp
-  WithoutTypes/Adapters.cpp
-  WithoutTypes/Hide.cpp
-  WithoutTypes/PassLists.cpp
-  WithoutTypes/Recheck.cpp
-  WithoutTypes/Records.cpp
-  WithoutTypes/RestoreOps.cpp
-  WithoutTypes/RestoreTypes.cpp
-  WithoutTypes/StockPasses.cpp
-  WithoutTypes/WithoutTypes.cpp
-  WithoutTypes/WrapStockPasses.cpp
+  ViewResults.cpp
 
   LINK ConstMemRefAnalysis
 

@@ -19,8 +19,11 @@
 #include "Analysis/Checker/Findings.h"
 #include "ConstMemRef/IR/ConstOps.h"
 #include "ConstMemRef/Transforms/Passes.h"
+#include "IR/ShieldAlarm.h"
 #include "Transforms/Facts.h"
 #include "Transforms/OpErasure.h"
+#include "Transforms/Premises.h"
+#include "Transforms/ViewResults.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -54,6 +57,7 @@ static LogicalResult eraseConst(Operation *root) {
     if (isa_and_nonnull<ConstDialect>(op->getDialect()) ||
         isQualifierCast(op, eraser))
       replaced.push_back(op);
+    markIfReturnsView(op);
   });
   WalkResult erased = root->walk<WalkOrder::PreOrder>(
       [&](Operation *op) { return WalkResult(eraser.eraseIn(op)); });
@@ -73,7 +77,9 @@ struct ErasePass : constmemref::impl::ConstErasePassBase<ErasePass> {
   void runOnOperation() override {
     Operation *root = getOperation();
     // Erasure must not drop an attribute that was never checked.
-    if (failed(verifyUnregisteredFunctions(root)))
+    if (failed(verifyUnregisteredFunctions(root)) ||
+        failed(ShieldAlarm::get(&getContext()).checkAllWereVerified(root)) ||
+        failed(checkPremises(root)))
       return signalPassFailure();
     {
       ProgramAnalysis analysis(root);

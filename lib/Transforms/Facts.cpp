@@ -10,6 +10,9 @@
 #include "Analysis/ProgramAnalysis.h"
 #include "ConstMemRef/IR/ConstDialect.h"
 #include "IR/ConstAttributes.h"
+#include "IR/References.h"
+#include "Transforms/Premises.h"
+#include "Transforms/TypeErasure.h"
 #include "mlir/IR/Builders.h"
 
 using namespace mlir;
@@ -52,6 +55,51 @@ std::optional<FunctionFacts> FunctionFacts::fromAttribute(Attribute attr) {
   }
   return facts;
 }
+
+void constmemref::dropOutdatedFacts(FunctionOpInterface function,
+                                    const FunctionFacts &facts) {
+  InFlightDiagnostic warning = emitWarning(function.getLoc());
+  warning << "dropping the const facts of '" << function.getName()
+          << "', whose signature has changed";
+  warning.attachNote() << "they were recorded for " << facts.signature;
+  function->removeDiscardableAttr(kFactsAttrName);
+}
+
+bool constmemref::isLowered(FunctionOpInterface function) {
+  return llvm::is_contained<StringRef>(
+      {"emitc", "llvm", "spirv"}, function->getName().getDialectNamespace());
+}
+
+bool constmemref::isCWrapper(FunctionOpInterface function) {
+  return isLowered(function) &&
+         function.getName().starts_with("_mlir_ciface_") &&
+         function->hasAttr("llvm.emit_c_interface");
+}
+
+bool constmemref::takesSameBuffers(FunctionOpInterface function,
+                                   FunctionType signature) {
+  TypeEraser eraser;
+  // The lowerings for GPUs change memory spaces, which no fact speaks of.
+  auto getBuffer = [&](Type type) -> Type {
+    auto memref = dyn_cast_if_present<BaseMemRefType>(
+        holdsConst(type) ? eraser.erase(type) : type);
+    if (auto ranked = dyn_cast_if_present<MemRefType>(memref))
+      return MemRefType::get(ranked.getShape(), ranked.getElementType(),
+                             ranked.getLayout());
+    return memref
+               ? UnrankedMemRefType::get(memref.getElementType(), Attribute())
+               : Type();
+  };
+  return llvm::equal(function.getArgumentTypes(), signature.getInputs(),
+                     [&](Type now, Type recorded) {
+                       return now == recorded ||
+                              getBuffer(now) == getBuffer(recorded);
+                     });
+}
+
+//===----------------------------------------------------------------------===//
+// What the analysis proves
+//===----------------------------------------------------------------------===//
 
 /// Outlining gives a kernel a plain parameter for a borrowed or read-only
 /// value. Returns whether a launch passes such a value as argument `index`.
@@ -190,18 +238,47 @@ static Fact findFact(ProgramAnalysis &analysis, const Function &function,
   return fact;
 }
 
+/// Returns whether the fact of an argument would not hold if `function` had
+/// another caller.
+static bool needsAllCalls(const Function &function, unsigned index, Fact fact) {
+  if (fact == Fact::None || !function.isDefined || function.hasUnknownCallers)
+    return false;
+  // The calls in sight say which functions such a parameter can be.
+  if (llvm::any_of(function.op.getArgumentTypes(), llvm::IsaPred<FunctionType>))
+    return true;
+  return isNoAlias(fact) && !hasPromise(function.op, index) &&
+         !function.op.getArgAttr(index, "llvm.noalias");
+}
+
 void constmemref::recordFacts(ProgramAnalysis &analysis) {
-  for (const Function &function : analysis.getCallGraph().getFunctions()) {
+  const CallGraph &callGraph = analysis.getCallGraph();
+  bool hasTensors = awaitsBufferization(callGraph.getRoot());
+  SmallVector<ProvedByCalls> proofs;
+  for (const Function &function : callGraph.getFunctions()) {
     FunctionOpInterface op = function.op.getInterface();
     if (!op)
       continue;
     FunctionFacts facts;
-    for (unsigned index = 0; index < op.getNumArguments(); ++index)
+    ProvedByCalls proof = {&function, /*needsAllCalls=*/false};
+    for (unsigned index = 0; index < op.getNumArguments(); ++index) {
       facts.args.push_back(findFact(analysis, function, index));
+      proof.needsAllCalls |= needsAllCalls(function, index, facts.args.back());
+    }
     if (llvm::all_of(facts.args, [](Fact fact) { return fact == Fact::None; }))
       continue;
+    if (proof.needsAllCalls && hasTensors) {
+      InFlightDiagnostic warning = emitWarning(op.getLoc());
+      warning << "dropping the const facts of '" << op.getName()
+              << "', which rest on its calls";
+      warning.attachNote() << "bufferization may still change what the calls "
+                              "pass; bufferize before '--const-erase'";
+      continue;
+    }
     facts.signature = FunctionType::get(op.getContext(), op.getArgumentTypes(),
                                         op.getResultTypes());
     op->setDiscardableAttr(kFactsAttrName, facts.toAttribute());
+    if (proof.needsAllCalls || llvm::any_of(facts.args, isNoAlias))
+      proofs.push_back(proof);
   }
+  recordPremises(callGraph, proofs, /*hasRemovedCopy=*/false);
 }

@@ -65,9 +65,26 @@ struct FunctionFacts {
   static std::optional<FunctionFacts> fromAttribute(Attribute attr);
 };
 
-/// Puts a record on each analyzed function that has a fact. The IR must still
-/// be typed, and must pass the checker.
+/// Puts a record on each analyzed function that has a fact, and the premises
+/// that it rests on; see Premises.h. The IR must still be typed, and must pass
+/// the checker.
 void recordFacts(ProgramAnalysis &analysis);
+
+/// Removes the record of `function`, which no longer fits it, with a warning.
+void dropOutdatedFacts(FunctionOpInterface function,
+                       const FunctionFacts &facts);
+
+/// Returns whether `function` is of a back end's dialect, where a signature no
+/// longer has memrefs.
+bool isLowered(FunctionOpInterface function);
+
+/// Returns whether `function` is the C wrapper that a lowering has made for
+/// another function. It has a copy of that function's attributes.
+bool isCWrapper(FunctionOpInterface function);
+
+/// Returns whether `function` has as many parameters as `signature`, and has
+/// its memrefs with the same shapes, elements and layouts.
+bool takesSameBuffers(FunctionOpInterface function, FunctionType signature);
 
 } // namespace mlir::constmemref
 

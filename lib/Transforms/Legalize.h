@@ -8,6 +8,7 @@
 #define CONSTMEMREF_LIB_TRANSFORMS_LEGALIZE_H
 
 #include "Analysis/FlowAnalysis.h"
+#include "ConstMemRef/IR/ConstOps.h"
 
 namespace mlir::constmemref {
 
@@ -45,12 +46,18 @@ void retypeMerges(const FlowGraph &graph);
 /// Folds each `const.cast` with the casts and borrows before it.
 void foldCasts(Operation *root);
 
-/// Folds, merges and erases casts and borrows until none is spare. Then, if an
-/// affine loop may write its source, copies a cast next to each reader.
+/// Folds, merges and erases casts and borrows until none is spare.
 void mergeCasts(Operation *root);
 
 /// Also sends the reads of a local const view to the memref itself.
 void minimizeCasts(Operation *root);
+
+/// If the source of `borrow` is a cast of a plain memref, makes each use of
+/// `borrow` that only reads a use of that memref.
+void redirectReads(BorrowOp borrow);
+
+/// Replaces each `const.load` from `cast` with a load from its plain source.
+void redirectLoads(CastOp cast);
 
 } // namespace mlir::constmemref
 

@@ -16,7 +16,7 @@
 
 #include "Transforms/Legalize.h"
 
-#include "IR/Canonicalize.h"
+#include "ConstMemRef/IR/ConstOps.h"
 #include "IR/Views.h"
 #include "mlir/IR/PatternMatch.h"
 
@@ -169,23 +169,16 @@ static std::vector<Operation *> removeSpareCasts(Operation *root) {
   return ops;
 }
 
-void constmemref::mergeCasts(Operation *root) {
-  IRRewriter rewriter(root->getContext());
-  for (Operation *op : removeSpareCasts(root))
-    if (auto cast = dyn_cast<CastOp>(op))
-      if (moveNextToReaders(cast, rewriter) && cast->use_empty())
-        cast.erase();
-}
+void constmemref::mergeCasts(Operation *root) { removeSpareCasts(root); }
 
 void constmemref::minimizeCasts(Operation *root) {
-  IRRewriter rewriter(root->getContext());
   std::vector<Operation *> ops = removeSpareCasts(root);
   // Each borrow now has a source of its own, which keeps this linear.
   for (Operation *op : ops)
     if (auto borrow = dyn_cast<BorrowOp>(op))
-      redirectReads(borrow, rewriter);
+      redirectReads(borrow);
     else
-      exposeReads(cast<CastOp>(op), rewriter);
+      redirectLoads(cast<CastOp>(op));
   for (Operation *op : llvm::reverse(ops))
     if (op->use_empty())
       op->erase();

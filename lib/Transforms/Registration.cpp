@@ -7,6 +7,7 @@
 #include "ConstMemRef/Registration.h"
 
 #include "ConstMemRef/Transforms/Passes.h"
+#include "Shield/Shield.h"
 #include "Transforms/RuntimeVerification.h"
 #include "Transforms/StockDeallocation.h"
 
@@ -16,6 +17,9 @@ void constmemref::registerConstCore(DialectRegistry &registry) {
   registry.insert<ConstDialect>();
   registerRuntimeVerification(registry);
   registerStockDeallocationCheck(registry);
+  registry.addExtension(+[](MLIRContext *context, ConstDialect *) {
+    Shield::getOrInstall(*context);
+  });
 }
 
 void constmemref::registerConstCorePasses() {

@@ -12,8 +12,8 @@
 //     scf.yield (const.cast %m)       it would free %m before this yield
 //   }
 //
-// Where that would happen, this model makes it refuse. That is for hosts that
-// run it on typed IR; under `--const-without-types` it sees plain memrefs.
+// Where that would happen, this model makes it refuse. That is for a host that
+// calls it as a utility on typed IR. As a pass it sees plain memrefs.
 //
 //===----------------------------------------------------------------------===//
 

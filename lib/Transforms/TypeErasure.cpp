@@ -94,6 +94,11 @@ static bool isConstAttribute(NamedAttribute attr) {
 
 /// Erases const from the attribute itself. The replacer goes on to its parts.
 static Attribute eraseAtTop(Attribute attr) {
+  while (auto tag = dyn_cast<OpaqueLoc>(attr)) {
+    if (tag.getUnderlyingTypeID() != TypeID::get<LocationTag>())
+      break;
+    attr = LocationAttr(tag.getFallbackLocation());
+  }
   if (auto dictionary = dyn_cast<DictionaryAttr>(attr)) {
     if (llvm::none_of(dictionary, isConstAttribute))
       return attr;

@@ -6,6 +6,8 @@
 
 #include "ConstMemRef/Analysis/Checker.h"
 #include "ConstMemRef/Transforms/Passes.h"
+#include "IR/ShieldAlarm.h"
+#include "Transforms/VerifyEachRequest.h"
 
 namespace mlir::constmemref {
 #define GEN_PASS_DEF_CONSTVERIFYPASS
@@ -19,6 +21,20 @@ struct VerifyPass : impl::ConstVerifyPassBase<VerifyPass> {
     if (failed(verifyConstRules(getOperation(), strict)))
       signalPassFailure();
     markAllAnalysesPreserved();
+    if (each)
+      requestLaterChecks();
+  }
+
+  void requestLaterChecks() {
+    getAnalysis<VerifyEachRequest>().mode =
+        strict ? CheckEach::Strict : CheckEach::Errors;
+    ShieldAlarm &alarm = ShieldAlarm::get(&getContext());
+    if (alarm.hasHandler() || alarm.isWrapped)
+      return;
+    emitError(getOperation()->getLoc())
+        << "'each' cannot see the later passes, since the context has another "
+           "action handler; call 'wrapStockPasses' on the pass manager";
+    signalPassFailure();
   }
 };
 } // namespace

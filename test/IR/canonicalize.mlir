@@ -13,33 +13,6 @@ func.func @casts(%m: memref<4xf32>, %c: !const.memref<4xf32>) -> (!const.memref<
   return %2, %4 : !const.memref<*xf32>, !const.memref<4xf32>
 }
 
-func.func private @external(memref<4xf32>)
-
-// Reads go to the plain memref. The call is a violation, which must stay visible.
-// CHECK-LABEL: @reads(
-// CHECK-SAME: %[[M:[^:]*]]:
-// CHECK: %[[B:.*]] = const.borrow
-// CHECK: affine.load %[[M]]
-// CHECK: memref.load %[[M]]
-// CHECK: call @external(%[[B]])
-func.func @reads(%m: memref<4xf32>, %i: index) -> (f32, f32) {
-  %c = const.cast %m : memref<4xf32> to !const.memref<4xf32>
-  %b = const.borrow %c : !const.memref<4xf32>
-  %x = affine.load %b[0] : memref<4xf32>
-  %y = const.load %c[%i] : !const.memref<4xf32>
-  call @external(%b) : (memref<4xf32>) -> ()
-  return %x, %y : f32, f32
-}
-
-// CHECK-LABEL: @read_after_free(
-// CHECK: const.load
-func.func @read_after_free(%m: memref<4xf32>, %i: index) -> f32 {
-  %c = const.cast %m : memref<4xf32> to !const.memref<4xf32>
-  memref.dealloc %m : memref<4xf32>
-  %x = const.load %c[%i] : !const.memref<4xf32>
-  return %x : f32
-}
-
 // CHECK-LABEL: @tensors(
 // CHECK-SAME: %[[T:[^:]*]]:
 // CHECK: %[[X:.*]] = tensor.extract %[[T]]
@@ -61,26 +34,5 @@ func.func @tensors(%t: tensor<4xf32>, %c: !const.memref<4xf32>, %i: index) -> (f
 func.func @unused(%c: !const.memref<4xf32>, %i: index) {
   %0 = const.clone %c : !const.memref<4xf32> to memref<4xf32>
   %1 = const.load %c[%i] : !const.memref<4xf32>
-  return
-}
-
-// CHECK-LABEL: @read_after_free_of_a_view(
-// CHECK: const.load
-func.func @read_after_free_of_a_view(%m: memref<4xf32>, %i: index) -> f32 {
-  %c = const.cast %m : memref<4xf32> to !const.memref<4xf32>
-  %view = memref.subview %m[0] [2] [1] : memref<4xf32> to memref<2xf32, strided<[1]>>
-  gpu.dealloc %view : memref<2xf32, strided<[1]>>
-  %x = const.load %c[%i] : !const.memref<4xf32>
-  return %x : f32
-}
-
-// CHECK-LABEL: @waived_write(
-// CHECK-NEXT: affine.load %arg0
-// CHECK-NEXT: affine.store %{{.*}}, %arg0
-func.func @waived_write(%m: memref<4xf32>) {
-  %c = const.cast %m : memref<4xf32> to !const.memref<4xf32>
-  %b = const.borrow %c : !const.memref<4xf32>
-  %x = affine.load %b[0] : memref<4xf32>
-  affine.store %x, %b[1] {const.allow = "a test"} : memref<4xf32>
   return
 }

@@ -11,10 +11,11 @@ func.func private @waived(%c: !const.memref<4xf32>, %x: f32, %i: index) attribut
   return
 }
 
-// Inlining the second call would leave its waiver behind.
+// The waiver of the second callee moves to its store.
 // CHECK-LABEL: func.func @caller
 // CHECK-NEXT: const.load
-// CHECK-NEXT: call @waived
+// CHECK-NEXT: const.borrow
+// CHECK-NEXT: memref.store {{.*}} {const.allow = "a test"}
 func.func @caller(%c: !const.memref<4xf32>, %i: index) {
   %x = call @first(%c, %i) : (!const.memref<4xf32>, index) -> f32
   call @waived(%c, %x, %i) : (!const.memref<4xf32>, f32, index) -> ()

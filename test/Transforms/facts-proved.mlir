@@ -45,7 +45,7 @@ func.func private @apart(%in: !const.memref<f32> {const.immutable}, %out: memref
   return
 }
 
-// CHECK: func.func @caller() {
+// CHECK: func.func @caller() attributes {constmemref.premise = {signature = () -> ()}} {
 func.func @caller() {
   %m = memref.alloca() : memref<f32>
   %n = memref.alloca() : memref<f32>

@@ -72,7 +72,7 @@ func.func @two_outputs(%in: !M {const.readonly, const.immutable}, %out: !M, %oth
   return
 }
 
-gpu.module @kernels {
+gpu.module @kernels attributes {sym_visibility = "private"} {
   // CHECK: @plain(%arg0: memref<4xf32> {const.exclusive, const.immutable, const.inferred, const.readonly}, %arg1: memref<4xf32> {const.exclusive, const.inferred})
   gpu.func @plain(%in: !M, %out: !M) kernel {
     memref.copy %in, %out : !M to !M

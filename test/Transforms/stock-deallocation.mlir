@@ -1,6 +1,7 @@
-// In a host that runs it on typed IR, stock deallocation is right, or refuses.
-// RUN: mlir-opt --load-dialect-plugin=%{plugin} %s --split-input-file \
-// RUN:   --buffer-deallocation-pipeline --verify-diagnostics \
+// Where a pass that sees the types runs stock deallocation, that is right, or refuses.
+// RUN: constmemref-test-opt %s --split-input-file --test-deallocate-typed --canonicalize \
+// RUN:   --buffer-deallocation-simplification --bufferization-lower-deallocations --canonicalize \
+// RUN:   --test-wrap-stock-passes --verify-diagnostics \
 // RUN:   | FileCheck %s --implicit-check-not=memref.dealloc
 
 func.func private @read(!const.memref<4xf32>)

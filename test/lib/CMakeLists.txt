@@ -4,15 +4,15 @@ constmemref_tablegen(TestDialect.td TestOps.h.inc -gen-op-decls)
 constmemref_tablegen(TestDialect.td TestOps.cpp.inc -gen-op-defs)
 
 add_executable(constmemref-test-opt
-  constmemref-test-opt.cpp HostModels.cpp HostPasses.cpp TestDialect.cpp
-  ${TABLEGEN_OUTPUT})
+  constmemref-test-opt.cpp HostModels.cpp HostPasses.cpp ShieldPasses.cpp
+  TestDialect.cpp ${TABLEGEN_OUTPUT})
 constmemref_configure(constmemref-test-opt)
 set_target_properties(constmemref-test-opt PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_include_directories(constmemref-test-opt SYSTEM PRIVATE
   ${CMAKE_CURRENT_BINARY_DIR})
 constmemref_mlir_libraries(mlir
-  MLIROptLib MLIRRegisterAllDialects MLIRRegisterAllExtensions MLIRSCFTransforms)
+  MLIROptLib MLIRRegisterAllDialects MLIRRegisterAllExtensions MLIRRegisterAllPasses)
 target_link_libraries(constmemref-test-opt PRIVATE ConstMemRefPipelines ${mlir})
 
 add_library(AcmePlugin MODULE TestDialect.cpp TestPlugin.cpp)

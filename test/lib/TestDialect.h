@@ -25,6 +25,7 @@ void registerHostModels(mlir::DialectRegistry &registry);
 
 /// Registers passes that use the C++ API as a host's own would.
 void registerHostPasses();
+void registerShieldPasses();
 
 } // namespace acme
 

@@ -11,13 +11,13 @@
 #include "ConstMemRef/Transforms/WithoutTypes.h"
 #include "IR/OpTable/OpTable.h"
 #include "TestDialect.h"
-#include "Transforms/WithoutTypes/StockPasses.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Func/Transforms/FuncConversions.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
+#include "mlir/InitAllPasses.h"
 #include "mlir/Interfaces/ViewLikeInterface.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Support/FileUtilities.h"
@@ -58,23 +58,6 @@ struct ClassifyOpsPass : PassWrapper<ClassifyOpsPass, OperationPass<>> {
   }
 };
 
-/// Prints those of the given passes that are not known as stock passes.
-struct ClassifyPassesPass : PassWrapper<ClassifyPassesPass, OperationPass<>> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ClassifyPassesPass)
-
-  ClassifyPassesPass() = default;
-  ClassifyPassesPass(const ClassifyPassesPass &other) : PassWrapper(other) {}
-
-  StringRef getArgument() const final { return "test-classify-passes"; }
-  void runOnOperation() final {
-    for (StringRef name : names)
-      if (classifyPassName(name) == PassKind::Other)
-        llvm::outs() << "unclassified: " << name << "\n";
-  }
-
-  ListOption<std::string> names{*this, "names"};
-};
-
 /// Makes const every memref in a function's signature, and nothing else.
 struct ConstSignaturesPass : PassWrapper<ConstSignaturesPass, OperationPass<>> {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ConstSignaturesPass)
@@ -111,7 +94,7 @@ struct FreeArgumentPass
 
   StringRef getArgument() const final { return "test-free-argument"; }
   void getDependentDialects(DialectRegistry &registry) const final {
-    registry.insert<memref::MemRefDialect>();
+    registry.insert<ConstDialect, memref::MemRefDialect>();
   }
   void runOnOperation() final {
     func::FuncOp function = getOperation();
@@ -132,6 +115,9 @@ struct ShowTypePass : PassWrapper<ShowTypePass, OperationPass<func::FuncOp>> {
 
   explicit ShowTypePass(StringRef label) : label(label) {}
 
+  void getDependentDialects(DialectRegistry &registry) const final {
+    registry.insert<ConstDialect>();
+  }
   void runOnOperation() final {
     emitRemark(getOperation().getLoc())
         << label << " " << getOperation().getFunctionType();
@@ -156,11 +142,9 @@ static void buildInsidePipeline(OpPassManager &pm) {
 int main(int argc, char **argv) {
   registerConstPasses();
   acme::registerHostPasses();
-  registerCanonicalizerPass();
-  registerCSEPass();
-  registerSymbolDCEPass();
+  acme::registerShieldPasses();
+  registerAllPasses();
   PassRegistration<ClassifyOpsPass>();
-  registerMem2Reg();
   PassPipelineRegistration<>("test-mixed", "", [](OpPassManager &pm) {
     buildMixedPipeline(pm.nest<func::FuncOp>());
   });
@@ -168,7 +152,6 @@ int main(int argc, char **argv) {
     buildMixedPipeline(pm.nestAny());
   });
   PassPipelineRegistration<>("test-inside", "", buildInsidePipeline);
-  PassRegistration<ClassifyPassesPass>();
   PassRegistration<FreeArgumentPass>();
   PassRegistration<ConstSignaturesPass>();
   DialectRegistry registry;
@@ -180,11 +163,15 @@ int main(int argc, char **argv) {
 
   static llvm::cl::opt<bool> verifyEach("test-verify-each");
   static llvm::cl::opt<bool> wrap("test-wrap-stock-passes");
+  static llvm::cl::opt<bool> displace("test-displace-handler");
   std::string input =
       registerAndParseCLIOptions(argc, argv, "test driver\n", registry).first;
   const MlirOptMainConfig stock = MlirOptMainConfig::createFromCLOptions();
   MlirOptMainConfig config = stock;
   config.setPassPipelineSetupFn([&](PassManager &pm) {
+    if (displace)
+      pm.getContext()->registerActionHandler(
+          [](function_ref<void()> run, const tracing::Action &) { run(); });
     if (verifyEach)
       enableConstVerifyEach(pm);
     return success(succeeded(stock.setupPassPipeline(pm)) &&

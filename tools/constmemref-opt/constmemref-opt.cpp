@@ -11,7 +11,6 @@
 #include "ConstMemRef/Registration.h"
 #include "ConstMemRef/Transforms/Passes.h"
 #include "ConstMemRef/Transforms/WithoutTypes.h"
-#include "IR/MLIRVersion.h"
 #include "mlir/IR/DialectRegistry.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
@@ -73,14 +72,13 @@ static int run(int argc, char **argv) {
   llvm::InitLLVM init(argc, argv);
   MlirOptMainConfig config = stock;
   config.setPassPipelineSetupFn([&](PassManager &pm) {
-    if (failed(stock.setupPassPipeline(pm)) ||
-        failed(constmemref::wrapStockPasses(pm, /*oneByOne=*/verifyEach)))
+    if (failed(stock.setupPassPipeline(pm)))
       return failure();
-    if (verifyEach && (pm.empty() || !constmemref::kCanFailAfterPass))
+    if (verifyEach && pm.empty())
       pm.addPass(constmemref::createConstVerifyPass());
     if (verifyEach)
       constmemref::enableConstVerifyEach(pm);
-    return success();
+    return constmemref::wrapStockPasses(pm);
   });
   return asMainReturnCode(processFile(input, output, registry, config));
 }

@@ -75,7 +75,6 @@ def Const_CastOp : Const_ViewOp<"cast", [
     /// Returns whether a `const.cast` can turn `from` into `to`.
     static bool isCastable(::mlir::Type from, ::mlir::Type to);
   }];
-  let hasCanonicalizeMethod = 1;
   let hasFolder = 1;
   let hasVerifier = 1;
 }
@@ -102,7 +101,7 @@ def Const_BorrowOp : Const_ViewOp<"borrow", [
   let arguments = (ins AnyConstMemRef:$source);
   let results = (outs AnyRankedOrUnrankedMemRef:$result);
   let assemblyFormat = "$source attr-dict `:` qualified(type($source))";
-  let hasCanonicalizeMethod = 1;
+  let hasVerifier = 1;
 }
 
 def Const_UnsafeCastOp : Const_ViewOp<"unsafe_cast", [NoMemoryEffect]> {

@@ -41,6 +41,8 @@ struct Finding {
 
   /// Reports the finding as a diagnostic at the location of `op`.
   void emit() const;
+  /// The same at `location`, for a finding whose op no longer exists.
+  void emit(Location location) const;
 
   /// Returns the rule of a diagnostic that `emit` made, and nothing for others.
   static std::optional<unsigned> getRule(Diagnostic &diagnostic);

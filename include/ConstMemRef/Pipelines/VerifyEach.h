@@ -14,8 +14,7 @@ namespace constmemref {
 
 /// Makes `pm` check the const rules after each of its passes, nested ones too,
 /// and fail with the name of the first that breaks one. Warnings count only
-/// with `strict`. It also warns when a stock pass that cannot see through const
-/// meets const types; see `wrapStockPasses`.
+/// with `strict`. `--const-verify=each` does the same from a pipeline.
 void enableConstVerifyEach(PassManager &pm, bool strict = false);
 
 } // namespace constmemref

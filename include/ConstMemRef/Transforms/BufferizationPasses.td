@@ -20,6 +20,7 @@ def ConstElideClonesPass : Pass<"const-elide-clones"> {
     still freed once. Run it on the module, so that it sees into calls.
   }];
   let dependentDialects = [
+    "::mlir::LLVM::LLVMDialect",
     "::mlir::constmemref::ConstDialect",
     "::mlir::memref::MemRefDialect"
   ];
@@ -34,6 +35,7 @@ def ConstElideCopiesPass : Pass<"const-elide-copies"> {
     memory space stays, and so does one whose alignment may be needed.
   }];
   let dependentDialects = [
+    "::mlir::LLVM::LLVMDialect",
     "::mlir::constmemref::ConstDialect",
     "::mlir::memref::MemRefDialect"
   ];
@@ -96,6 +98,7 @@ def ConstBufferizePass : Pass<"const-bufferize", "::mlir::ModuleOp"> {
            "The alignment of new buffers, in bytes">
   ];
   let dependentDialects = [
+    "::mlir::LLVM::LLVMDialect",
     "::mlir::bufferization::BufferizationDialect",
     "::mlir::constmemref::ConstDialect",
     "::mlir::memref::MemRefDialect"

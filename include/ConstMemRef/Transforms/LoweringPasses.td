@@ -18,9 +18,13 @@ def ConstErasePass : Pass<"const-erase"> {
     must have been bufferized.
 
     With `keep-facts`, a function with a read-only or exclusive memref argument
-    keeps the one attribute `constmemref.facts`, for `--const-apply-facts`. It
+    keeps the attribute `constmemref.facts`, for `--const-apply-facts`. It
     holds the signature, and only what was proved of a definition or promised by
-    a declaration.
+    a declaration. Where a fact rests on the calls in the module, the function
+    and its callers also get `constmemref.premise`.
+
+    A function with a const result gets `constmemref.returns_view`, so that no
+    deallocation takes that result for a new buffer.
   }];
   let options = [
     Option<"keepFacts", "keep-facts", "bool", "false",
@@ -38,13 +42,15 @@ def ConstApplyFactsPass : Pass<"const-apply-facts"> {
   let description = [{
     Runs after the stock lowering to the `llvm`, `spirv` or `emitc` dialect, and
     consumes what `--const-erase=keep-facts` recorded. If a pass has changed a
-    signature since, its facts are dropped with a warning. A function that is
-    not lowered yet keeps its record for a later run.
+    signature since, or what the facts rest on, they are dropped with a warning.
+    A private function whose facts need all its calls gets internal linkage. A
+    function that is not lowered yet keeps its record for a later run.
   }];
   let options = [
     Option<"emitCRestrict", "emitc-restrict", "bool", "false",
            "Make EmitC's unaliased array parameters __restrict pointers">
   ];
+  let dependentDialects = ["::mlir::constmemref::ConstDialect"];
 }
 
 def ConstGuardPass : Pass<"const-guard", "::mlir::ModuleOp"> {
@@ -76,6 +82,7 @@ def ConstCheckLoweredPass : Pass<"const-check-lowered", "::mlir::ModuleOp"> {
     Option<"dialect", "dialect", "std::string", "\"llvm\"",
            "The dialect that every op must be of">
   ];
+  let dependentDialects = ["::mlir::constmemref::ConstDialect"];
 }
 
 def ConstPrepareLLVMPass : Pass<"const-prepare-llvm"> {
@@ -92,6 +99,7 @@ def ConstPrepareLLVMPass : Pass<"const-prepare-llvm"> {
     Option<"barePointers", "use-bare-ptr-memref-call-conv", "bool", "false",
            "All functions will be lowered with bare pointers">
   ];
+  let dependentDialects = ["::mlir::constmemref::ConstDialect"];
 }
 
 def ConstExpandAllocaScopesPass : Pass<"const-expand-alloca-scopes"> {
@@ -101,6 +109,7 @@ def ConstExpandAllocaScopesPass : Pass<"const-expand-alloca-scopes"> {
     it could not become branches. The stack is saved and restored around
     its ops.
   }];
+  let dependentDialects = ["::mlir::constmemref::ConstDialect"];
 }
 
 def ConstConvertOpenMPPass : Pass<"const-convert-openmp"> {
@@ -109,6 +118,7 @@ def ConstConvertOpenMPPass : Pass<"const-convert-openmp"> {
     A step of `--const-to-llvm`. Unlike `--convert-openmp-to-llvm`, it touches no
     other op.
   }];
+  let dependentDialects = ["::mlir::constmemref::ConstDialect"];
 }
 
 def ConstPrepareSPIRVPass : Pass<"const-prepare-spirv", "::mlir::ModuleOp"> {
@@ -120,6 +130,7 @@ def ConstPrepareSPIRVPass : Pass<"const-prepare-spirv", "::mlir::ModuleOp"> {
     lacks, become `linalg.copy`.
   }];
   let dependentDialects = [
+    "::mlir::constmemref::ConstDialect",
     "::mlir::gpu::GPUDialect",
     "::mlir::linalg::LinalgDialect",
     "::mlir::spirv::SPIRVDialect"
@@ -135,7 +146,10 @@ def ConstConvertSPIRVPass : Pass<"const-convert-spirv", "::mlir::ModuleOp"> {
     constant globals that a shader cannot have. A `gpu.module` stays only if
     host code launches it.
   }];
-  let dependentDialects = ["::mlir::spirv::SPIRVDialect"];
+  let dependentDialects = [
+    "::mlir::constmemref::ConstDialect",
+    "::mlir::spirv::SPIRVDialect"
+  ];
 }
 
 #endif // CONSTMEMREF_TRANSFORMS_LOWERINGPASSES_TD

@@ -17,9 +17,14 @@ def ConstVerifyPass : Pass<"const-verify"> {
     Follows every read-only value through views, control flow, calls and memory,
     and reports each violation of the rules C1 to C8. It changes nothing, and it
     fails if it reported an error. Run it on the outermost module.
+
+    With `each`, the rules are also checked after every later pass of the run, and
+    the first pass that breaks one is named.
   }];
   let options = [
-    Option<"strict", "strict", "bool", "false", "Make every finding an error">
+    Option<"strict", "strict", "bool", "false", "Make every finding an error">,
+    Option<"each", "each", "bool", "false",
+           "Check again after every later pass">
   ];
   let dependentDialects = ["::mlir::constmemref::ConstDialect"];
 }
@@ -110,8 +115,9 @@ def ConstWithoutTypesPass : Pass<"const-without-types"> {
   let summary = "Run a pipeline on the erased program, then restore const";
   let description = [{
     Checks the const rules, turns const into attributes, runs the pipeline,
-    restores the types and checks again. So a pass that cannot see through const
-    does just what it does to the erased program.
+    restores the types and checks again. The shield does the same around each
+    pass that does not declare the const dialect, so this pass is needed only to
+    hide const from one that does, or once for a whole pipeline.
 
     A write or a free that the pipeline has added is an error. An argument that
     it has only made unprovable loses const, with a warning.

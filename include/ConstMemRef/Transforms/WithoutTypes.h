@@ -4,9 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Some stock passes find memory by its type or by the names of ops. A const
-// value hides memory from them, and they may then miscompile. These two run
-// such passes on the erased program, and bring const back afterwards.
+// A pass may find memory by its type or by the names of ops, and then misses
+// what a const value reads. So once the dialect is registered, a pass that does
+// not declare it runs on the erased program, and const comes back afterwards.
+// That needs no call. The two here are for special cases.
 //
 //===----------------------------------------------------------------------===//
 
@@ -25,17 +26,12 @@ std::unique_ptr<Pass>
 createConstWithoutTypesPassWith(OpPassManager pipeline,
                                 bool tolerateFindings = false);
 
-/// Makes each stock pass in `pm` that cannot see through const run without
-/// types, nested or not, as `constmemref-opt` does. Call it once the pipeline
-/// is complete, and before it first runs. References to nested pass managers
-/// are invalid afterwards.
+/// Lets neighbouring passes of `pm` share one hiding of const, which is faster.
+/// With `oneByOne` each has its own, so that an error names a single pass.
 ///
-/// Neighbours share one wrapper, which is faster. With `oneByOne` each has its
-/// own, so that an error names a single pass.
-///
-/// A pipeline under `nestAny` that mixes such a pass with one that needs types
-/// is rebuilt from its text. If that cannot be done, this reports an error and
-/// fails, and `pm` is unusable.
+/// If the context has an action handler of the host's, this call is what
+/// protects the passes of `pm`, and typed IR is an error without it. Call it
+/// once the pipeline is complete.
 LogicalResult wrapStockPasses(PassManager &pm, bool oneByOne = false);
 
 } // namespace mlir::constmemref

@@ -65,7 +65,9 @@ static void report(Findings &findings, FlowAnalysis &flow, const CallSite &site,
 static void checkBody(ProgramAnalysis &analysis, Findings &findings,
                       const Function &function, unsigned index) {
   std::optional<Misuse> misuse =
-      analysis.getExclusivity().findMisuse(function, index);
+      findings.wantsWarnings
+          ? analysis.getExclusivity().findMisuse(function, index)
+          : findFreeOfParameter(analysis.getFlow(), function, index);
   if (!misuse)
     return;
   Finding *finding = findings.add(

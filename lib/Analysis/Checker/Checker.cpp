@@ -23,14 +23,26 @@ void constmemref::checkReadOnlyUses(ProgramAnalysis &analysis,
   checkC5Escapes(uses);
 }
 
-std::vector<Finding> constmemref::checkAllRules(ProgramAnalysis &analysis) {
+static std::vector<Finding> check(ProgramAnalysis &analysis,
+                                  bool wantsWarnings) {
   Findings findings(analysis);
+  findings.wantsWarnings = wantsWarnings;
   checkC2DroppedConst(analysis, findings);
   checkReadOnlyUses(analysis, findings);
   checkC6UnsafeCasts(analysis, findings);
   checkC7Promises(analysis, findings);
   checkC8Lifetimes(analysis, findings);
   return findings.take();
+}
+
+std::vector<Finding> constmemref::checkAllRules(ProgramAnalysis &analysis) {
+  return check(analysis, /*wantsWarnings=*/true);
+}
+
+std::vector<Finding> constmemref::findErrors(ProgramAnalysis &analysis) {
+  std::vector<Finding> errors = check(analysis, /*wantsWarnings=*/false);
+  llvm::erase_if(errors, [](const Finding &found) { return !found.isError(); });
+  return errors;
 }
 
 LogicalResult constmemref::verifyUnregisteredFunctions(Operation *root) {

@@ -31,6 +31,9 @@ public:
   /// Returns the findings in the order of the IR.
   std::vector<Finding> take();
 
+  /// If not, a rule may skip the work that can lead only to a warning.
+  bool wantsWarnings = true;
+
 private:
   ProgramAnalysis &analysis;
   std::deque<Finding> findings;
@@ -67,6 +70,9 @@ void checkReadOnlyUses(ProgramAnalysis &analysis, Findings &findings,
 
 /// Returns the findings of all rules.
 std::vector<Finding> checkAllRules(ProgramAnalysis &analysis);
+
+/// Returns those of them that are errors.
+std::vector<Finding> findErrors(ProgramAnalysis &analysis);
 
 } // namespace mlir::constmemref
 

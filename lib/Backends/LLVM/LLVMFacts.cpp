@@ -92,6 +92,16 @@ matchArguments(TypeRange recorded, ArrayRef<Type> params,
   return starts;
 }
 
+bool constmemref::hasParametersOf(LLVM::LLVMFuncOp function,
+                                  FunctionType recorded) {
+  return llvm::any_of(
+      ArrayRef({Convention::Descriptor, Convention::BarePointer}),
+      [&](Convention convention) {
+        return matchArguments(recorded.getInputs(), function.getArgumentTypes(),
+                              convention);
+      });
+}
+
 static bool matchResults(TypeRange recorded, Type lowered) {
   if (recorded.empty() || isa<LLVM::LLVMVoidType>(lowered))
     return recorded.empty() && isa<LLVM::LLVMVoidType>(lowered);

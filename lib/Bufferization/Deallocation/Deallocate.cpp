@@ -27,6 +27,7 @@
 #include "ConstMemRef/Transforms/Passes.h"
 #include "IR/MLIRVersion.h"
 #include "Transforms/StockDeallocation.h"
+#include "Transforms/ViewResults.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Bufferization/Transforms/Passes.h"
@@ -37,6 +38,7 @@
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/CSE.h"
 #include "mlir/Transforms/Passes.h"
 #include "mlir/Transforms/RegionUtils.h"
 
@@ -385,7 +387,7 @@ LogicalResult DeallocatePass::deallocate(ModuleOp module) {
                             << "'; run '--const-bufferize' first";
     return WalkResult::interrupt();
   });
-  if (tensors.wasInterrupted())
+  if (tensors.wasInterrupted() || failed(checkNoErasedViewResults(module)))
     return failure();
 
   if (canExpandReallocs(module)) {
@@ -412,8 +414,6 @@ LogicalResult DeallocatePass::deallocate(ModuleOp module) {
   bool addressesMove = hidesMovedAddress(module);
   OpPassManager cleanUp(func::FuncOp::getOperationName());
   cleanUp.addPass(createCanonicalizerPass());
-  cleanUp.addPass(createCSEPass());
-  cleanUp.addPass(createCanonicalizerPass());
   SymbolTableCollection symbolTables;
   for (Plan &plan : plans)
     if (failed(plan.apply(symbolTables)))
@@ -426,6 +426,11 @@ LogicalResult DeallocatePass::deallocate(ModuleOp module) {
     lowerDeallocs(BufferGraph(plan.function, calls), order);
     if (failed(resolveAddresses(plan.function, addressesMove)) ||
         failed(runPipeline(cleanUp, plan.function)))
+      return failure();
+    // As a pass, this would run without types, and check a half-done program.
+    DominanceInfo dominance;
+    eliminateCommonSubExpressions(rewriter, dominance, plan.function);
+    if (failed(runPipeline(cleanUp, plan.function)))
       return failure();
   }
   // The new conditional frees can look like frees of an argument. So a promise

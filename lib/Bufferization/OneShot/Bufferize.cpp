@@ -38,6 +38,7 @@
 #include "mlir/Dialect/Bufferization/Transforms/OneShotModuleBufferize.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MLProgram/IR/MLProgram.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -91,8 +92,8 @@ private:
                         OnCopy onCopy);
   LogicalResult resolveConflicts(Operation *module,
                                  const OneShotBufferizationOptions &options,
-                                 const BufferizationState &state,
-                                 OnCopy onCopy);
+                                 const BufferizationState &state, OnCopy onCopy,
+                                 SetVector<Operation *> &relyingOnCalls);
   LogicalResult runOnModule(Operation *module,
                             OneShotBufferizationOptions options);
 
@@ -239,9 +240,11 @@ LogicalResult BufferizePass::prepare(Operation *module,
 }
 
 /// Runs One-Shot's analysis, and makes each copy that is needed an op.
-LogicalResult BufferizePass::resolveConflicts(
-    Operation *module, const OneShotBufferizationOptions &options,
-    const BufferizationState &state, OnCopy onCopy) {
+LogicalResult
+BufferizePass::resolveConflicts(Operation *module,
+                                const OneShotBufferizationOptions &options,
+                                const BufferizationState &state, OnCopy onCopy,
+                                SetVector<Operation *> &relyingOnCalls) {
   OneShotBufferizationOptions analyzed = options;
   SetVector<Operation *> keptAway = findScopesToKeepFromAnalysis(module);
   for (Operation *scope : keptAway)
@@ -270,9 +273,11 @@ LogicalResult BufferizePass::resolveConflicts(
   CallSummaries calls(module);
   Placement placement(module, calls, analysis,
                       [&](Operation *scope) { return isAnalyzed(scope); });
-  if (failed(placement.validate()))
+  if (failed(placement.validate()) ||
+      failed(insertCopies(module, placement, options, state, onCopy)))
     return failure();
-  return insertCopies(module, placement, options, state, onCopy);
+  relyingOnCalls = calls.relyingOnCalls;
+  return success();
 }
 
 /// Turns the tensors of `module`, which all work in place, into memrefs.
@@ -344,9 +349,10 @@ LogicalResult BufferizePass::runOnModule(Operation *module,
     remarks.addOriginals(module);
   TensorArguments arguments(module);
   BufferizationState state;
+  SetVector<Operation *> relyingOnCalls;
   LogicalResult result = prepare(module, options, onCopy);
   if (succeeded(result))
-    result = resolveConflicts(module, options, state, onCopy);
+    result = resolveConflicts(module, options, state, onCopy, relyingOnCalls);
   if (succeeded(result) && explain)
     remarks.addOthers(module);
   if (succeeded(result) && !testAnalysisOnly)
@@ -355,6 +361,7 @@ LogicalResult BufferizePass::runOnModule(Operation *module,
   if (succeeded(result))
     result = arguments.copyReturned(options, onCopy);
   if (succeeded(result) && !testAnalysisOnly) {
+    recordRemovedCopies(module, relyingOnCalls.getArrayRef());
     // A clone of an immutable argument is the easiest to elide.
     arguments.mark();
     elideClones(module, onCopy);

@@ -1,0 +1,19 @@
+# Registering the dialect installs the shield, so whoever links the passes gets it.
+target_sources(ConstMemRefTransforms PRIVATE
+  ConstContent.cpp
+  FactsWatch.cpp
+  Hiding/Adapters.cpp
+  Hiding/HiddenProgram.cpp
+  Hiding/Hide.cpp
+  Hiding/Recheck.cpp
+  Hiding/Records.cpp
+  Hiding/RestoreOps.cpp
+  Hiding/RestoreTypes.cpp
+  KeepPromises.cpp
+  PassNeeds.cpp
+  PassRun.cpp
+  Shield.cpp
+  VerifyEach.cpp
+  WithoutTypes.cpp
+  WrapStockPasses.cpp
+)

@@ -1,0 +1,41 @@
+//===- KeepPromises.h - Attributes through a pass that sees types ---------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// A const type survives any pass that can see it, but an attribute does not. A
+// pass drops `const.allow` when it rebuilds or inlines an op, and the inliner
+// drops `const.readonly` with the function.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CONSTMEMREF_LIB_SHIELD_KEEPPROMISES_H
+#define CONSTMEMREF_LIB_SHIELD_KEEPPROMISES_H
+
+#include "IR/AccessModel.h"
+#include "Shield/Hiding/Records.h"
+
+namespace mlir::constmemref {
+
+/// Tags each op in `root` that is under a waiver. A waiver on `root` itself
+/// stays where it is, whatever a pass does, and needs no tags.
+void recordWaivers(Operation *root, Records &records);
+
+/// Puts a waiver on each op in `root` that stems from a waived one, unless it
+/// is still under one.
+void restoreWaivers(Operation *root, const Records &records);
+
+/// Makes each violation of a read-only attribute outlast that attribute, by
+/// saying the same with types:
+///
+///   @f(%m {const.readonly})          @f(%m {const.readonly})
+///                              =>      %b = const.borrow (const.cast %m)
+///     memref.store %x, %m[]            memref.store %x, %b[]
+///
+/// A promise that is kept needs nothing, since inlining only spends it.
+void pinViolations(Operation *root);
+
+} // namespace mlir::constmemref
+
+#endif // CONSTMEMREF_LIB_SHIELD_KEEPPROMISES_H
