@@ -40,7 +40,7 @@ if os.path.exists(os.path.join(config.llvm_lib_dir, "libomp.so")):
     config.available_features.add("openmp")
 if importlib.util.find_spec("pip"):
     config.available_features.add("pip")
-# The test has ops or syntax that MLIR 21 lacks, or runs code, which conda's MLIR cannot.
+# The test has ops or syntax that MLIR 21 lacks.
 if config.mlir_version >= 22:
     config.available_features.add("mlir-22")
 # `./dev test` puts MLIR 19 with its Python bindings there.
@@ -54,8 +54,15 @@ if os.path.realpath(config.project_binary_dir) == os.path.realpath(
 ):
     config.available_features.add("dev-build")
 
+# conda's MLIR has no run-time libraries, so those of another toolchain on the PATH will do.
+folders = [config.llvm_lib_dir]
+folders += [os.path.join(each, "../lib") for each in config.environment["PATH"].split(os.pathsep)]
+runtime_dir = next(
+    (each for each in folders if os.path.exists(os.path.join(each, "libmlir_runner_utils.so"))),
+    config.llvm_lib_dir,
+)
 runtime = ",".join(
-    os.path.join(config.llvm_lib_dir, f"libmlir_{name}.so")
+    os.path.join(runtime_dir, f"libmlir_{name}.so")
     for name in ("runner_utils", "c_runner_utils")
 )
 # Configures another project with the compiler that built this one.

@@ -55,7 +55,7 @@ struct ApplyFactsPass
 
   void runOnOperation() override {
     Operation *root = getOperation();
-    if (failed(checkPremises(root, isLoweredFrom)))
+    if (failed(enforcePremises(root, isLoweredFrom)))
       return signalPassFailure();
     SymbolTableCollection symbols;
     EmitCFacts emitC(emitCRestrict);

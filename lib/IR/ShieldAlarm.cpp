@@ -30,7 +30,8 @@ static bool isFirstToCallAlarm(Operation *op, Operation *function) {
   return first == op;
 }
 
-LogicalResult ShieldAlarm::check(Operation *op, bool acceptsNewFunction) {
+LogicalResult ShieldAlarm::compareFingerprint(Operation *op,
+                                              bool acceptsNewFunction) {
   Operation *function = op->getParentWithTrait<OpTrait::IsIsolatedFromAbove>();
   if (!function || !isFirstToCallAlarm(op, function))
     return success();
@@ -57,14 +58,17 @@ LogicalResult ShieldAlarm::check(Operation *op) {
   }
   if (isWrapped && !numPassesWithoutTypes)
     return success();
-  return check(op, /*acceptsNewFunction=*/isWrapped || !hasSkippedFunctions);
+  // In a wrapped pipeline the fingerprints are taken anew for each pass.
+  bool mayHaveChangedUnseen = hasSkippedFunctions && !isWrapped;
+  return compareFingerprint(op, /*acceptsNewFunction=*/!mayHaveChangedUnseen);
 }
 
 LogicalResult ShieldAlarm::checkAllWereVerified(Operation *root) {
   if (hasHandler() || isWrapped)
     return success();
   WalkResult result = root->walk([&](Operation *op) -> WalkResult {
-    return callsAlarm(op) ? check(op, /*acceptsNewFunction=*/false) : success();
+    return callsAlarm(op) ? compareFingerprint(op, /*acceptsNewFunction=*/false)
+                          : success();
   });
   return failure(result.wasInterrupted());
 }

@@ -9,9 +9,9 @@
 // So the verifier of the const ops remembers a fingerprint of each function,
 // and reports a function that has changed since it was last verified:
 //
-//   parse          verify     @f is remembered
-//   wrapStockPasses           would switch the alarm off
-//   some pass      verify     @f differs: an error that names that call
+//   parse, verify    @f is remembered        parse, verify    @f is remembered
+//   some pass                                wrapStockPasses  the alarm is off
+//   verify           @f differs: error       some pass, under protection
 //
 // The first verification cannot be the error, since a host may parse its input
 // before it builds its pass manager.
@@ -52,14 +52,15 @@ public:
 
   /// It expires when the context drops the shield's action handler.
   std::weak_ptr<void> handler;
-  /// The host has called `wrapStockPasses`.
+  /// The host has called `wrapStockPasses`. This stays set for good, since the
+  /// host may change and verify IR between two pass managers.
   std::atomic<bool> isWrapped = false;
   /// How many passes are running without types. Such a pass may make a pass
   /// manager of its own, as a transform script does, and nobody wraps that one.
   std::atomic<unsigned> numPassesWithoutTypes = 0;
 
 private:
-  LogicalResult check(Operation *op, bool acceptsNewFunction);
+  LogicalResult compareFingerprint(Operation *op, bool acceptsNewFunction);
 
   /// No fingerprints are taken while the shield has the handler. If the host
   /// then displaces it, a function without one may already have changed.

@@ -66,11 +66,11 @@ FactsWatch::FactsWatch(Operation *root) : root(root) {
           hashArgumentUses(function);
 }
 
-LogicalResult FactsWatch::check() const {
+LogicalResult FactsWatch::updateAfterPass() {
   SmallVector<FunctionOpInterface> functions = findFunctions(root);
   for (FunctionOpInterface function : functions) {
     if (isLowered(function)) {
-      // No pass deallocates there.
+      // Deallocation never runs on a lowered function.
       function->removeDiscardableAttr(kReturnsViewAttrName);
       continue;
     }
@@ -85,5 +85,5 @@ LogicalResult FactsWatch::check() const {
       dropOutdatedFacts(function, *facts);
   }
   return hashSignatures(functions) == signatures ? success()
-                                                 : checkPremises(root);
+                                                 : enforcePremises(root);
 }

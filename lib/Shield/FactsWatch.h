@@ -25,11 +25,12 @@ public:
 
   /// Drops the facts that the pass has outdated, with a warning. Fails if it
   /// has broken a premise that code relies on.
-  LogicalResult check() const;
+  /// Also takes `constmemref.returns_view` from the functions that are lowered.
+  LogicalResult updateAfterPass();
 
 private:
   Operation *root;
-  /// A hash of all that `checkPremises` reads of the functions themselves.
+  /// A hash of all that `enforcePremises` reads of the functions themselves.
   llvm::hash_code signatures;
   /// For each function with facts, a hash of the uses of each argument. The key
   /// is its name and its record, since the pass may rebuild the op.

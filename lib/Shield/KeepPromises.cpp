@@ -53,6 +53,20 @@ void constmemref::restoreWaivers(Operation *root, const Records &records) {
   });
 }
 
+TemporaryWaiver::TemporaryWaiver(Operation *op) {
+  if (op->getDiscardableAttr(ConstDialect::kAllowAttrName))
+    return;
+  waived = op;
+  op->setDiscardableAttr(
+      ConstDialect::kAllowAttrName,
+      StringAttr::get(op->getContext(), "checked afterwards"));
+}
+
+TemporaryWaiver::~TemporaryWaiver() {
+  if (waived)
+    waived->removeDiscardableAttr(ConstDialect::kAllowAttrName);
+}
+
 /// Returns the values that an attribute makes read-only, and that are misused.
 static SmallVector<Value> findViolated(Operation *root) {
   ProgramAnalysis analysis(root);
@@ -78,14 +92,18 @@ static SmallVector<Value> findViolated(Operation *root) {
   return violated;
 }
 
-void constmemref::pinViolations(Operation *root) {
-  for (Value value : findViolated(root)) {
-    if (llvm::all_of(value.getUsers(), llvm::IsaPred<CastOp>))
-      continue;
+bool constmemref::spellOutViolations(Operation *root) {
+  SmallVector<Value> violated = findViolated(root);
+  // An earlier pass may have done this already.
+  llvm::erase_if(violated, [](Value value) {
+    return llvm::all_of(value.getUsers(), llvm::IsaPred<CastOp>);
+  });
+  for (Value value : violated) {
     OpBuilder builder(value.getContext());
     builder.setInsertionPointAfterValue(value);
     auto cast = CastOp::create(builder, value.getLoc(), value);
     value.replaceAllUsesExcept(BorrowOp::create(builder, value.getLoc(), cast),
                                cast);
   }
+  return !violated.empty();
 }

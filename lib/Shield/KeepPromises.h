@@ -26,6 +26,19 @@ void recordWaivers(Operation *root, Records &records);
 /// is still under one.
 void restoreWaivers(Operation *root, const Records &records);
 
+/// Waives all of an op for as long as it lives. That keeps the IR verifier from
+/// judging a borrow while the program is in a passing state.
+class TemporaryWaiver {
+public:
+  explicit TemporaryWaiver(Operation *op);
+  TemporaryWaiver(const TemporaryWaiver &) = delete;
+  ~TemporaryWaiver();
+
+private:
+  /// Null if the op had a waiver of its own.
+  Operation *waived = nullptr;
+};
+
 /// Makes each violation of a read-only attribute outlast that attribute, by
 /// saying the same with types:
 ///
@@ -33,8 +46,9 @@ void restoreWaivers(Operation *root, const Records &records);
 ///                              =>      %b = const.borrow (const.cast %m)
 ///     memref.store %x, %m[]            memref.store %x, %b[]
 ///
-/// A promise that is kept needs nothing, since inlining only spends it.
-void pinViolations(Operation *root);
+/// If nothing writes the argument, dropping the attribute hides no error, and
+/// it is left alone. Returns whether the IR has changed.
+bool spellOutViolations(Operation *root);
 
 } // namespace mlir::constmemref
 

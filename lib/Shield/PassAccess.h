@@ -19,9 +19,16 @@
 
 namespace mlir::constmemref {
 
-/// All of these need `pass` to be running.
 class PassAccess : Pass {
 public:
+  static bool canRunOn(const Pass &pass, Operation *op) {
+    bool (Pass::*canScheduleOn)(RegisteredOperationName) const =
+        &PassAccess::canScheduleOn;
+    return (pass.*canScheduleOn)(*op->getRegisteredInfo());
+  }
+
+  // The others need `pass` to be running.
+
   static void fail(Pass &pass) { (pass.*&PassAccess::signalPassFailure)(); }
 
   static bool hasFailed(Pass &pass) {

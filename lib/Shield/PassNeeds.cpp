@@ -18,9 +18,9 @@
 using namespace mlir;
 using namespace mlir::constmemref;
 
-/// They show the IR to the user, or replace the locations that hold the
-/// shield's tags. The first only runs other passes.
-static constexpr StringLiteral kAsItIs[] = {
+/// Passes that show the IR to the user, or replace the locations that hold the
+/// shield's tags. The composite pass only runs other passes.
+static constexpr StringLiteral kUntouched[] = {
     "composite-fixed-point-pass",
     "ensure-debug-info-scope-on-llvm-func",
     "print-ir",
@@ -29,10 +29,10 @@ static constexpr StringLiteral kAsItIs[] = {
     "strip-debuginfo",
     "view-op-graph"};
 
-/// They know ops only by their interfaces, which the const ops implement, and
-/// do better with the types. The inliner keeps a callee's const in its caller,
-/// an outlined kernel takes const parameters, and One-Shot knows the tensor
-/// ops.
+/// Passes that know ops only by their interfaces, which the const ops
+/// implement, and do better with the types. The inliner keeps a callee's const
+/// in its caller, an outlined kernel takes const parameters, and One-Shot knows
+/// the tensor ops.
 static constexpr StringLiteral kTyped[] = {"eliminate-empty-tensors",
                                            "generate-runtime-verification",
                                            "gpu-kernel-outlining",
@@ -43,15 +43,16 @@ static constexpr StringLiteral kTyped[] = {"eliminate-empty-tensors",
                                            "symbol-dce",
                                            "symbol-privatize"};
 
-/// It folds the const ops, and loses nothing where there are none.
+/// The canonicalizer folds the const ops, and loses nothing where there are
+/// none.
 static constexpr StringLiteral kEither = "canonicalize";
 
-/// They would free a const result if they saw it as a plain one.
+/// Passes that would free a const result if they saw it as a plain one.
 static constexpr StringLiteral kOwnResults[] = {
     "buffer-deallocation-simplification", "buffer-results-to-out-params",
     "bufferization-lower-deallocations", "ownership-based-buffer-deallocation"};
 
-/// It runs without types, so that a const and a plain `get_global` become one
+/// CSE runs without types, so that a const and a plain `get_global` become one
 /// op, as the affine passes expect. But it never looks at a result.
 static constexpr StringLiteral kIgnoresResults = "cse";
 
@@ -60,7 +61,7 @@ bool constmemref::isNestedPipeline(const Pass &pass) {
   return pass.getName().ends_with("OpToOpPassAdaptor");
 }
 
-/// Nor does it show its passes, other than in text such as
+/// An adaptor shows its passes only in text such as
 /// `func.func(cse,unknown<HostPass>,canonicalize{top-down=true})`.
 SmallVector<std::string> constmemref::listPassNames(Pass &pass) {
   if (!isNestedPipeline(pass))
@@ -91,8 +92,8 @@ SmallVector<std::string> constmemref::listPassNames(Pass &pass) {
 }
 
 static PassNeeds::Form classifyStockPass(StringRef name) {
-  if (llvm::is_contained(kAsItIs, name))
-    return PassNeeds::AsItIs;
+  if (llvm::is_contained(kUntouched, name))
+    return PassNeeds::Untouched;
   if (llvm::is_contained(kTyped, name))
     return PassNeeds::Typed;
   return name == kEither ? PassNeeds::Either : PassNeeds::Erased;
@@ -106,11 +107,11 @@ PassNeeds::PassNeeds(Pass &pass) {
 
   bool needsTypes = declaresConst, needsErasure = false, hidesResults = false;
   for (StringRef name : listPassNames(pass)) {
-    form = classifyStockPass(name);
+    Form own = classifyStockPass(name);
     bool owns = llvm::is_contained(kOwnResults, name);
-    needsTypes |= form == AsItIs || form == Typed;
-    needsErasure |= form == Erased;
-    hidesResults |= form == Erased && !owns && name != kIgnoresResults;
+    needsTypes |= own == Untouched || own == Typed;
+    needsErasure |= own == Erased;
+    hidesResults |= own == Erased && !owns && name != kIgnoresResults;
     ownsResults |= owns;
     inlines |= name == "inline";
   }
@@ -118,10 +119,11 @@ PassNeeds::PassNeeds(Pass &pass) {
     results = ownsResults ? ConstResults::Kept : ConstResults::Hidden;
 
   if (!isNestedPipeline(pass)) {
-    if (declaresConst && form != AsItIs)
+    form = classifyStockPass(pass.getArgument());
+    if (declaresConst && form != Untouched)
       form = Typed;
   } else if (needsTypes || (ownsResults && hidesResults)) {
-    form = AsItIs;
+    form = Untouched;
   } else {
     form = needsErasure ? Erased : Either;
   }

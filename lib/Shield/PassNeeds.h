@@ -22,10 +22,9 @@ SmallVector<std::string> listPassNames(Pass &pass);
 /// In which form a pass is to see the program.
 struct PassNeeds {
   enum Form : uint8_t {
-    /// It is not touched. It prints the IR, or it only runs other passes, each
-    /// of
-    /// which is shielded in its turn.
-    AsItIs,
+    /// The pass prints the IR, or only runs other passes. Each of those is
+    /// shielded in its turn.
+    Untouched,
     /// With the const types.
     Typed,
     /// With the types, but it is also right without them.
@@ -37,22 +36,22 @@ struct PassNeeds {
   explicit PassNeeds(Pass &pass);
 
   /// Returns whether the pass can run on a program that is hidden already.
-  bool accepts(ConstResults hidden) const {
+  bool accepts(ConstResults current) const {
     return form == Either ||
-           (form == Erased && (!results || results == hidden));
+           (form == Erased && (!results || results == current));
   }
 
   /// For a nested pipeline, this is `Erased` only if all its passes can share
-  /// one hiding. Otherwise it is `AsItIs`.
-  Form form = AsItIs;
+  /// one hiding. Otherwise it is `Untouched`.
+  Form form = Untouched;
   /// What an `Erased` pass needs of const results, unless it does not matter.
   std::optional<ConstResults> results;
-  /// It, or a pass in it, lists the const dialect among its dependent dialects.
-  /// Only such a pass may make const types.
+  /// The pass, or one in it, lists the const dialect among its dependent
+  /// dialects. Only such a pass may make const types.
   bool declaresConst = false;
-  /// It, or a pass in it, takes a memref result to be a new buffer.
+  /// The pass, or one in it, takes a memref result to be a new buffer.
   bool ownsResults = false;
-  /// It, or a pass in it, is the inliner.
+  /// The pass, or one in it, is the inliner.
   bool inlines = false;
 };
 

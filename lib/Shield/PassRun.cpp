@@ -6,7 +6,6 @@
 
 #include "Shield/PassRun.h"
 
-#include "ConstMemRef/IR/ConstDialect.h"
 #include "IR/References.h"
 #include "Shield/ConstContent.h"
 #include "Shield/Hiding/Adapters.h"
@@ -29,15 +28,57 @@ PassRun::~PassRun() {
 }
 
 //===----------------------------------------------------------------------===//
+// --const-verify=each
+//===----------------------------------------------------------------------===//
+
+void PassRun::requestChecks(CheckEach mode) {
+  CheckEach known = checkEach;
+  while (known < mode && !checkEach.compare_exchange_weak(known, mode))
+    ;
+}
+
+void PassRun::readCheckRequest() {
+  if (auto request =
+          PassAccess::getAnalyses(pass).getCachedAnalysis<VerifyEachRequest>())
+    requestChecks(request->get().mode);
+}
+
+/// Hands the request to the later passes. Hiding and dynamic pipelines clear
+/// the analyses, so it is stored anew after each pass.
+void PassRun::storeCheckRequest() {
+  readCheckRequest();
+  if (checkEach == CheckEach::Off)
+    return;
+  PassAccess::getAnalyses(pass).getAnalysis<VerifyEachRequest>().mode =
+      checkEach;
+  PassAccess::preserve<VerifyEachRequest>(pass);
+  if (outer)
+    outer->requestChecks(checkEach);
+}
+
+void PassRun::startChecker() {
+  readCheckRequest();
+  checker = outer ? outer->checker : nullptr;
+  if (checker || checkEach == CheckEach::Off)
+    return;
+  ownChecker =
+      std::make_unique<VerifyEach>(pass, op, checkEach == CheckEach::Strict);
+  checker = ownChecker.get();
+}
+
+//===----------------------------------------------------------------------===//
 // Before the pass
 //===----------------------------------------------------------------------===//
 
-/// Returns whether the pass is part of a nested pipeline that sees no const and
-/// makes none. It then needs nothing, which keeps many small functions cheap.
+/// Returns whether the pass is in a nested pipeline that started with no const
+/// in sight, and in which no pass can have made any. Such a pass needs nothing,
+/// not even a look at its op, which keeps a module of many small functions
+/// cheap.
 bool PassRun::isCoveredByPipeline() const {
-  return outer && outer->seesNoConst && !outer->mayHaveNewTypes &&
-         isNestedPipeline(outer->pass) &&
-         !(outer->needs && outer->needs->declaresConst);
+  if (!outer || !isNestedPipeline(outer->pass) || !outer->seesNoConst)
+    return false;
+  bool hasDeclaringPass = outer->needs && outer->needs->declaresConst;
+  return !hasDeclaringPass && !outer->mayHaveNewTypes;
 }
 
 /// Returns the hiding of the nearest run around this one that has one.
@@ -48,55 +89,40 @@ const HiddenProgram *PassRun::findOuterHiding() const {
   return nullptr;
 }
 
-void PassRun::startChecker() {
-  if (auto request =
-          PassAccess::getAnalyses(pass).getCachedAnalysis<VerifyEachRequest>())
-    checkEach = std::max(checkEach.load(), request->get().mode);
-  checker = outer ? outer->checker : nullptr;
-  if (checker || checkEach == CheckEach::Off)
-    return;
-  ownChecker =
-      std::make_unique<VerifyEach>(pass, op, checkEach == CheckEach::Strict);
-  checker = ownChecker.get();
+/// Returns whether the pass may drop an attribute that makes a value read-only.
+/// A pass that declares the dialect answers for those itself.
+bool PassRun::mayLoseViolations(const ConstContent &content) const {
+  if (needs->declaresConst || needs->form == PassNeeds::Untouched || hidden ||
+      findOuterHiding())
+    return false;
+  return content.hasFoldingReadOnly || (needs->inlines && content.hasPromises);
 }
 
-void PassRun::hideIfNeeded(const ConstContent &content) {
+bool PassRun::mustHide(const ConstContent &content) const {
   // To name a guilty pass, each one of a nested pipeline needs its own hiding.
-  if (checker && isNestedPipeline(pass))
-    return;
-  seesNoConst = true;
-  bool mustHide = content.needsHiding();
-  // A hidden program keeps its attributes, and the types of a few pinned ops.
-  if (const HiddenProgram *around = findOuterHiding())
-    mustHide = content.hasTypes && (outer->mayHaveNewTypes ||
-                                    !needs->accepts(around->getResults()));
-  if (!mustHide)
-    return;
-  hidden = std::make_unique<HiddenProgram>(
-      op, needs->results.value_or(ConstResults::Hidden));
-  PassAccess::getAnalyses(pass).clear();
+  if (hidden || needs->form != PassNeeds::Erased ||
+      (checker && isNestedPipeline(pass)))
+    return false;
+  const HiddenProgram *around = findOuterHiding();
+  if (!around)
+    return content.needsHiding();
+  // A hidden program keeps its attributes, and the types of the tensor ops.
+  // Those are no reason to hide it again.
+  return content.hasTypes &&
+         (outer->mayHaveNewTypes || !needs->accepts(around->getResults()));
 }
 
-void PassRun::keepPromises(const ConstContent &content) {
-  if (!needs->declaresConst && !findOuterHiding() &&
-      (content.hasFoldingReadOnly || (needs->inlines && content.hasPromises))) {
-    pinViolations(op);
-    PassAccess::getAnalyses(pass).clear();
-  }
-  if (!content.hasWaivers || isNestedPipeline(pass))
-    return;
+void PassRun::tagWaivers() {
   recordWaivers(op, waivers.emplace());
-
   // The IR verifier would reject a write whose waiver is not back yet. A pass
-  // that declares const may run the checker, and must not find all waived.
-  hasWaivedOp = finishesAfterVerifier && !needs->declaresConst &&
-                !op->hasAttr(ConstDialect::kAllowAttrName);
-  if (hasWaivedOp)
-    op->setAttr(ConstDialect::kAllowAttrName,
-                StringAttr::get(op->getContext(), "checked afterwards"));
+  // that declares the dialect may run the checker, and must not find all
+  // waived.
+  if (moment == AfterVerifier && !needs->declaresConst)
+    rootWaiver.emplace(op);
 }
 
-LogicalResult PassRun::prepare() {
+LogicalResult PassRun::prepare(Moment finishesAt) {
+  moment = finishesAt;
   startChecker();
   if (checker && failed(checker->beforePass(pass, op)))
     return failure();
@@ -106,6 +132,8 @@ LogicalResult PassRun::prepare() {
   }
 
   needs.emplace(pass);
+  if (needs->ownsResults && failed(checkNoErasedViewResults(op)))
+    return failure();
   bool areFactsWatched = false;
   for (PassRun *run = outer; run; run = run->outer) {
     areFactsWatched |= run->facts.has_value();
@@ -113,23 +141,30 @@ LogicalResult PassRun::prepare() {
       run->mayHaveNewTypes = true;
     // The inliner runs passes on functions that it has just inlined into.
     if (run->waivers)
-      constmemref::restoreWaivers(op, *run->waivers);
+      restoreWaivers(op, *run->waivers);
   }
-  if (needs->ownsResults && failed(checkNoErasedViewResults(op)))
-    return failure();
+
   ConstContent content(op);
   if (content.hasErasureRecords && !areFactsWatched)
     facts.emplace(op);
+  if (mayLoseViolations(content) && spellOutViolations(op)) {
+    content.hasTypes = true;
+    PassAccess::getAnalyses(pass).clear();
+  }
+  if (mustHide(content)) {
+    hidden = std::make_unique<HiddenProgram>(
+        op, needs->results.value_or(ConstResults::Hidden));
+    PassAccess::getAnalyses(pass).clear();
+  }
 
-  if (hidden)
-    seesNoConst = true;
-  else if (needs->form == PassNeeds::Erased)
-    hideIfNeeded(content);
-  else if (needs->form != PassNeeds::AsItIs)
-    keepPromises(content);
-  seesNoConst |= !content.needsHiding();
+  bool seesTypes =
+      needs->form == PassNeeds::Typed || needs->form == PassNeeds::Either;
   if (hidden)
     hidden->addPassNames(listPassNames(pass));
+  else if (seesTypes && content.hasWaivers && !isNestedPipeline(pass))
+    tagWaivers();
+  seesNoConst =
+      hidden || !(content.needsHiding() || content.hasFoldingReadOnly);
   return success();
 }
 
@@ -137,13 +172,18 @@ LogicalResult PassRun::prepare() {
 // After the pass
 //===----------------------------------------------------------------------===//
 
-void PassRun::restoreWaivers() {
-  if (!waivers)
-    return;
-  if (hasWaivedOp)
-    op->removeAttr(ConstDialect::kAllowAttrName);
-  constmemref::restoreWaivers(op, *waivers);
-  waivers->removeTags(op);
+bool PassRun::canNextPassShare() const {
+  return nextPass && !checker && !mayHaveNewTypes &&
+         PassAccess::canRunOn(*nextPass, op) &&
+         PassNeeds(*nextPass).accepts(hidden->getResults());
+}
+
+/// The analysis needs valid IR, which a faulty pass may not have left.
+LogicalResult PassRun::verifyBeforeAnalysis() {
+  if (moment == AfterVerifier || PassAccess::hasPreservedAll(pass))
+    return success();
+  // The passes of a nested pipeline were verified one by one.
+  return verify(op, /*verifyRecursively=*/!isNestedPipeline(pass));
 }
 
 static bool areTypedOpsValid(Operation *root) {
@@ -154,64 +194,50 @@ static bool areTypedOpsValid(Operation *root) {
   return !result.wasInterrupted();
 }
 
-bool PassRun::canNextPassShare() const {
-  return nextPass && !checker && !mayHaveNewTypes &&
-         PassNeeds(*nextPass).accepts(hidden->getResults());
+LogicalResult PassRun::restoreConst() {
+  LogicalResult restored = releaseHiding()->restore();
+  PassAccess::getAnalyses(pass).clear();
+  if (failed(restored))
+    return failure();
+  // The hidden program was verified, and only ops with const types have changed
+  // since. If one of those is invalid, the whole verifier says why.
+  if (!areTypedOpsValid(op))
+    return verify(op);
+  // No analysis is left to preserve. This only spares a second verification.
+  PassAccess::preserveAll(pass);
+  return success();
 }
 
-/// Hands a request of `--const-verify=each` to the later passes. Hiding and
-/// dynamic pipelines clear the analyses, so it is stored anew after each pass.
-void PassRun::passOnCheckEach() {
-  AnalysisManager analyses = PassAccess::getAnalyses(pass);
-  if (auto request = analyses.getCachedAnalysis<VerifyEachRequest>())
-    checkEach = std::max(checkEach.load(), request->get().mode);
-  if (checkEach == CheckEach::Off)
-    return;
-  analyses.getAnalysis<VerifyEachRequest>().mode = checkEach;
-  PassAccess::preserve<VerifyEachRequest>(pass);
-  if (outer)
-    outer->checkEach = checkEach.load();
-}
-
-LogicalResult PassRun::finish(Moment moment) {
-  restoreWaivers();
+LogicalResult PassRun::finish() {
+  bool hadRootWaiver = rootWaiver.has_value();
+  rootWaiver.reset();
+  if (waivers) {
+    restoreWaivers(op, *waivers);
+    waivers->removeTags(op);
+  }
   bool restores = hidden && !canNextPassShare();
-  // What follows analyzes the IR, which a faulty pass may have left invalid.
-  // The passes of a nested pipeline were verified one by one.
-  if (moment == BeforeVerifier && (restores || checker) &&
-      !PassAccess::hasPreservedAll(pass) &&
-      failed(verify(op, /*verifyRecursively=*/!isNestedPipeline(pass)))) {
+  if (((restores || checker) && failed(verifyBeforeAnalysis())) ||
+      (hadRootWaiver && failed(verify(op))) ||
+      (facts && failed(facts->updateAfterPass()))) {
     finishAfterFailure();
     return failure();
   }
 
-  bool holds = !facts || succeeded(facts->check());
-  if (hidden && (restores || !holds)) {
-    holds &= succeeded(std::exchange(hidden, nullptr)->restore());
-    PassAccess::getAnalyses(pass).clear();
+  if (restores && failed(restoreConst())) {
+    if (checker)
+      checker->afterFailedPass(pass, op, /*isReported=*/true);
+    return failure();
   }
-  // The hidden program has been verified, and restoring it changes few ops.
-  bool isKnownValid = holds && restores && areTypedOpsValid(op);
-  if (isKnownValid)
-    PassAccess::preserveAll(pass);
-  else if (holds && moment == AfterVerifier && (restores || hasWaivedOp))
-    holds = succeeded(verify(op));
-  if (checker && holds)
-    holds = succeeded(checker->afterPass(pass, op));
-  else if (checker)
-    checker->afterFailedPass(pass, op, /*isReported=*/true);
-  passOnCheckEach();
-  return success(holds);
+  storeCheckRequest();
+  return checker ? checker->afterPass(pass, op) : success();
 }
 
 void PassRun::finishAfterFailure() {
-  if (waivers) {
-    if (hasWaivedOp)
-      op->removeAttr(ConstDialect::kAllowAttrName);
+  rootWaiver.reset();
+  if (waivers)
     waivers->removeTags(op);
-  }
   if (hidden)
-    std::exchange(hidden, nullptr)->restoreAfterFailure();
+    releaseHiding()->restoreAfterFailure();
   if (checker)
     checker->afterFailedPass(pass, op, /*isReported=*/false);
 }

@@ -8,7 +8,7 @@
 //
 //   Erased          const is hidden, restored and checked       Hiding/
 //   Typed, Either   waivers and read-only attributes are kept   KeepPromises.h
-//   AsItIs          nothing
+//   Untouched       nothing
 //
 // Runs nest, since a pass may run others. A nested pipeline is hidden as a
 // whole if all its passes can run so. Otherwise each of its passes hides just
@@ -45,53 +45,73 @@ public:
     return &pass == &other && op == otherOp;
   }
 
-  /// Reports an error and fails if the pass must not run. The run is then over.
-  LogicalResult prepare();
-
-  /// Whether the pass manager has verified the IR that the pass has left.
+  /// When `finish` will be called. An action handler finishes before the pass
+  /// manager's IR verifier runs, and an instrumentation after it.
   enum Moment : uint8_t { BeforeVerifier, AfterVerifier };
 
+  /// Reports an error and fails if the pass must not run. The run is then over.
+  LogicalResult prepare(Moment finishesAt);
+
   /// Exactly one of these two ends a run that was prepared.
-  LogicalResult finish(Moment moment);
+  LogicalResult finish();
   void finishAfterFailure();
 
-  /// Is set while const is hidden for this pass. It may come from the pass
-  /// before, and `finish` leaves it set if `nextPass` can share it.
-  std::unique_ptr<HiddenProgram> hidden;
-  Pass *nextPass = nullptr;
-  /// Whether the rules are checked after this pass and all later ones.
-  std::atomic<CheckEach> checkEach = CheckEach::Off;
-  /// Is set if `finish` will be called only after the IR verifier.
-  bool finishesAfterVerifier = false;
+  /// Makes this run the owner of a hiding that is in force already. The passes
+  /// inside this one then need no hiding of their own.
+  void adoptHiding(std::unique_ptr<HiddenProgram> hiding) {
+    hidden = std::move(hiding);
+  }
+
+  /// Lets `finish` leave const hidden if `next` can run on the hidden program.
+  /// The caller then takes the hiding by `releaseHiding`.
+  void offerHidingTo(Pass *next) { nextPass = next; }
+  std::unique_ptr<HiddenProgram> releaseHiding() { return std::move(hidden); }
+
+  /// Has the rules checked after this pass and all later ones. The strictest
+  /// request counts. Any thread may call this.
+  void requestChecks(CheckEach mode);
 
 private:
+  // Before the pass.
+  void readCheckRequest();
+  void startChecker();
   bool isCoveredByPipeline() const;
   const HiddenProgram *findOuterHiding() const;
-  void startChecker();
-  void hideIfNeeded(const ConstContent &content);
-  void keepPromises(const ConstContent &content);
-  void restoreWaivers();
+  bool mayLoseViolations(const ConstContent &content) const;
+  bool mustHide(const ConstContent &content) const;
+  void tagWaivers();
+
+  // After the pass.
   bool canNextPassShare() const;
-  void passOnCheckEach();
+  LogicalResult verifyBeforeAnalysis();
+  LogicalResult restoreConst();
+  void storeCheckRequest();
 
   Shield &shield;
   Pass &pass;
   Operation *op;
   /// The run of the pass that has started this one, if any.
   PassRun *outer;
-  /// It is not set if the nested pipeline around the pass has done all.
+  Moment moment = BeforeVerifier;
+  /// Empty if the nested pipeline around the pass sees no const anyway.
   std::optional<PassNeeds> needs;
 
+  /// Set while const is hidden for this pass.
+  std::unique_ptr<HiddenProgram> hidden;
+  Pass *nextPass = nullptr;
   /// The pass sees no const: there was none, or it is hidden.
   bool seesNoConst = false;
   /// A pass that may make const types has run inside this one.
   std::atomic<bool> mayHaveNewTypes = false;
 
+  /// The tags of the waived ops, for a pass that sees the types.
   std::optional<Records> waivers;
-  bool hasWaivedOp = false;
+  std::optional<TemporaryWaiver> rootWaiver;
   std::optional<FactsWatch> facts;
-  /// The checker is that of the outermost run which checks.
+
+  std::atomic<CheckEach> checkEach = CheckEach::Off;
   std::unique_ptr<VerifyEach> ownChecker;
+  /// The checker of this run, or of one around it.
   VerifyEach *checker = nullptr;
 };
 

@@ -34,7 +34,8 @@ void Shield::setRun(Operation *op, PassRun *run) {
 
 /// Makes the pass manager see `pass` as failed. It reads that flag only at the
 /// end of `runPass`, so a handler can fail a pass only by running it once more.
-/// A module is empty for that time, so that the pass has nothing to do.
+/// A module is empty for that time, so that the pass has nothing to do. A
+/// function keeps its body, which a host's pass may take for granted.
 static void failExecution(Pass &pass, Operation *op,
                           function_ref<void()> runPass) {
   Region body;
@@ -68,13 +69,37 @@ static void handleAction(Shield &shield, function_ref<void()> runPass,
   if (!run || !run->isFor(pass, op))
     run = &ownRun.emplace(shield, pass, op);
 
-  if (failed(run->prepare()))
+  if (failed(run->prepare(PassRun::BeforeVerifier)))
     return failExecution(pass, op, runPass);
   runPass();
   if (PassAccess::hasFailed(pass))
     run->finishAfterFailure();
-  else if (failed(run->finish(PassRun::BeforeVerifier)))
+  else if (failed(run->finish()))
     failExecution(pass, op, runPass);
+}
+
+namespace {
+/// Erased IR does not use the const dialect, but its `constmemref.` attributes
+/// need the shield too. MLIR's parser loads the dialect that an attribute's
+/// name starts with, and this one loads ours.
+struct ErasureRecordsDialect : Dialect {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ErasureRecordsDialect)
+
+  static StringRef getDialectNamespace() { return "constmemref"; }
+
+  explicit ErasureRecordsDialect(MLIRContext *context)
+      : Dialect(getDialectNamespace(), context,
+                TypeID::get<ErasureRecordsDialect>()) {
+    context->loadDialect<ConstDialect>();
+  }
+};
+} // namespace
+
+void constmemref::registerShield(DialectRegistry &registry) {
+  registry.insert<ErasureRecordsDialect>();
+  registry.addExtension(+[](MLIRContext *context, ConstDialect *) {
+    Shield::getOrInstall(*context);
+  });
 }
 
 Shield &Shield::getOrInstall(MLIRContext &context) {

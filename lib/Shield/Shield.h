@@ -27,6 +27,9 @@ namespace mlir::constmemref {
 
 class PassRun;
 
+/// Makes each context install the shield when it loads the const dialect.
+void registerShield(DialectRegistry &registry);
+
 /// The passes that are running in one context. The const dialect owns it.
 class Shield : public DialectInterface::Base<Shield> {
 public:

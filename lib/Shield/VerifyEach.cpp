@@ -14,11 +14,16 @@
 using namespace mlir;
 using namespace mlir::constmemref;
 
-bool VerifyEach::isBroken(Operation *op, bool report) {
+std::vector<Finding> VerifyEach::findViolations(Operation *op) const {
   ProgramAnalysis analysis(op);
-  std::vector<Finding> findings =
-      strict ? checkAllRules(analysis) : findErrors(analysis);
-  return report ? failed(emitFindings(findings, strict)) : !findings.empty();
+  return strict ? checkAllRules(analysis) : findErrors(analysis);
+}
+
+LogicalResult VerifyEach::checkAndBlame(Operation *op, const Pass &pass) {
+  if (succeeded(emitFindings(findViolations(op), strict)))
+    return success();
+  blame(pass);
+  return failure();
 }
 
 void VerifyEach::blame(const Pass &pass) {
@@ -33,7 +38,8 @@ void VerifyEach::blame(const Pass &pass) {
   error << "(" << pass.getName() << ") broke the const rules";
 }
 
-/// A pipeline that a pass runs for itself may go through any state.
+/// A pipeline that a pass runs for itself may go through any state. Without a
+/// shadow, the outermost pass is no nested pipeline, and so owns all that runs.
 bool VerifyEach::isPartOfAnotherPass(Operation *op) {
   for (; op != root && op; op = op->getParentOp())
     if (running.contains(op))
@@ -44,15 +50,12 @@ bool VerifyEach::isPartOfAnotherPass(Operation *op) {
 LogicalResult VerifyEach::beforePass(Pass &pass, Operation *op) {
   std::scoped_lock lock(mutex);
   if (isOutermost(pass, op)) {
-    wasBroken = isBroken(op, /*report=*/false);
+    wasBroken = isBroken(op);
     // These two exist to mend an input. Any other pass might only hide what
     // is wrong with it.
     if (wasBroken && pass.getArgument() != "const-legalize-casts" &&
-        pass.getArgument() != "const-load-effects") {
-      isBroken(op, /*report=*/true);
-      blame(pass);
-      return failure();
-    }
+        pass.getArgument() != "const-load-effects")
+      return checkAndBlame(op, pass);
     if (isNestedPipeline(pass)) {
       shadow = op->clone();
       shadowOf[op] = *shadow;
@@ -121,25 +124,25 @@ LogicalResult VerifyEach::checkNested(Pass &pass, Operation *op) {
   checkReadOnlyUses(analysis, findings);
   bool writesOrFrees =
       llvm::any_of(findings.take(), [](const Finding &finding) {
+        // C3 is the rule on writes, and C4 the one on frees.
         return finding.isError() && (finding.rule == 3 || finding.rule == 4);
       });
-  stoppedEarly |= writesOrFrees && isBroken(*shadow, /*report=*/false);
+  stoppedEarly |= writesOrFrees && isBroken(*shadow);
   return failure(stoppedEarly);
 }
 
-/// Names the first nested pass after which a rule is broken, if there is one.
-bool VerifyEach::replay(bool report) {
+/// Returns the first nested pass after which a rule is broken, or null. The
+/// shadow is then as that pass has left the program.
+const Pass *VerifyEach::replay() {
   for (Version &version : llvm::reverse(history))
     swapContents(version.slot, *version.other);
   for (auto &[pass, versions] : versionsByPass) {
     for (Version *version : versions)
       swapContents(version->slot, *version->other);
-    if (isBroken(*shadow, report)) {
-      blame(*pass);
-      return true;
-    }
+    if (isBroken(*shadow))
+      return pass;
   }
-  return false;
+  return nullptr;
 }
 
 LogicalResult VerifyEach::afterPass(Pass &pass, Operation *op) {
@@ -150,12 +153,10 @@ LogicalResult VerifyEach::afterPass(Pass &pass, Operation *op) {
     running.erase(op);
     return checkNested(pass, op);
   }
-  if (isNestedPipeline(pass))
-    return failure(replay(/*report=*/true));
-  if (!isBroken(op, /*report=*/true))
-    return success();
-  blame(pass);
-  return failure();
+  if (!isNestedPipeline(pass))
+    return checkAndBlame(op, pass);
+  const Pass *guilty = replay();
+  return guilty ? checkAndBlame(*shadow, *guilty) : success();
 }
 
 /// Returns whether the IR verifier rejects `root` for a const rule alone.
@@ -177,11 +178,16 @@ void VerifyEach::afterFailedPass(Pass &pass, Operation *op, bool isReported) {
   }
   if (isBlamed)
     return;
-  // The IR verifier has reported the finding already. One of our own passes
-  // that fails has found an error, and not caused it.
-  if (stoppedEarly)
-    replay(/*report=*/true);
-  else if (!pass.getArgument().starts_with("const-") && failsBorrowCheck(op) &&
-           !(isNestedPipeline(pass) && replay(/*report=*/false)))
-    blame(pass);
+  if (stoppedEarly) {
+    if (const Pass *guilty = replay())
+      (void)checkAndBlame(*shadow, *guilty);
+    return;
+  }
+  // The IR verifier may have failed the pass, and has then reported the
+  // finding. The passes named `const-` are ours. One of those that fails has
+  // found an error, and not caused it.
+  if (pass.getArgument().starts_with("const-") || !failsBorrowCheck(op))
+    return;
+  const Pass *guilty = isNestedPipeline(pass) ? replay() : nullptr;
+  blame(guilty ? *guilty : pass);
 }

@@ -21,6 +21,7 @@
 #ifndef CONSTMEMREF_LIB_SHIELD_VERIFYEACH_H
 #define CONSTMEMREF_LIB_SHIELD_VERIFYEACH_H
 
+#include "ConstMemRef/IR/Finding.h"
 #include "mlir/IR/OwningOpRef.h"
 #include "mlir/IR/SymbolTable.h"
 #include "mlir/Pass/Pass.h"
@@ -57,23 +58,32 @@ private:
   bool isOutermost(Pass &pass, Operation *op) const {
     return &pass == &outermost && op == root;
   }
-  bool isBroken(Operation *op, bool report);
+  std::vector<Finding> findViolations(Operation *op) const;
+  bool isBroken(Operation *op) const { return !findViolations(op).empty(); }
+  /// Reports the violations in `op` and names `pass`, if there are any.
+  LogicalResult checkAndBlame(Operation *op, const Pass &pass);
+  void blame(const Pass &pass);
   bool isPartOfAnotherPass(Operation *op);
   LogicalResult checkNested(Pass &pass, Operation *op);
-  bool replay(bool report);
-  void blame(const Pass &pass);
+  const Pass *replay();
 
   Pass &outermost;
   Operation *root;
   bool strict;
 
   std::mutex mutex;
+  /// The input of the outermost pass had a violation.
   bool wasBroken = false;
+  /// A nested pass was failed, and it remains to say which one is guilty.
   bool stoppedEarly = false;
+  /// The shield has named the guilty pass already.
   bool isBlamed = false;
+
+  // These are used only if the outermost pass is a nested pipeline.
   OwningOpRef<Operation *> shadow;
   SymbolTableCollection shadowSymbols;
   DenseMap<Operation *, Operation *> shadowOf;
+  /// The nested pass that is running on each op.
   DenseMap<Operation *, Pass *> running;
   std::deque<Version> history;
   llvm::MapVector<const Pass *, SmallVector<Version *>> versionsByPass;

@@ -144,15 +144,17 @@ LogicalResult WithoutTypesPass::runHidden() {
   bool ownsResults = llvm::any_of(passes->getPasses(), [](Pass &pass) {
     return PassNeeds(pass).ownsResults;
   });
-  // Through this run, the shield learns that the passes inside need no hiding.
-  PassRun run(*shield, *this, root);
-  run.hidden = std::make_unique<HiddenProgram>(
+  auto hidden = std::make_unique<HiddenProgram>(
       root, ownsResults ? ConstResults::Kept : ConstResults::Hidden);
   for (Pass &pass : passes->getPasses())
-    run.hidden->addPassNames(listPassNames(pass));
+    hidden->addPassNames(listPassNames(pass));
+
+  // This run only tells the shield that the passes inside need no hiding.
+  PassRun holder(*shield, *this, root);
+  holder.adoptHiding(std::move(hidden));
   if (succeeded(runPasses()))
-    return run.hidden->restore();
-  run.hidden->restoreAfterFailure();
+    return holder.releaseHiding()->restore();
+  holder.finishAfterFailure();
   return failure();
 }
 

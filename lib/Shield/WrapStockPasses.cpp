@@ -77,7 +77,8 @@ struct Instrumentations {
 };
 llvm::ManagedStatic<Instrumentations> instrumentations;
 
-/// Lets the last pass of a pipeline have a next one.
+/// MLIR 21 can fail a pass only before it runs, so this empty pass carries the
+/// failure of the last real one.
 struct EndPass : PassWrapper<EndPass, OperationPass<>> {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(EndPass)
 
@@ -119,15 +120,15 @@ void ShieldInstrumentation::runBeforePass(Pass *pass, Operation *op) {
   Entry &entry = entries[{pass, op}];
   entry.run = std::make_unique<PassRun>(shield, *pass, op);
   if (isOutermost) {
-    entry.run->checkEach = checkEach;
-    entry.run->hidden = std::move(shared);
-    entry.run->nextPass = sharesHiding ? findNext(pass) : nullptr;
+    entry.run->requestChecks(checkEach);
+    entry.run->adoptHiding(std::move(shared));
+    entry.run->offerHidingTo(sharesHiding ? findNext(pass) : nullptr);
   }
   if (alarm.hasHandler())
     return;
 
-  entry.run->finishesAfterVerifier = true;
-  entry.mustFinish = !hasPendingFailure && succeeded(entry.run->prepare());
+  entry.mustFinish = !hasPendingFailure &&
+                     succeeded(entry.run->prepare(PassRun::AfterVerifier));
   if (!entry.mustFinish)
     PassAccess::fail(*pass);
   entry.armsAlarm = PassNeeds(*pass).form == PassNeeds::Erased;
@@ -142,8 +143,7 @@ void ShieldInstrumentation::end(Pass &pass, Operation *op, bool hasFailed) {
   alarm.acceptChanges();
   if (entry.mustFinish && hasFailed) {
     entry.run->finishAfterFailure();
-  } else if (entry.mustFinish &&
-             failed(entry.run->finish(PassRun::AfterVerifier))) {
+  } else if (entry.mustFinish && failed(entry.run->finish())) {
     PassAccess::fail(pass);
     hasPendingFailure = !kCanFailAfterPass;
   }
@@ -151,12 +151,11 @@ void ShieldInstrumentation::end(Pass &pass, Operation *op, bool hasFailed) {
   if (!entries.empty())
     return;
 
-  if (hasFailed && entry.run->hidden)
-    entry.run->hidden->restoreAfterFailure();
-  if (hasFailed)
+  shared = entry.run->releaseHiding();
+  if (hasFailed && shared)
+    std::exchange(shared, nullptr)->restoreAfterFailure();
+  if (hasFailed || !findNext(&pass))
     hasPendingFailure = false;
-  else
-    shared = std::move(entry.run->hidden);
 }
 
 LogicalResult constmemref::wrapStockPasses(PassManager &pm, bool oneByOne) {

@@ -79,7 +79,7 @@ struct ErasePass : constmemref::impl::ConstErasePassBase<ErasePass> {
     // Erasure must not drop an attribute that was never checked.
     if (failed(verifyUnregisteredFunctions(root)) ||
         failed(ShieldAlarm::get(&getContext()).checkAllWereVerified(root)) ||
-        failed(checkPremises(root)))
+        failed(enforcePremises(root)))
       return signalPassFailure();
     {
       ProgramAnalysis analysis(root);

@@ -102,11 +102,13 @@ void constmemref::recordPremises(const CallGraph &callGraph,
 static StringRef findBreach(const Function &function,
                             IsLoweredFrom isLoweredFrom) {
   FunctionOpInterface op = function.op.getInterface();
-  // A wrapper shows on the function that it wraps. A `spirv.func` no longer
-  // shows its launches, and its buffers may not overlap with or without facts.
+  // Skip a C wrapper: the function that it wraps counts as exported. Skip a
+  // `spirv.func`, which no longer shows its launches. Vulkan forbids its
+  // buffers to overlap with or without facts.
   if (!op || isCWrapper(op) || op->getName().getDialectNamespace() == "spirv")
     return {};
   DictionaryAttr premise = getPremise(op);
+  // This matters only if the function now calls one that has a premise.
   if (!premise)
     return function.isExported ? "is a new caller that is visible outside" : "";
   auto recorded = premise.getAs<TypeAttr>(kSignature);
@@ -132,20 +134,20 @@ struct Breach {
 static llvm::MapVector<const Function *, Breach>
 findAffected(const CallGraph &callGraph, IsLoweredFrom isLoweredFrom) {
   llvm::MapVector<const Function *, Breach> affected;
-  std::optional<Breach> ofAPremise;
+  std::optional<Breach> anyBrokenPremise;
   for (const Function &function : callGraph.getFunctions()) {
     StringRef what = findBreach(function, isLoweredFrom);
     if (what.empty())
       continue;
     affected[&function] = {&function, what};
     if (getPremise(function.op))
-      ofAPremise = affected[&function];
+      anyBrokenPremise = affected[&function];
   }
   // After a lowering, the call graph no longer follows function values.
-  if (ofAPremise)
+  if (anyBrokenPremise)
     for (const Function &function : callGraph.getFunctions())
       if (function.isAddressTaken || function.hasOpaqueUses)
-        affected.try_emplace(&function, *ofAPremise);
+        affected.try_emplace(&function, *anyBrokenPremise);
   for (size_t next = 0; next < affected.size(); ++next) {
     auto [function, breach] = *(affected.begin() + next);
     for (const CallSite *site : function->calls)
@@ -155,8 +157,8 @@ findAffected(const CallGraph &callGraph, IsLoweredFrom isLoweredFrom) {
   return affected;
 }
 
-LogicalResult constmemref::checkPremises(Operation *root,
-                                         IsLoweredFrom isLoweredFrom) {
+LogicalResult constmemref::enforcePremises(Operation *root,
+                                           IsLoweredFrom isLoweredFrom) {
   WalkResult search = root->walk<WalkOrder::PreOrder>([](Operation *op) {
     if (getPremise(op))
       return WalkResult::interrupt();
@@ -180,8 +182,8 @@ LogicalResult constmemref::checkPremises(Operation *root,
         continue;
       InFlightDiagnostic error = emitError(breach.function->op.getLoc());
       error << symbolName(*breach.function) << " " << breach.what
-            << ", but a copy was removed on the strength of the calls as they "
-               "were";
+            << ", but an earlier pass has removed a copy that is needed unless "
+               "the calls stay as they were";
       error.attachNote() << "make this change before '--const-bufferize', "
                             "'--const-elide-clones' or '--const-elide-copies'";
       continue;

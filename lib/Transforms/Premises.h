@@ -8,8 +8,10 @@
 // is called. A later pass may change that, so the function and all its callers
 // get a *premise*, which says what must stay as it is:
 //
-//   func.func private @kernel(%in, %out)   {no_outside_callers}
-//   func.func @step(%in) -> memref         {signature = (memref) -> memref}
+//   func.func private @kernel(%in, %out)
+//       attributes {constmemref.premise = {no_outside_callers}}
+//   func.func @step(%in) -> memref
+//       attributes {constmemref.premise = {signature = (memref) -> memref}}
 //     call @kernel(%in, memref.alloc())
 //
 // A C wrapper for @kernel breaks the first premise. A pass that makes the
@@ -17,8 +19,8 @@
 // change its signature, since its own callers are in sight and have premises
 // too.
 //
-// The attribute is `constmemref.premise`. It also holds `copy_removed` if code
-// relies on it already. Users store it, so these words never change meaning.
+// A premise also has the key `copy_removed` if code relies on it already. The
+// attribute appears in saved IR, so its keys must keep their meaning.
 //
 //===----------------------------------------------------------------------===//
 
@@ -58,7 +60,8 @@ using IsLoweredFrom = function_ref<bool(FunctionOpInterface, FunctionType)>;
 /// Finds the premises in `root` that no longer hold. Drops the facts that rest
 /// on them with a warning, and reports an error if a removed copy does. Without
 /// `isLoweredFrom`, the signature of a lowered function is not checked.
-LogicalResult checkPremises(Operation *root, IsLoweredFrom isLoweredFrom = {});
+LogicalResult enforcePremises(Operation *root,
+                              IsLoweredFrom isLoweredFrom = {});
 
 } // namespace mlir::constmemref
 

@@ -17,9 +17,7 @@ void constmemref::registerConstCore(DialectRegistry &registry) {
   registry.insert<ConstDialect>();
   registerRuntimeVerification(registry);
   registerStockDeallocationCheck(registry);
-  registry.addExtension(+[](MLIRContext *context, ConstDialect *) {
-    Shield::getOrInstall(*context);
-  });
+  registerShield(registry);
 }
 
 void constmemref::registerConstCorePasses() {

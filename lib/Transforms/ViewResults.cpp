@@ -51,7 +51,8 @@ LogicalResult constmemref::checkNoErasedViewResults(Operation *root) {
                          returnsView(call.resolveCallableInTable(&symbols))))
       return WalkResult::advance();
     InFlightDiagnostic error = emitError(op->getLoc());
-    error << "cannot deallocate around a const result whose type was erased";
+    error << "cannot run buffer deallocation: this memref result was const "
+             "before erasure";
     error.attachNote() << "it would be taken for a new buffer, and freed; "
                           "deallocate before '--const-erase', and outside any "
                           "transform script";

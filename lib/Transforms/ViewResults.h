@@ -24,7 +24,8 @@ namespace mlir::constmemref {
 
 constexpr StringLiteral kReturnsViewAttrName = "constmemref.returns_view";
 
-/// Marks `op`, which is about to be erased, if it has a const result.
+/// Marks `op`, whose const types are about to be erased, if it has a const
+/// result.
 void markIfReturnsView(Operation *op);
 
 /// Reports an error if a function in `root`, or one that is called there, has a

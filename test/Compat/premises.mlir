@@ -3,8 +3,8 @@
 
 // RUN: constmemref-opt %s --convert-to-llvm --const-apply-facts | FileCheck %s
 // RUN: constmemref-opt %S/premises.mlirbc --convert-to-llvm --const-apply-facts | FileCheck %s
-// RUN: not constmemref-opt %S/premises.mlirbc --llvm-request-c-wrappers 2>&1 | grep 'a copy was removed'
-// RUN: not constmemref-opt %S/premises.mlirbc --const-deallocate 2>&1 | grep 'a const result'
+// RUN: not constmemref-opt %S/premises.mlirbc --llvm-request-c-wrappers 2>&1 | grep 'has removed a copy'
+// RUN: not constmemref-opt %S/premises.mlirbc --const-deallocate 2>&1 | grep 'const before erasure'
 
 func.func private @table() -> memref<f32> attributes {constmemref.returns_view}
 

@@ -52,6 +52,16 @@
 // SHARED: After CSE
 // SHARED: @slot(%arg0: !const.memref
 
+// RUN: not constmemref-opt %s --pass-pipeline='any(cse,affine-scalrep)' --mlir-print-ir-after-all 2>&1 \
+// RUN:   | FileCheck %s --check-prefix=UNSCHEDULED
+// UNSCHEDULED: After CSE
+// UNSCHEDULED: @slot(%arg0: !const.memref
+
+// `tolerate-findings` leaves the input's errors for later.
+// RUN: sed 's/^func.func @slot.*/&\n  %%m = const.unsafe_cast %%c : !const.memref<4xf32> to memref<4xf32>/' %s > %t.unsafe
+// RUN: not constmemref-opt %t.unsafe --const-without-types=pipeline=sroa 2>&1 | grep 'rule C6'
+// RUN: constmemref-opt %t.unsafe --const-without-types='pipeline=sroa tolerate-findings' | grep const.unsafe_cast
+
 // A pass that fails leaves the types in place, and one that breaks the IR meets the verifier.
 // RUN: not constmemref-test-opt %s --test-misbehave --mlir-print-ir-after-failure 2>&1 \
 // RUN:   | grep -F '@slot(%arg0: !const.memref<4xf32>'

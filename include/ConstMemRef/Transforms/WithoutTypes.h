@@ -31,7 +31,8 @@ createConstWithoutTypesPassWith(OpPassManager pipeline,
 ///
 /// If the context has an action handler of the host's, this call is what
 /// protects the passes of `pm`, and typed IR is an error without it. Call it
-/// once the pipeline is complete.
+/// once the pipeline is complete. It covers the passes of the host too, and
+/// always succeeds.
 LogicalResult wrapStockPasses(PassManager &pm, bool oneByOne = false);
 
 } // namespace mlir::constmemref

@@ -36,11 +36,8 @@ HiddenProgram::HiddenProgram(Operation *root, ConstResults results)
 
   // Deallocation frees a borrowed result if it turns out to be an allocation of
   // the caller. The IR verifier must leave that for `recheck` to judge.
-  addsWaiver = results == ConstResults::Kept &&
-               !root->hasAttr(ConstDialect::kAllowAttrName);
-  if (addsWaiver)
-    root->setAttr(ConstDialect::kAllowAttrName,
-                  StringAttr::get(root->getContext(), "checked afterwards"));
+  if (results == ConstResults::Kept)
+    rootWaiver.emplace(root);
 }
 
 /// An error vanishes if its function was lowered or inlined away, while its op
@@ -82,8 +79,7 @@ bool HiddenProgram::isLoweredForGood() {
 }
 
 LogicalResult HiddenProgram::restore() {
-  if (addsWaiver)
-    root->removeAttr(ConstDialect::kAllowAttrName);
+  rootWaiver.reset();
   LogicalResult input = reportVanishedErrors();
   if (succeeded(input) && isLoweredForGood()) {
     TypeEraser eraser;
@@ -115,4 +111,6 @@ void HiddenProgram::restoreAfterFailure() {
   QuietDiagnostics quiet(root->getContext());
   if (succeeded(verify(root)))
     (void)restore();
+  else
+    records.removeTags(root);
 }

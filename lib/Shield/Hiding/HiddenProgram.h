@@ -21,6 +21,7 @@
 #define CONSTMEMREF_LIB_SHIELD_HIDING_HIDDENPROGRAM_H
 
 #include "Shield/Hiding/Steps.h"
+#include "Shield/KeepPromises.h"
 
 namespace mlir::constmemref {
 
@@ -61,7 +62,7 @@ private:
   Records records;
   std::vector<InputError> inputErrors;
   SmallVector<std::string> passNames;
-  bool addsWaiver;
+  std::optional<TemporaryWaiver> rootWaiver;
 };
 
 } // namespace mlir::constmemref
