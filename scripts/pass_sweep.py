@@ -105,7 +105,9 @@ def sweep_pass(
         counts["wrapped: the same bytes"] += is_same
         if not is_same:
             failures.append(f"wrapped: {flag} on {program.name}")
-        if not direct.text or not again.text:
+        if direct.text and not again.text and run(mlir_opt, [], text).returncode:
+            counts["direct: not compared, since stock MLIR cannot read its own output"] += 1
+        elif not direct.text or not again.text:
             failures.append(f"direct: {flag} on {program.name}")
         elif POSITION.sub("", again.text) == POSITION.sub("", text):
             counts["direct: the same bytes"] += 1

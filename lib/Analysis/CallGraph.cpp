@@ -36,7 +36,7 @@ static MutableArrayRef<OpOperand> toOperands(OperandRange range) {
   return {range.getBase(), range.size()};
 }
 
-static SymbolRefAttr getCalleeName(Operation *op) {
+SymbolRefAttr constmemref::getCalleeName(Operation *op) {
   if (auto call = dyn_cast<CallOpInterface>(op))
     return dyn_cast_if_present<SymbolRefAttr>(call.getCallableForCallee());
   return op->getAttrOfType<SymbolRefAttr>("kernel");

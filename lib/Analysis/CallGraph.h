@@ -36,6 +36,9 @@ struct CallSite;
 /// Returns the keyword of the LLVM linkage that `function` asks for, if any.
 std::string getLinkage(AnyFunction function);
 
+/// Returns the function that a direct call or a launch names, or null.
+SymbolRefAttr getCalleeName(Operation *op);
+
 struct Function {
   /// Mutable, because the accessors of an op handle are not const.
   mutable AnyFunction op;

@@ -128,17 +128,19 @@ void CallSummaries::findExclusiveParameters() {
           withoutOtherWriter.insert(parameter);
 }
 
-void constmemref::recordRemovedCopies(Operation *root,
-                                      ArrayRef<Operation *> functions) {
-  if (functions.empty())
+void RemovedCopies::record(Operation *root) const {
+  if (byCalls.empty() && bySignature.empty())
     return;
   AccessModel model;
   SymbolTableCollection symbols;
   CallGraph callGraph(root, model, symbols);
-  SmallVector<ProvedByCalls> proofs;
-  for (Operation *function : functions)
-    proofs.push_back({callGraph.lookup(function), /*needsAllCalls=*/true});
-  recordPremises(callGraph, proofs, /*hasRemovedCopy=*/true);
+  for (bool needsAllCalls : {true, false}) {
+    SmallVector<ProvedByCalls> proofs;
+    for (Operation *op : needsAllCalls ? byCalls : bySignature)
+      if (const Function *function = callGraph.lookup(op))
+        proofs.push_back({function, needsAllCalls});
+    recordPremises(callGraph, proofs, /*isReliedOn=*/true);
+  }
   // Unlike a fact, the linkage cannot wait for `--const-apply-facts`, which a
   // pipeline need not run.
   for (const Function &function : callGraph.getFunctions())

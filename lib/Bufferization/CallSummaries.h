@@ -51,10 +51,19 @@ struct CallSummary {
 /// Those need not share their memory: a copy counts too.
 SetVector<Value> findComputedFrom(SetVector<Value> values);
 
-/// Records that each of `functions` has lost a copy because of how it is
-/// called, so that a pass which changes its calls meets an error, and C cannot
-/// link to it.
-void recordRemovedCopies(Operation *root, ArrayRef<Operation *> functions);
+/// The functions that have lost a copy, by what that rests on.
+struct RemovedCopies {
+  /// The calls in sight keep the source apart from what the function writes.
+  SetVector<Operation *> byCalls;
+  /// The function writes a buffer that it returns. That is new memory only
+  /// until a pass makes it an out-parameter.
+  SetVector<Operation *> bySignature;
+
+  /// Gives these functions their premises, so that a pass which breaks one
+  /// meets an error, and C cannot link to a function that needs all its calls
+  /// in sight.
+  void record(Operation *root) const;
+};
 
 /// The summaries of all functions that are defined in an op.
 class CallSummaries {
@@ -89,9 +98,8 @@ public:
   /// Makes `hasNoOtherWriter` false of every parameter.
   void distrustCalls() { withoutOtherWriter.clear(); }
 
-  /// The functions that have lost a copy thanks to `hasNoOtherWriter`. They are
-  /// for `recordRemovedCopies`.
-  mutable SetVector<Operation *> relyingOnCalls;
+  /// `CopyAnalysis` adds to this. Whoever removes the copies records it.
+  mutable RemovedCopies removedCopies;
 
   /// Returns whether `op` is a call, and all unseen code that it runs gets one
   /// of `values` as an argument.

@@ -113,6 +113,24 @@ const OpsByPosition &CopyAnalysis::getSharedWrites() {
   return *sharedWrites;
 }
 
+/// Returns the ops that may change an allocation which the function returns.
+const OpsByPosition &CopyAnalysis::getWritesToResults() {
+  if (writesToResults)
+    return *writesToResults;
+  SmallVector<Value> returned;
+  for (Block &block : graph.getScope()->getRegion(0))
+    if (!block.empty() && block.hasNoSuccessors())
+      for (Value result : block.back().getOperands())
+        if (isa<BaseMemRefType>(result.getType()))
+          llvm::append_range(returned, graph.findOrigins(result).roots);
+  writesToResults.emplace();
+  for (BufferUse use : graph.follow(returned).uses)
+    if (use.kinds & use::Write)
+      (*writesToResults)[sources.getPositions(use.getOwner()).first] =
+          use.getOwner();
+  return *writesToResults;
+}
+
 //===----------------------------------------------------------------------===//
 // Obstacles
 //===----------------------------------------------------------------------===//
@@ -214,18 +232,20 @@ std::optional<Obstacle> CopyAnalysis::findObstacleToSharing(Operation *copy,
   if (!(origins.kinds & kShared) && !(source.kinds & kUntracked))
     return std::nullopt;
   std::optional<Obstacle> obstacle = findChange(getSharedWrites());
+  const CallSummaries &calls = graph.getCalls();
+  if (!obstacle && isa<CloneOp>(copy) && findChange(getWritesToResults()))
+    calls.removedCopies.bySignature.insert(graph.getScope());
   if (!obstacle || source.kinds & kUntracked)
     return obstacle;
 
   // The function writes memory that could be the source. Its calls may show
   // that it never is.
-  const CallSummaries &calls = graph.getCalls();
   if (llvm::any_of(origins.roots, [&](Value root) {
         return graph.getOriginKinds(root) & kShared &&
                !calls.hasNoOtherWriter(root);
       }))
     return obstacle;
-  calls.relyingOnCalls.insert(graph.getScope());
+  calls.removedCopies.byCalls.insert(graph.getScope());
   return std::nullopt;
 }
 

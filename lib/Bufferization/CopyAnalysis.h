@@ -81,6 +81,7 @@ public:
 
 private:
   const OpsByPosition &getSharedWrites();
+  const OpsByPosition &getWritesToResults();
   std::pair<uint32_t, uint32_t> findLifetime(Operation *copy,
                                              const Aliases &result);
   bool mayRunBeside(Operation *copy, Operation *op,
@@ -89,7 +90,7 @@ private:
   BufferGraph &graph;
   const ExecutionOrder &order;
   CopySources sources;
-  std::optional<OpsByPosition> sharedWrites;
+  std::optional<OpsByPosition> sharedWrites, writesToResults;
 };
 
 /// Returns the `findMutableSource` of `view`, with the shape and layout of

@@ -294,7 +294,7 @@ void constmemref::elideClones(Operation *root,
     }
     elider.rewrite();
   }
-  recordRemovedCopies(root, calls.relyingOnCalls.getArrayRef());
+  calls.removedCopies.record(root);
 }
 
 namespace {

@@ -45,12 +45,10 @@ static Finding describe(Operation *user, bool writes, BorrowOp borrow) {
   return finding;
 }
 
-LogicalResult BorrowOp::verify() {
-  return ShieldAlarm::get(getContext()).check(*this);
-}
-
 /// This hook, unlike `verify`, runs after the borrow's users were verified.
 LogicalResult BorrowOp::verifySymbolUses(SymbolTableCollection &) {
+  if (failed(ShieldAlarm::get(getContext()).checkModuleOf(*this)))
+    return failure();
   if (!cast<ConstDialect>(getOperation()->getDialect())->verifiesBorrows)
     return success();
   AccessModel model;

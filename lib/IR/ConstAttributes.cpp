@@ -8,6 +8,7 @@
 
 #include "ConstMemRef/IR/ConstDialect.h"
 #include "IR/EffectTables.h"
+#include "IR/ShieldAlarm.h"
 #include "mlir/Interfaces/CallInterfaces.h"
 
 using namespace mlir;
@@ -121,6 +122,7 @@ LogicalResult ConstDialect::verifyRegionArgAttribute(Operation *op, unsigned,
   StringRef name = attr.getName();
   if (!function || !isArgumentAttribute(name))
     return emitMisplaced(op, name);
+  getRegisteredInterface<ShieldAlarm>()->noteUnwatchedConst();
   // While const is hidden, a lowering may turn this parameter into a pointer
   // and keep the attribute. Restoring const then removes it.
   if (function.getArgAttr(index, kMarkerAttrName))

@@ -7,7 +7,6 @@
 #include "ConstMemRef/IR/ConstOps.h"
 
 #include "IR/References.h"
-#include "IR/ShieldAlarm.h"
 #include "IR/Views.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -104,7 +103,7 @@ LogicalResult CastOp::verify() {
   if (!isCastable(getSource().getType(), getType()))
     return emitOpError() << "cannot cast " << getSource().getType() << " to "
                          << getType();
-  return ShieldAlarm::get(getContext()).check(*this);
+  return success();
 }
 
 //===----------------------------------------------------------------------===//
@@ -171,7 +170,7 @@ LogicalResult LoadOp::verify() {
     return emitOpError() << "needs " << type.getRank()
                          << (type.getRank() == 1 ? " index" : " indices")
                          << ", but got " << getIndices().size();
-  return ShieldAlarm::get(getContext()).check(*this);
+  return success();
 }
 
 //===----------------------------------------------------------------------===//

@@ -16,32 +16,33 @@ ShieldAlarm &ShieldAlarm::get(MLIRContext *context) {
               ->getRegisteredInterface<ShieldAlarm>();
 }
 
-/// Returns whether the verifier of `op` calls `ShieldAlarm::check`.
-static bool callsAlarm(Operation *op) {
-  return isa<BorrowOp, CastOp, LoadOp>(op);
+// Unlike `verify`, this hook runs only when a whole module is verified. So no
+// pass is running inside that module.
+
+LogicalResult CastOp::verifySymbolUses(SymbolTableCollection &) {
+  return ShieldAlarm::get(getContext()).checkModuleOf(*this);
 }
 
-static bool isFirstToCallAlarm(Operation *op, Operation *function) {
+LogicalResult LoadOp::verifySymbolUses(SymbolTableCollection &) {
+  return ShieldAlarm::get(getContext()).checkModuleOf(*this);
+}
+
+/// Returns the first op directly in `module` that calls `checkModuleOf`, or
+/// null.
+static Operation *findFirstWatcher(Operation *module) {
   Operation *first = nullptr;
-  function->walk<WalkOrder::PreOrder>([&](Operation *each) {
-    first = each;
-    return callsAlarm(each) ? WalkResult::interrupt() : WalkResult::advance();
+  module->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (op != module && op->hasTrait<OpTrait::SymbolTable>())
+      return WalkResult::skip();
+    if (!isa<BorrowOp, CastOp, LoadOp>(op))
+      return WalkResult::advance();
+    first = op;
+    return WalkResult::interrupt();
   });
-  return first == op;
+  return first;
 }
 
-LogicalResult ShieldAlarm::compareFingerprint(Operation *op,
-                                              bool acceptsNewFunction) {
-  Operation *function = op->getParentWithTrait<OpTrait::IsIsolatedFromAbove>();
-  if (!function || !isFirstToCallAlarm(op, function))
-    return success();
-  OperationFingerPrint now(function);
-  std::scoped_lock lock(mutex);
-  auto [it, isNew] =
-      fingerprints.try_emplace({function, function->getLoc()}, now);
-  if (isNew ? acceptsNewFunction : it->second == now)
-    return success();
-
+static LogicalResult raiseAlarm(Operation *op) {
   InFlightDiagnostic error = emitError(op->getLoc());
   error << "const types are not protected from passes in this context; call "
            "'wrapStockPasses' on each pass manager";
@@ -51,26 +52,39 @@ LogicalResult ShieldAlarm::compareFingerprint(Operation *op,
   return error;
 }
 
-LogicalResult ShieldAlarm::check(Operation *op) {
-  if (hasHandler()) {
-    hasSkippedFunctions.store(true, std::memory_order_relaxed);
-    return success();
-  }
-  if (isWrapped && !numPassesWithoutTypes)
-    return success();
-  // In a wrapped pipeline the fingerprints are taken anew for each pass.
-  bool mayHaveChangedUnseen = hasSkippedFunctions && !isWrapped;
-  return compareFingerprint(op, /*acceptsNewFunction=*/!mayHaveChangedUnseen);
+std::optional<bool> ShieldAlarm::compareFingerprint(Operation *module) {
+  OperationFingerPrint now(module);
+  std::scoped_lock lock(mutex);
+  auto [it, isNew] = fingerprints.try_emplace({module, module->getLoc()}, now);
+  return isNew ? std::nullopt : std::optional(it->second == now);
 }
 
-LogicalResult ShieldAlarm::checkAllWereVerified(Operation *root) {
-  if (hasHandler() || isWrapped)
+LogicalResult ShieldAlarm::checkModuleOf(Operation *op) {
+  if (hasHandler()) {
+    hasSkippedModules.store(true, std::memory_order_relaxed);
     return success();
-  WalkResult result = root->walk([&](Operation *op) -> WalkResult {
-    return callsAlarm(op) ? compareFingerprint(op, /*acceptsNewFunction=*/false)
-                          : success();
-  });
-  return failure(result.wasInterrupted());
+  }
+  Operation *module = op->getParentWithTrait<OpTrait::SymbolTable>();
+  if ((isWrapped && !numPassesWithoutTypes) || findFirstWatcher(module) != op)
+    return success();
+  // In a wrapped pipeline the fingerprints are taken anew for each pass.
+  bool mayHaveChangedUnseen = hasSkippedModules && !isWrapped;
+  return compareFingerprint(module).value_or(!mayHaveChangedUnseen)
+             ? success()
+             : raiseAlarm(op);
+}
+
+LogicalResult ShieldAlarm::checkUnchanged(Operation *root) {
+  if (isProtected())
+    return success();
+  bool isKnownGood = findFirstWatcher(root)
+                         ? compareFingerprint(root).value_or(false)
+                         : !hasUnwatchedConst;
+  return isKnownGood ? success() : raiseAlarm(root);
+}
+
+LogicalResult ShieldAlarm::checkProtected(Operation *op) {
+  return isProtected() ? success() : raiseAlarm(op);
 }
 
 void ShieldAlarm::acceptChanges() {
@@ -78,5 +92,5 @@ void ShieldAlarm::acceptChanges() {
     return;
   std::scoped_lock lock(mutex);
   fingerprints.clear();
-  hasSkippedFunctions = false;
+  hasSkippedModules = false;
 }

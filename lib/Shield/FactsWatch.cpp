@@ -72,6 +72,9 @@ LogicalResult FactsWatch::updateAfterPass() {
     if (isLowered(function)) {
       // Deallocation never runs on a lowered function.
       function->removeDiscardableAttr(kReturnsViewAttrName);
+      // The lowering to LLVM has used this up, and no other back end takes it.
+      if (needsNoOutsideCallers(function))
+        function->removeDiscardableAttr("llvm.linkage");
       continue;
     }
     Attribute record = function->getDiscardableAttr(kFactsAttrName);

@@ -52,9 +52,11 @@ static constexpr StringLiteral kOwnResults[] = {
     "buffer-deallocation-simplification", "buffer-results-to-out-params",
     "bufferization-lower-deallocations", "ownership-based-buffer-deallocation"};
 
-/// CSE runs without types, so that a const and a plain `get_global` become one
-/// op, as the affine passes expect. But it never looks at a result.
-static constexpr StringLiteral kIgnoresResults = "cse";
+/// Passes that run without types, but never look at a function's result. So
+/// they can share a hiding with deallocation. CSE must not see the types: a
+/// const and a plain `get_global` are to become one op, as the affine passes
+/// expect.
+static constexpr StringLiteral kIgnoreResults[] = {"cse", "expand-realloc"};
 
 /// The adaptor has no public type.
 bool constmemref::isNestedPipeline(const Pass &pass) {
@@ -111,7 +113,8 @@ PassNeeds::PassNeeds(Pass &pass) {
     bool owns = llvm::is_contained(kOwnResults, name);
     needsTypes |= own == Untouched || own == Typed;
     needsErasure |= own == Erased;
-    hidesResults |= own == Erased && !owns && name != kIgnoresResults;
+    hidesResults |=
+        own == Erased && !owns && !llvm::is_contained(kIgnoreResults, name);
     ownsResults |= owns;
     inlines |= name == "inline";
   }

@@ -89,6 +89,24 @@ const HiddenProgram *PassRun::findOuterHiding() const {
   return nullptr;
 }
 
+/// A pass that runs without types, such as the transform interpreter, may start
+/// one that needs them. Const then comes back for the time of the inner pass.
+/// That is possible only if both run on the same op.
+LogicalResult PassRun::suspendOuterHiding() {
+  if (!outer || outer->op != op || !outer->needs ||
+      outer->needs->form != PassNeeds::Erased)
+    return success();
+  if (outer->hidden ? needs->accepts(outer->hidden->getResults())
+                    : !needs->declaresConst)
+    return success();
+  resumesOuterHiding = true;
+  if (!outer->hidden)
+    return success();
+  PassAccess::getAnalyses(pass).clear();
+  return success(succeeded(verify(op)) &&
+                 succeeded(outer->releaseHiding()->restore()));
+}
+
 /// Returns whether the pass may drop an attribute that makes a value read-only.
 /// A pass that declares the dialect answers for those itself.
 bool PassRun::mayLoseViolations(const ConstContent &content) const {
@@ -132,7 +150,12 @@ LogicalResult PassRun::prepare(Moment finishesAt) {
   }
 
   needs.emplace(pass);
-  if (needs->ownsResults && failed(checkNoErasedViewResults(op)))
+  if (failed(suspendOuterHiding()))
+    return failure();
+  // A nested pipeline has checked this for its passes, before any thread
+  // started to change a callee.
+  bool isNested = outer && isNestedPipeline(outer->pass);
+  if (needs->ownsResults && !isNested && failed(checkNoErasedViewResults(op)))
     return failure();
   bool areFactsWatched = false;
   for (PassRun *run = outer; run; run = run->outer) {
@@ -208,6 +231,22 @@ LogicalResult PassRun::restoreConst() {
   return success();
 }
 
+/// The outer pass may never have seen const before, if this one has made it.
+LogicalResult PassRun::resumeOuterHiding() {
+  if (!ConstContent(op).needsHiding())
+    return success();
+  if (failed(verifyBeforeAnalysis()))
+    return failure();
+  readCheckRequest();
+  outer->hidden = std::make_unique<HiddenProgram>(
+      op, outer->needs->results.value_or(ConstResults::Hidden));
+  outer->hidden->addPassNames(listPassNames(outer->pass));
+  outer->mayHaveNewTypes = false;
+  PassAccess::getAnalyses(pass).clear();
+  PassAccess::getAnalyses(outer->pass).clear();
+  return success();
+}
+
 LogicalResult PassRun::finish() {
   bool hadRootWaiver = rootWaiver.has_value();
   rootWaiver.reset();
@@ -228,6 +267,8 @@ LogicalResult PassRun::finish() {
       checker->afterFailedPass(pass, op, /*isReported=*/true);
     return failure();
   }
+  if (resumesOuterHiding && failed(resumeOuterHiding()))
+    return failure();
   storeCheckRequest();
   return checker ? checker->afterPass(pass, op) : success();
 }

@@ -77,6 +77,7 @@ private:
   void startChecker();
   bool isCoveredByPipeline() const;
   const HiddenProgram *findOuterHiding() const;
+  LogicalResult suspendOuterHiding();
   bool mayLoseViolations(const ConstContent &content) const;
   bool mustHide(const ConstContent &content) const;
   void tagWaivers();
@@ -85,6 +86,7 @@ private:
   bool canNextPassShare() const;
   LogicalResult verifyBeforeAnalysis();
   LogicalResult restoreConst();
+  LogicalResult resumeOuterHiding();
   void storeCheckRequest();
 
   Shield &shield;
@@ -99,6 +101,8 @@ private:
   /// Set while const is hidden for this pass.
   std::unique_ptr<HiddenProgram> hidden;
   Pass *nextPass = nullptr;
+  /// Const is to be hidden again for the outer pass, once this one is done.
+  bool resumesOuterHiding = false;
   /// The pass sees no const: there was none, or it is hidden.
   bool seesNoConst = false;
   /// A pass that may make const types has run inside this one.

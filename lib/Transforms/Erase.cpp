@@ -70,6 +70,20 @@ static LogicalResult eraseConst(Operation *root) {
   return success();
 }
 
+/// Only the shield keeps later passes from freeing a const result, or from
+/// breaking the premise of a removed copy.
+static LogicalResult checkRecordsAreWatched(Operation *root) {
+  ShieldAlarm &alarm = ShieldAlarm::get(root->getContext());
+  if (alarm.isProtected())
+    return success();
+  WalkResult result = root->walk([&](Operation *op) -> WalkResult {
+    bool needsShield =
+        op->getDiscardableAttr(kReturnsViewAttrName) || hasRemovedCopy(op);
+    return needsShield ? alarm.checkProtected(op) : success();
+  });
+  return failure(result.wasInterrupted());
+}
+
 namespace {
 struct ErasePass : constmemref::impl::ConstErasePassBase<ErasePass> {
   using Base::Base;
@@ -78,7 +92,7 @@ struct ErasePass : constmemref::impl::ConstErasePassBase<ErasePass> {
     Operation *root = getOperation();
     // Erasure must not drop an attribute that was never checked.
     if (failed(verifyUnregisteredFunctions(root)) ||
-        failed(ShieldAlarm::get(&getContext()).checkAllWereVerified(root)) ||
+        failed(ShieldAlarm::get(&getContext()).checkUnchanged(root)) ||
         failed(enforcePremises(root)))
       return signalPassFailure();
     {
@@ -89,7 +103,7 @@ struct ErasePass : constmemref::impl::ConstErasePassBase<ErasePass> {
       if (keepFacts)
         recordFacts(analysis);
     }
-    if (failed(eraseConst(root)))
+    if (failed(eraseConst(root)) || failed(checkRecordsAreWatched(root)))
       signalPassFailure();
   }
 };

@@ -28,6 +28,11 @@ bool constmemref::needsNoOutsideCallers(Operation *function) {
   return premise && premise.contains(kNoOutsideCallers);
 }
 
+bool constmemref::hasRemovedCopy(Operation *function) {
+  DictionaryAttr premise = getPremise(function);
+  return premise && premise.contains(kCopyRemoved);
+}
+
 bool constmemref::awaitsBufferization(Operation *root) {
   auto touches = [](Operation *op, auto isKind) {
     return llvm::any_of(op->getOperandTypes(), isKind) ||
@@ -47,7 +52,7 @@ bool constmemref::awaitsBufferization(Operation *root) {
 
 /// Adds to the premise that `function` may have already.
 static void addPremise(const Function &function, bool needsAllCalls,
-                       bool hasRemovedCopy) {
+                       bool isReliedOn) {
   Builder builder(function.op.getContext());
   NamedAttrList premise(getPremise(function.op));
   // A caller cannot choose the memory of a function without parameters.
@@ -60,7 +65,7 @@ static void addPremise(const Function &function, bool needsAllCalls,
                                 function.op.getArgumentTypes(),
                                 function.op.getResultTypes())));
   }
-  if (hasRemovedCopy)
+  if (isReliedOn)
     premise.set(kCopyRemoved, builder.getUnitAttr());
   function.op->setDiscardableAttr(kPremiseAttrName,
                                   premise.getDictionary(builder.getContext()));
@@ -68,7 +73,7 @@ static void addPremise(const Function &function, bool needsAllCalls,
 
 void constmemref::recordPremises(const CallGraph &callGraph,
                                  ArrayRef<ProvedByCalls> proofs,
-                                 bool hasRemovedCopy) {
+                                 bool isReliedOn) {
   SetVector<const Function *> callers;
   bool isAnyAddressTaken = false;
   auto addCallersOf = [&](const Function &function) {
@@ -78,8 +83,8 @@ void constmemref::recordPremises(const CallGraph &callGraph,
         callers.insert(site->caller);
   };
   for (auto [function, needsAllCalls] : proofs) {
-    if (needsAllCalls || !function->callSites.empty())
-      addPremise(*function, needsAllCalls, hasRemovedCopy);
+    if (needsAllCalls || isReliedOn || !function->callSites.empty())
+      addPremise(*function, needsAllCalls, isReliedOn);
     addCallersOf(*function);
   }
   for (size_t next = 0; next < callers.size(); ++next)
@@ -89,8 +94,12 @@ void constmemref::recordPremises(const CallGraph &callGraph,
     for (const Function &function : callGraph.getFunctions())
       if (function.isDefined)
         callers.insert(&function);
+  // Even a promise may have been confirmed by what all calls of a caller pass.
+  bool needsAllCalls =
+      !isReliedOn ||
+      llvm::any_of(proofs, std::mem_fn(&ProvedByCalls::needsAllCalls));
   for (const Function *caller : callers)
-    addPremise(*caller, /*needsAllCalls=*/true, hasRemovedCopy);
+    addPremise(*caller, needsAllCalls, isReliedOn);
 }
 
 //===----------------------------------------------------------------------===//
@@ -106,6 +115,12 @@ static StringRef findBreach(const Function &function,
   // `spirv.func`, which no longer shows its launches. Vulkan forbids its
   // buffers to overlap with or without facts.
   if (!op || isCWrapper(op) || op->getName().getDialectNamespace() == "spirv")
+    return {};
+  // The lowerings for GPUs give each helper a C wrapper, which no host can
+  // call.
+  if (op.isPrivate() && op->getParentOp() &&
+      op->getParentOp()->getName().getStringRef() == "gpu.module" &&
+      (!getPremise(op) || needsNoOutsideCallers(op)))
     return {};
   DictionaryAttr premise = getPremise(op);
   // This matters only if the function now calls one that has a premise.
@@ -174,10 +189,9 @@ LogicalResult constmemref::enforcePremises(Operation *root,
   DenseSet<const Function *> reported;
   for (auto [function, breach] : findAffected(callGraph, isLoweredFrom)) {
     Operation *op = function->op;
-    DictionaryAttr premise = getPremise(op);
-    if (!premise)
+    if (!getPremise(op))
       continue;
-    if (premise.contains(kCopyRemoved)) {
+    if (hasRemovedCopy(op)) {
       if (!reported.insert(breach.function).second)
         continue;
       InFlightDiagnostic error = emitError(breach.function->op.getLoc());

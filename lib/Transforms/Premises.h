@@ -42,12 +42,15 @@ struct ProvedByCalls {
 };
 
 /// Gives a premise to each function in `proofs`, and to its callers at any
-/// distance. With `hasRemovedCopy`, to break one of those will be an error.
+/// distance. With `isReliedOn`, to break one of those will be an error.
 void recordPremises(const CallGraph &callGraph, ArrayRef<ProvedByCalls> proofs,
-                    bool hasRemovedCopy);
+                    bool isReliedOn);
 
 /// Returns whether the premise of `function` is that it has no outside caller.
 bool needsNoOutsideCallers(Operation *function);
+
+/// Returns whether code relies on the premise of `function` already.
+bool hasRemovedCopy(Operation *function);
 
 /// Returns whether `root` has a tensor that is tied to a memref. Bufferization
 /// may give the two one buffer, so what the calls prove before it is unsafe.

@@ -18,7 +18,9 @@ struct VerifyPass : impl::ConstVerifyPassBase<VerifyPass> {
   using Base::Base;
 
   void runOnOperation() override {
-    if (failed(verifyConstRules(getOperation(), strict)))
+    if (failed(
+            ShieldAlarm::get(&getContext()).checkUnchanged(getOperation())) ||
+        failed(verifyConstRules(getOperation(), strict)))
       signalPassFailure();
     markAllAnalysesPreserved();
     if (each)
@@ -28,8 +30,7 @@ struct VerifyPass : impl::ConstVerifyPassBase<VerifyPass> {
   void requestLaterChecks() {
     getAnalysis<VerifyEachRequest>().mode =
         strict ? CheckEach::Strict : CheckEach::Errors;
-    ShieldAlarm &alarm = ShieldAlarm::get(&getContext());
-    if (alarm.hasHandler() || alarm.isWrapped)
+    if (ShieldAlarm::get(&getContext()).isProtected())
       return;
     emitError(getOperation()->getLoc())
         << "'each' cannot see the later passes, since the context has another "

@@ -53,9 +53,9 @@ LogicalResult constmemref::checkNoErasedViewResults(Operation *root) {
     InFlightDiagnostic error = emitError(op->getLoc());
     error << "cannot run buffer deallocation: this memref result was const "
              "before erasure";
-    error.attachNote() << "it would be taken for a new buffer, and freed; "
-                          "deallocate before '--const-erase', and outside any "
-                          "transform script";
+    error.attachNote()
+        << "it would be taken for a new buffer, and freed; deallocate before "
+           "'--const-erase', and on the whole module";
     return error;
   });
   return failure(result.wasInterrupted());

@@ -47,6 +47,7 @@ class Const_ViewOp<string mnemonic, list<Trait> traits = []>
 }
 
 def Const_CastOp : Const_ViewOp<"cast", [
+    DeclareOpInterfaceMethods<SymbolUserOpInterface>,
     DeclareOpInterfaceMethods<MemoryEffectsOpInterface>]> {
   let summary = "adds const to a memref";
   let description = [{
@@ -101,7 +102,6 @@ def Const_BorrowOp : Const_ViewOp<"borrow", [
   let arguments = (ins AnyConstMemRef:$source);
   let results = (outs AnyRankedOrUnrankedMemRef:$result);
   let assemblyFormat = "$source attr-dict `:` qualified(type($source))";
-  let hasVerifier = 1;
 }
 
 def Const_UnsafeCastOp : Const_ViewOp<"unsafe_cast", [NoMemoryEffect]> {
@@ -156,6 +156,7 @@ def Const_CloneOp : Const_Op<"clone", [
 }
 
 def Const_LoadOp : Const_Op<"load", [
+    DeclareOpInterfaceMethods<SymbolUserOpInterface>,
     ConstEffects<["read", "none"]>,
     TypesMatchWith<"result is the source's element", "source", "result",
       "::llvm::cast<::mlir::constmemref::ConstMemRefType>($_self)"

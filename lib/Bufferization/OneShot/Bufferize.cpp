@@ -93,7 +93,7 @@ private:
   LogicalResult resolveConflicts(Operation *module,
                                  const OneShotBufferizationOptions &options,
                                  const BufferizationState &state, OnCopy onCopy,
-                                 SetVector<Operation *> &relyingOnCalls);
+                                 RemovedCopies &removedCopies);
   LogicalResult runOnModule(Operation *module,
                             OneShotBufferizationOptions options);
 
@@ -244,7 +244,7 @@ LogicalResult
 BufferizePass::resolveConflicts(Operation *module,
                                 const OneShotBufferizationOptions &options,
                                 const BufferizationState &state, OnCopy onCopy,
-                                SetVector<Operation *> &relyingOnCalls) {
+                                RemovedCopies &removedCopies) {
   OneShotBufferizationOptions analyzed = options;
   SetVector<Operation *> keptAway = findScopesToKeepFromAnalysis(module);
   for (Operation *scope : keptAway)
@@ -276,7 +276,7 @@ BufferizePass::resolveConflicts(Operation *module,
   if (failed(placement.validate()) ||
       failed(insertCopies(module, placement, options, state, onCopy)))
     return failure();
-  relyingOnCalls = calls.relyingOnCalls;
+  removedCopies = calls.removedCopies;
   return success();
 }
 
@@ -349,10 +349,10 @@ LogicalResult BufferizePass::runOnModule(Operation *module,
     remarks.addOriginals(module);
   TensorArguments arguments(module);
   BufferizationState state;
-  SetVector<Operation *> relyingOnCalls;
+  RemovedCopies removedCopies;
   LogicalResult result = prepare(module, options, onCopy);
   if (succeeded(result))
-    result = resolveConflicts(module, options, state, onCopy, relyingOnCalls);
+    result = resolveConflicts(module, options, state, onCopy, removedCopies);
   if (succeeded(result) && explain)
     remarks.addOthers(module);
   if (succeeded(result) && !testAnalysisOnly)
@@ -361,7 +361,7 @@ LogicalResult BufferizePass::runOnModule(Operation *module,
   if (succeeded(result))
     result = arguments.copyReturned(options, onCopy);
   if (succeeded(result) && !testAnalysisOnly) {
-    recordRemovedCopies(module, relyingOnCalls.getArrayRef());
+    removedCopies.record(module);
     // A clone of an immutable argument is the easiest to elide.
     arguments.mark();
     elideClones(module, onCopy);

@@ -29,6 +29,7 @@
 #include "Shield/KeepPromises.h"
 #include "Transforms/OpErasure.h"
 #include "Transforms/StockDeallocation.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/BuiltinOps.h"
 
@@ -49,6 +50,7 @@ private:
 
   // These only ask the analysis, and change no more than locations.
   void planError(const Finding &error);
+  void planOutsideSymbol(Operation *op);
   void planOp(Operation *op);
   void planUnsafeCast(UnsafeCastOp cast);
   void planDistantUnsafeUses();
@@ -181,6 +183,22 @@ void Hider::planError(const Finding &error) {
       record.borrowedOperands.push_back(use.getOperandNumber());
 }
 
+void Hider::planOutsideSymbol(Operation *op) {
+  if (auto constant = dyn_cast<func::ConstantOp>(op)) {
+    records.outsideTypes[constant.getValueAttr()] = constant.getType();
+  } else if (auto get = dyn_cast<memref::GetGlobalOp>(op)) {
+    records.outsideTypes[get.getNameAttr()] = get.getType();
+  } else if (const CallSite *site = analysis.getCallGraph().lookupCall(op);
+             site && !site->target) {
+    OperandRange arguments(site->arguments.data(), site->arguments.size());
+    // The result of a launch is only a token.
+    records.outsideTypes[getCalleeName(op)] = FunctionType::get(
+        op->getContext(), arguments.getTypes(),
+        isa<CallOpInterface>(op) ? TypeRange(op->getResultTypes())
+                                 : TypeRange());
+  }
+}
+
 void Hider::planOp(Operation *op) {
   if (!llvm::all_of(op->getOperandTypes(), isData) &&
       paths.getAt(op->getBlock()).isImpossible())
@@ -207,6 +225,8 @@ void Hider::planOp(Operation *op) {
                    !holdsInnerConst(op->getResult(0).getType()));
     if (!isDrop)
       records.getOrCreate(op);
+    if (analysis.getCallGraph().getRoot()->getParentOp())
+      planOutsideSymbol(op);
     if (isDrop && !opsWithError.empty())
       planDrop(op);
     if (auto cast = dyn_cast<UnsafeCastOp>(op))

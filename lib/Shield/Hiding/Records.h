@@ -127,6 +127,10 @@ public:
   /// The program had an error or a warning before the pipeline. This is set
   /// only if it has an unsafe cast.
   bool programHadFinding = false;
+  /// If the root is one function, the types of the functions and globals that
+  /// it names, as its own ops had them. Their ops cannot be asked, since
+  /// another thread may be hiding them.
+  DenseMap<SymbolRefAttr, Type> outsideTypes;
   /// One of the records has a waiver.
   bool hasWaivers = false;
 

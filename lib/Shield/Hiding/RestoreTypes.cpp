@@ -202,10 +202,13 @@ const OpRecord *TypeRestorer::findUnchanged(Operation *op) {
 }
 
 /// Returns the type of the function that a direct call names, or null if that
-/// is outside the root.
+/// is not known.
 FunctionType TypeRestorer::findSignature(const CallSite &site) {
-  if (site.target || site.callees.empty())
+  if (site.target)
     return {};
+  if (site.callees.empty())
+    return dyn_cast_if_present<FunctionType>(
+        records.outsideTypes.lookup(getCalleeName(site.op)));
   AnyFunction callee = site.callees.front()->op;
   return FunctionType::get(callee.getContext(), callee.getArgumentTypes(),
                            callee.getResultTypes());
@@ -219,9 +222,14 @@ void TypeRestorer::wantDefinedValues(Operation *op) {
     if (site->target)
       return;
   }
+  auto constant = dyn_cast<func::ConstantOp>(op);
+  FlatSymbolRefAttr symbol =
+      constant ? constant.getValueAttr() : getGlobalName(op);
+  if (Type outside = symbol ? records.outsideTypes.lookup(symbol) : Type())
+    return want(op->getResult(0), outside);
   if (Operation *global = callGraph.getGlobal(op))
     return want(op->getResult(0), cast<memref::GlobalOp>(global).getType());
-  if (auto constant = dyn_cast<func::ConstantOp>(op))
+  if (constant)
     if (const Function *function = callGraph.lookup(
             symbols.lookupNearestSymbolFrom(op, constant.getValueAttr())))
       return want(constant, function->op.getFunctionType());
