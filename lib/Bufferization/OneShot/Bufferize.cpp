@@ -288,6 +288,10 @@ static LogicalResult rewrite(Operation *module,
   // Conflicts are ops of their own by now, so a call copies only for a layout.
   SmallVector<memref::CopyOp> layoutCopies;
   OneShotBufferizationOptions recording = options;
+  recording.allocationFn = [&](OpBuilder &builder, Location loc,
+                               MemRefType type, ValueRange sizes, unsigned) {
+    return allocateForLayout(builder, loc, type, sizes, options);
+  };
   recording.memCpyFn = [&](OpBuilder &builder, Location loc, Value from,
                            Value to) -> LogicalResult {
     if (options.memCpyFn)

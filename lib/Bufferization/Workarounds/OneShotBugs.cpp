@@ -116,6 +116,19 @@ void constmemref::adaptRecursiveCalls(Operation *module) {
   });
 }
 
+FailureOr<Value> constmemref::allocateForLayout(
+    OpBuilder &builder, Location loc, MemRefType type, ValueRange sizes,
+    const bufferization::BufferizationOptions &options) {
+  MemRefType dense = MemRefType::Builder(type).setLayout({});
+  if (!type.getLayout().getAffineMap().getNumSymbols() ||
+      !memref::CastOp::areCastCompatible(dense, type))
+    return options.createAlloc(builder, loc, type, sizes);
+  FailureOr<Value> buffer = options.createAlloc(builder, loc, dense, sizes);
+  if (failed(buffer))
+    return failure();
+  return Value(memref::CastOp::create(builder, loc, type, *buffer));
+}
+
 void constmemref::eraseNeedlessLayoutCopies(ArrayRef<memref::CopyOp> copies) {
   for (memref::CopyOp copy : copies) {
     auto cast = copy.getSource().getDefiningOp<memref::CastOp>();

@@ -52,6 +52,14 @@ bufferizeBlockArguments(Operation *module,
                         const bufferization::BufferizationOptions &options,
                         const bufferization::BufferizationState &state);
 
+/// To pass a tensor in another memory space, One-Shot allocates a buffer of the
+/// parameter's type, which is invalid if that type has a dynamic layout. This
+/// allocates a dense buffer instead, and casts it.
+FailureOr<Value>
+allocateForLayout(OpBuilder &builder, Location loc, MemRefType type,
+                  ValueRange sizes,
+                  const bufferization::BufferizationOptions &options);
+
 //===----------------------------------------------------------------------===//
 // After One-Shot
 //===----------------------------------------------------------------------===//

@@ -33,11 +33,6 @@ HiddenProgram::HiddenProgram(Operation *root, ConstResults results)
                              &records.getOrCreate(function->op)});
   }
   hideConst(analysis, errors, results, records);
-
-  // Deallocation frees a borrowed result if it turns out to be an allocation of
-  // the caller. The IR verifier must leave that for `recheck` to judge.
-  if (results == ConstResults::Kept)
-    rootWaiver.emplace(root);
 }
 
 /// An error vanishes if its function was lowered or inlined away, while its op
@@ -79,7 +74,8 @@ bool HiddenProgram::isLoweredForGood() {
 }
 
 LogicalResult HiddenProgram::restore() {
-  rootWaiver.reset();
+  if (results == ConstResults::Kept)
+    borrowKeptResults(root);
   LogicalResult input = reportVanishedErrors();
   if (succeeded(input) && isLoweredForGood()) {
     TypeEraser eraser;

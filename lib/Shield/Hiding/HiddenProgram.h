@@ -21,7 +21,6 @@
 #define CONSTMEMREF_LIB_SHIELD_HIDING_HIDDENPROGRAM_H
 
 #include "Shield/Hiding/Steps.h"
-#include "Shield/KeepPromises.h"
 
 namespace mlir::constmemref {
 
@@ -62,7 +61,6 @@ private:
   Records records;
   std::vector<InputError> inputErrors;
   SmallVector<std::string> passNames;
-  std::optional<TemporaryWaiver> rootWaiver;
 };
 
 } // namespace mlir::constmemref

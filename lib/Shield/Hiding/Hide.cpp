@@ -334,13 +334,44 @@ void Hider::pin(Operation *op) {
     adapters.retypeValue(value, type, value.getType());
 }
 
+/// Marks the casts that `keepCallResult` makes.
+static constexpr StringLiteral kKeptResultAttrName =
+    "const_scaffold.kept_result";
+
+/// Gives a call's `result` its const `type` again, while its users go on seeing
+/// a plain memref. An opaque cast stands between them. A borrow would not do:
+/// MLIR 21 looks through it, and takes the result for the call's operand.
+static void keepCallResult(OpResult result, Type type, Location loc) {
+  OpBuilder builder(result.getContext());
+  builder.setInsertionPointAfterValue(result);
+  auto cast = UnrealizedConversionCastOp::create(builder, loc, result.getType(),
+                                                 result);
+  cast->setAttr(kKeptResultAttrName, builder.getUnitAttr());
+  result.replaceAllUsesExcept(cast.getResult(0), cast);
+  result.setType(type);
+}
+
+void constmemref::borrowKeptResults(Operation *root) {
+  IRRewriter rewriter(root->getContext());
+  root->walk([&](UnrealizedConversionCastOp cast) {
+    if (!cast->hasAttr(kKeptResultAttrName))
+      return;
+    rewriter.setInsertionPoint(cast);
+    if (cast.use_empty())
+      rewriter.eraseOp(cast);
+    else
+      rewriter.replaceOpWithNewOp<BorrowOp>(cast, cast.getType(0),
+                                            cast.getOperand(0));
+  });
+}
+
 /// Makes a call or a return agree with a signature that has const results.
 void Hider::keepResults(Operation *op) {
   const OpRecord &record = records.getOrCreate(op);
   if (isa<CallOpInterface>(op)) {
     for (auto [result, type] : llvm::zip(op->getResults(), record.definedTypes))
       if (isa<ConstMemRefType>(type))
-        adapters.retypeValue(result, type, result.getType());
+        keepCallResult(result, type, records.getUntaggedLoc(op));
   } else if (const Function *function =
                  analysis.getCallGraph().getReturnedFrom(op)) {
     for (auto [use, type] :

@@ -32,6 +32,10 @@ inline bool isInDoubt(const Finding &error, Operation *root) {
 void hideConst(ProgramAnalysis &analysis, ArrayRef<Finding> errors,
                ConstResults results, Records &records);
 
+/// After `hideConst` with `ConstResults::Kept`, turns the opaque cast behind
+/// each const result of a call into a borrow.
+void borrowKeptResults(Operation *root);
+
 /// The markers that were found on parameters.
 using ArgumentMarkers = DenseMap<Value, Marker>;
 
