@@ -20,6 +20,7 @@
 #define CONSTMEMREF_LIB_SHIELD_SHIELD_H
 
 #include "mlir/IR/DialectInterface.h"
+#include "mlir/IR/DialectRegistry.h"
 
 #include <mutex>
 

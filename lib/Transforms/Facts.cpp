@@ -280,5 +280,5 @@ void constmemref::recordFacts(ProgramAnalysis &analysis) {
     if (proof.needsAllCalls || llvm::any_of(facts.args, isNoAlias))
       proofs.push_back(proof);
   }
-  recordPremises(callGraph, proofs, /*hasRemovedCopy=*/false);
+  recordPremises(callGraph, proofs, /*isReliedOn=*/false);
 }
