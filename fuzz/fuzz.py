@@ -136,7 +136,7 @@ class Fuzzer:
             for f in frames
             if re.search(r"constmemref::(?!runOnLarge)|/lib/[A-Z][\w/]+\.cpp", f)
         ]
-        ours = [frame for frame in ours if "/tools/Common/" not in frame]
+        ours = [frame for frame in ours if "/lib/Support/Limits" not in frame]
         if frames:
             is_ours, key = bool(ours), (ours or frames)[0]
         else:

@@ -1,7 +1,10 @@
 add_subdirectory(IR)
+add_subdirectory(Support)
 add_subdirectory(Analysis)
 add_subdirectory(Transforms)
 add_subdirectory(Shield)
+add_subdirectory(Optimize)
+target_sources(ConstMemRefTransforms PRIVATE Registration.cpp)
 # The dialect, the analysis and the passes that need no back end.
 constmemref_forward(ConstMemRefCore ConstMemRefTransforms)
 

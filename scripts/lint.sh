@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs clang-format, clang-tidy, ruff and mypy on the named files, or on all.
+# Runs clang-format, clang-tidy, ruff and mypy on the named files, or on all, and checks the layout.
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
@@ -75,6 +75,8 @@ check() {
     xargs -r -d '\n' "$@" || failed+=("$name")
 }
 check clang-format '\.(c|cpp|h)$' clang-format-22 --dry-run --Werror
+echo "== layout"
+python3 scripts/check_layout.py || failed+=(layout)
 check ruff '\.py$' ruff check --quiet
 check mypy '^(?!test/).*\.py$' mypy --strict
 # shellcheck disable=SC2016

@@ -1,4 +1,3 @@
-add_subdirectory(Common)
 add_subdirectory(constmemref-check)
 # Before 22, the protocol's classes are not part of LLVM.
 if(LLVM_VERSION_MAJOR GREATER_EQUAL 22)

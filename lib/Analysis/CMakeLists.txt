@@ -1,9 +1,18 @@
 constmemref_library(ConstMemRefAnalysis
-  AddressTables.cpp
-  CallGraph.cpp
-  Cells.cpp
-  ChangeIndex.cpp
-  Changes.cpp
+  Alias/Changes.cpp
+  Alias/Claims/ChangeIndex.cpp
+  Alias/Claims/Claims.cpp
+  Alias/Claims/Conflicts.cpp
+  Alias/Claims/Exclusivity.cpp
+  Alias/Claims/Footprint.cpp
+  Alias/Claims/Validity.cpp
+  Alias/Distinctness.cpp
+  Alias/Frees.cpp
+  Alias/FunctionSummaries.cpp
+  Alias/Origins.cpp
+  Alias/Overlap.cpp
+  Calls/CallGraph.cpp
+  Calls/FunctionValues.cpp
   Checker/C2DroppedConst.cpp
   Checker/C3Writes.cpp
   Checker/C4Frees.cpp
@@ -15,33 +24,28 @@ constmemref_library(ConstMemRefAnalysis
   Checker/Checker.cpp
   Checker/Findings.cpp
   Checker/ReadOnlyUses.cpp
-  Conflicts.cpp
   ConstAnalysis.cpp
-  Distinctness.cpp
-  DroppedConst.cpp
-  Exclusivity.cpp
-  ExecutionOrder.cpp
-  Explain.cpp
-  FlowAnalysis.cpp
-  FlowGraph.cpp
-  FlowGraphBuilder.cpp
-  FlowGraphSummaries.cpp
-  Footprint.cpp
-  FunctionValues.cpp
-  Guards.cpp
-  Immutability.cpp
-  LocalSlots.cpp
-  Offsets.cpp
-  OriginKinds.cpp
-  Origins.cpp
-  Overlap.cpp
+  Flow/Build/AddressTables.cpp
+  Flow/Build/Builder.cpp
+  Flow/Build/DroppedConst.cpp
+  Flow/Build/Steps.cpp
+  Flow/Build/Summaries.cpp
+  Flow/Explain.cpp
+  Flow/FlowAnalysis.cpp
+  Flow/FlowGraph.cpp
+  Flow/OriginKinds.cpp
+  Flow/Queries.cpp
+  Flow/Reachability.cpp
+  Flow/Refine/AddressDifferences.cpp
+  Flow/Refine/Cells.cpp
+  Flow/Refine/LocalSlots.cpp
+  Flow/Refine/UseConditions.cpp
+  Flow/Refine/Variants.cpp
+  Flow/Uses.cpp
+  Order/ExecutionOrder.cpp
+  Order/Tasks.cpp
+  Order/TeamOrder.cpp
   Printer.cpp
-  Reachability.cpp
-  Tasks.cpp
-  TeamOrder.cpp
-  Uses.cpp
-  Validity.cpp
-  Variants.cpp
 
   LINK ConstMemRefIR
 

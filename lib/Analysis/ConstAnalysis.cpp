@@ -6,7 +6,7 @@
 
 #include "ConstMemRef/Analysis/ConstAnalysis.h"
 
-#include "Analysis/Checker/Findings.h"
+#include "Analysis/Checker/Checker.h"
 #include "Analysis/Printer.h"
 #include "ConstMemRef/IR/ConstDialect.h"
 #include "IR/References.h"
@@ -19,7 +19,8 @@ constexpr UseKinds kMayWrite = use::Write | use::Escape;
 
 struct ConstAnalysis::State {
   explicit State(Operation *root)
-      : program(root), flow(program.getFlow()), graph(program.getGraph()) {}
+      : program(root), flow(program.getFlow()),
+        graph(program.getFlow().getGraph()) {}
 
   bool isInside(Value value) const {
     Operation *op = value.getDefiningOp();
@@ -57,7 +58,7 @@ const Reachability &ConstAnalysis::State::findReceiversOfReadOnly() {
 ArrayRef<const Sink *> ConstAnalysis::State::getWritingSinks(NodeId node) {
   if (!writingSinks) {
     writingSinks.emplace();
-    for (const Sink &sink : graph.getSinks())
+    for (const Sink &sink : graph.sinks)
       if (sink.kind & (kMayWrite | use::StoreForCaller))
         (*writingSinks)[sink.node].push_back(&sink);
   }
@@ -74,7 +75,7 @@ bool ConstAnalysis::State::isImmutable(const Origin &origin) {
   if (!(origin.kind & origin::AnyArgument) || !origin.value)
     return false;
   return !flow.mayMeet(origin.value, use::Change) &&
-         program.getImmutability().hasNoOtherWriter(origin.value);
+         program.getClaims().getUnchangedParameters().contains(origin.value);
 }
 
 bool ConstAnalysis::State::isImmutable(Origins::Set set) {
@@ -169,7 +170,7 @@ void ConstAnalysis::print(raw_ostream &os) const {
 
 ConstAliasAnalysis::ConstAliasAnalysis(Operation *root) : analysis(root) {
   // This builds all that needs the IR, which the caller is then free to change.
-  analysis.state->program.getImmutability();
+  analysis.state->program.getClaims().getUnchangedParameters();
 }
 
 AliasResult ConstAliasAnalysis::alias(Value lhs, Value rhs) {

@@ -6,7 +6,7 @@
 
 #include "Analysis/Printer.h"
 
-#include "Analysis/Explain.h"
+#include "Analysis/Flow/Explain.h"
 #include "mlir/IR/AsmState.h"
 
 using namespace mlir;
@@ -16,7 +16,7 @@ namespace {
 class Printer {
 public:
   Printer(raw_ostream &os, ProgramAnalysis &analysis)
-      : os(os), analysis(analysis), graph(analysis.getGraph()),
+      : os(os), analysis(analysis), graph(analysis.getFlow().getGraph()),
         callGraph(analysis.getCallGraph()), names(callGraph.getRoot()) {}
 
   void print();
@@ -71,7 +71,7 @@ void Printer::printOrigin(const Origin &origin) {
       "global",   "constant", "tensor",
       "unknown"};
   static_assert(1U << (std::size(kNames) - 1) == origin::Last);
-  os << kNames[llvm::countr_zero(origin.kind)];
+  os << kNames[llvm::countr_zero(uint32_t(origin.kind))];
   if (!origin.op)
     return;
   if (origin.kind == origin::Global) {
@@ -121,7 +121,7 @@ void Printer::printNode(NodeId id, ArrayRef<const Sink *> sinks) {
 
 void Printer::print() {
   DenseMap<NodeId, SmallVector<const Sink *, 1>> sinks;
-  for (const Sink &sink : graph.getSinks())
+  for (const Sink &sink : graph.sinks)
     sinks[sink.node].push_back(&sink);
   llvm::MapVector<const Function *, SmallVector<NodeId>> nodes;
   for (const Function &function : callGraph.getFunctions())

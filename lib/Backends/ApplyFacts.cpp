@@ -16,7 +16,7 @@
 #include "Backends/ApplyFacts.h"
 #include "ConstMemRef/IR/ConstDialect.h"
 #include "ConstMemRef/Transforms/Passes.h"
-#include "Transforms/Premises.h"
+#include "Transforms/Erase/Premises.h"
 #include "mlir/Dialect/EmitC/IR/EmitC.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"

@@ -7,7 +7,7 @@
 #ifndef CONSTMEMREF_LIB_BACKENDS_APPLYFACTS_H
 #define CONSTMEMREF_LIB_BACKENDS_APPLYFACTS_H
 
-#include "Transforms/Facts.h"
+#include "Transforms/Erase/Facts.h"
 #include "mlir/IR/SymbolTable.h"
 
 namespace mlir {

@@ -1,4 +1,4 @@
-add_subdirectory(Foreign)
+add_subdirectory(Bindings)
 
 constmemref_library(ConstMemRefBackends
   ApplyFacts.cpp

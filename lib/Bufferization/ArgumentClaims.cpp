@@ -18,13 +18,12 @@ static StringRef findBroken(ProgramAnalysis &analysis, Argument argument,
                             Evidence evidence) {
   auto [op, index] = argument;
   const Function &function = *analysis.getCallGraph().lookup(op);
+  Claims &claims = analysis.getClaims();
   if (isPromisedExclusive(op, index) &&
-      !analysis.getExclusivity().holdsAtEveryCall(function, index))
+      !claims.holds(function, index, Claim::Exclusive))
     return ConstDialect::kExclusiveAttrName;
   if (isPromisedImmutable(op, index) &&
-      !analysis.getCallGraph().findPossibleCalls(function).empty() &&
-      !(analysis.getImmutability().holdsAtEveryCall(function, index) &&
-        analysis.getValidity(evidence).holdsAtEveryCall(function, index)))
+      !claims.holds(function, index, Claim::Immutable, evidence))
     return ConstDialect::kImmutableAttrName;
   return {};
 }
@@ -51,11 +50,11 @@ SmallVector<Argument> constmemref::findKeptPromises(Operation *module) {
   });
 }
 
-using Claims = SmallVector<std::pair<Argument, StringRef>>;
+using Attributes = SmallVector<std::pair<Argument, StringRef>>;
 
 /// The analysis reads these attributes, so they go once it has answered.
-static void drop(const Claims &claims) {
-  for (auto [argument, name] : claims)
+static void drop(const Attributes &attributes) {
+  for (auto [argument, name] : attributes)
     dropClaim(argument.function, argument.index, name);
 }
 
@@ -65,7 +64,7 @@ void constmemref::dropBrokenPromises(Operation *module,
   // A call may hold only thanks to a promise on its caller's own argument.
   for (bool hasDropped = !arguments.empty(); hasDropped;) {
     ProgramAnalysis analysis(module);
-    Claims broken;
+    Attributes broken;
     for (Argument argument : arguments)
       if (StringRef name = findBroken(analysis, argument, evidence);
           !name.empty())
@@ -81,15 +80,15 @@ void constmemref::dropStaleInferences(Operation *module) {
     return;
   // No proof rests on an inferred attribute, so one round is enough.
   ProgramAnalysis analysis(module);
-  Claims stale;
+  Attributes stale;
   for (Argument argument : arguments) {
     auto [op, index] = argument;
+    const Function &function = *analysis.getCallGraph().lookup(op);
     if (isDeclaredImmutable(op, index) &&
-        !analysis.isProvedImmutable(*analysis.getCallGraph().lookup(op), index))
+        !analysis.getClaims().holds(function, index, Claim::Immutable))
       stale.emplace_back(argument, ConstDialect::kImmutableAttrName);
     if (isDeclaredExclusive(op, index) &&
-        (op.isExternal() ||
-         !analysis.getExclusivity().isExclusive(op.getArgument(index))))
+        !analysis.getClaims().holds(function, index, Claim::Exclusive))
       stale.emplace_back(argument, ConstDialect::kExclusiveAttrName);
   }
   drop(stale);

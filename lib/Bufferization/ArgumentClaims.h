@@ -16,7 +16,7 @@
 #ifndef CONSTMEMREF_LIB_BUFFERIZATION_ARGUMENTCLAIMS_H
 #define CONSTMEMREF_LIB_BUFFERIZATION_ARGUMENTCLAIMS_H
 
-#include "Analysis/Validity.h"
+#include "Analysis/Alias/Claims/Validity.h"
 
 namespace mlir::constmemref {
 

@@ -1,17 +1,17 @@
 constmemref_library(ConstMemRefBufferization
-  BufferGraph.cpp
-  BufferGraphBuilder.cpp
-  CallSummaries.cpp
-  CopyAnalysis.cpp
-  CopySources.cpp
+  ArgumentClaims.cpp
+  Copies/BufferGraph.cpp
+  Copies/BufferGraphBuilder.cpp
+  Copies/CallSummaries.cpp
+  Copies/CopyAnalysis.cpp
+  Copies/CopySources.cpp
+  Copies/ElideClones.cpp
+  Copies/ElideCopies.cpp
   Deallocation/Deallocate.cpp
   Deallocation/FreeEarly.cpp
   Deallocation/LowerDeallocs.cpp
   Deallocation/Manageable.cpp
   Deallocation/OwnedBuffer.cpp
-  ElideClones.cpp
-  ElideCopies.cpp
-  ArgumentClaims.cpp
   LowerTensors.cpp
   OneShot/BoundaryCopies.cpp
   OneShot/BufferizableModels.cpp

@@ -12,7 +12,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ConstMemRef/Transforms/Passes.h"
-#include "IR/DataFlow.h"
+#include "IR/Access/DataFlow.h"
 #include "mlir/Dialect/Linalg/Passes.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Pass/PassManager.h"

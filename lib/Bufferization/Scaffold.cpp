@@ -6,8 +6,8 @@
 
 #include "Bufferization/Scaffold.h"
 
-#include "IR/MLIRVersion.h"
-#include "Transforms/BufferCopies.h"
+#include "Support/MLIRVersion.h"
+#include "Transforms/Utils/BufferCopies.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/BufferDeallocationOpInterface.h"
 

@@ -6,13 +6,13 @@
 
 #include "ConstMemRef-c/ConstMemRef.h"
 
-#include "Common/ForeignIR.h"
-#include "Common/Limits.h"
 #include "ConstMemRef/Analysis/Checker.h"
 #include "ConstMemRef/Analysis/ConstAnalysis.h"
 #include "ConstMemRef/IR/ConstDialect.h"
 #include "ConstMemRef/Registration.h"
 #include "ConstMemRef/Transforms/WithoutTypes.h"
+#include "Support/ForeignIR.h"
+#include "Support/Limits.h"
 #include "mlir/CAPI/Registration.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"

@@ -19,11 +19,11 @@
 
 #include "ConstMemRef/IR/ConstOps.h"
 #include "ConstMemRef/IR/Finding.h"
-#include "IR/AccessModel.h"
-#include "IR/Conditions.h"
+#include "IR/Access/AccessModel.h"
+#include "IR/Access/Conditions.h"
+#include "IR/Access/Views.h"
 #include "IR/Messages.h"
 #include "IR/ShieldAlarm.h"
-#include "IR/Views.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
@@ -58,7 +58,7 @@ LogicalResult BorrowOp::verifySymbolUses(SymbolTableCollection &) {
   while (!pending.empty()) {
     for (OpOperand &use : pending.pop_back_val().getUses()) {
       Operation *user = use.getOwner();
-      if (isMerge(user) || user->getNumOperands() > kMaxOperands)
+      if (forwardsUnchanged(user) || user->getNumOperands() > kMaxOperands)
         continue;
       OperandAccess access = model.get(use);
       if ((access.writes || access.frees) && !model.isWaived(user) &&

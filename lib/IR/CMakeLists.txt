@@ -1,25 +1,27 @@
 constmemref_library(ConstMemRefIR
-  AccessModel.cpp
+  Access/AccessModel.cpp
+  Access/Conditions.cpp
+  Access/ControlFlow.cpp
+  Access/DataFlow.cpp
+  Access/EffectTables.cpp
+  Access/Effects.cpp
+  Access/OpTable/DeviceOps.cpp
+  Access/OpTable/DirectiveOps.cpp
+  Access/OpTable/OpTable.cpp
+  Access/OpTable/PointerOps.cpp
+  Access/OpTable/SequentialOps.cpp
+  Access/Timing.cpp
+  Access/Views.cpp
   AnyFunction.cpp
   BorrowCheck.cpp
+  Builders.cpp
   Canonicalize.cpp
-  Conditions.cpp
   ConstAttributes.cpp
   ConstDialect.cpp
   ConstOps.cpp
-  DataFlow.cpp
-  EffectTables.cpp
-  Effects.cpp
   Finding.cpp
-  OpTable/DeviceOps.cpp
-  OpTable/DirectiveOps.cpp
-  OpTable/OpTable.cpp
-  OpTable/PointerOps.cpp
-  OpTable/SequentialOps.cpp
   References.cpp
   ShieldAlarm.cpp
-  Timing.cpp
-  Views.cpp
 
   MLIR
   MLIRAffineDialect

@@ -5,7 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "ConstMemRef/IR/ConstOps.h"
-#include "IR/Views.h"
+#include "IR/Access/Views.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/PatternMatch.h"

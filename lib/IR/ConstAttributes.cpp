@@ -7,7 +7,7 @@
 #include "IR/ConstAttributes.h"
 
 #include "ConstMemRef/IR/ConstDialect.h"
-#include "IR/EffectTables.h"
+#include "IR/Access/EffectTables.h"
 #include "IR/ShieldAlarm.h"
 #include "mlir/Interfaces/CallInterfaces.h"
 

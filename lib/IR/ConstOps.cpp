@@ -6,8 +6,8 @@
 
 #include "ConstMemRef/IR/ConstOps.h"
 
+#include "IR/Access/Views.h"
 #include "IR/References.h"
-#include "IR/Views.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/TypeUtilities.h"
 

@@ -7,7 +7,7 @@
 #include "Pipelines/LLVMLowering.h"
 
 #include "ConstMemRef/Transforms/Passes.h"
-#include "IR/MLIRVersion.h"
+#include "Support/MLIRVersion.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Conversion/BufferizationToMemRef/BufferizationToMemRef.h"

@@ -5,11 +5,11 @@ target_sources(ConstMemRefTransforms PRIVATE
   Hiding/Adapters.cpp
   Hiding/HiddenProgram.cpp
   Hiding/Hide.cpp
+  Hiding/KeepPromises.cpp
   Hiding/Recheck.cpp
   Hiding/Records.cpp
   Hiding/RestoreOps.cpp
   Hiding/RestoreTypes.cpp
-  KeepPromises.cpp
   PassNeeds.cpp
   PassRun.cpp
   Shield.cpp

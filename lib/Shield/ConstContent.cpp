@@ -8,9 +8,9 @@
 
 #include "ConstMemRef/IR/ConstDialect.h"
 #include "IR/References.h"
-#include "Transforms/Facts.h"
-#include "Transforms/Premises.h"
-#include "Transforms/ViewResults.h"
+#include "Transforms/Erase/Facts.h"
+#include "Transforms/Erase/Premises.h"
+#include "Transforms/Erase/ViewResults.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 
 using namespace mlir;

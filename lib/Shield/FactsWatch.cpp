@@ -6,9 +6,9 @@
 
 #include "Shield/FactsWatch.h"
 
-#include "Transforms/Facts.h"
-#include "Transforms/Premises.h"
-#include "Transforms/ViewResults.h"
+#include "Transforms/Erase/Facts.h"
+#include "Transforms/Erase/Premises.h"
+#include "Transforms/Erase/ViewResults.h"
 #include "llvm/ADT/SmallSet.h"
 
 using namespace mlir;

@@ -9,10 +9,10 @@
 #include "IR/References.h"
 #include "Shield/ConstContent.h"
 #include "Shield/Hiding/Adapters.h"
-#include "Shield/KeepPromises.h"
+#include "Shield/Hiding/KeepPromises.h"
 #include "Shield/PassAccess.h"
 #include "Shield/Shield.h"
-#include "Transforms/ViewResults.h"
+#include "Transforms/Erase/ViewResults.h"
 #include "mlir/IR/Verifier.h"
 
 using namespace mlir;

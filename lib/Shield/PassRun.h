@@ -24,7 +24,7 @@
 
 #include "Shield/FactsWatch.h"
 #include "Shield/Hiding/HiddenProgram.h"
-#include "Shield/KeepPromises.h"
+#include "Shield/Hiding/KeepPromises.h"
 #include "Shield/PassNeeds.h"
 #include "Shield/VerifyEach.h"
 #include "Transforms/VerifyEachRequest.h"

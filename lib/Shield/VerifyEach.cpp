@@ -6,7 +6,7 @@
 
 #include "Shield/VerifyEach.h"
 
-#include "Analysis/Checker/Findings.h"
+#include "Analysis/Checker/Checker.h"
 #include "Shield/PassNeeds.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Verifier.h"
@@ -120,8 +120,8 @@ LogicalResult VerifyEach::checkNested(Pass &pass, Operation *op) {
   // callees are unknown. So a write or a free there is confirmed on the whole
   // shadow.
   ProgramAnalysis analysis(slot, &shadowSymbols);
-  Findings findings(analysis);
-  checkReadOnlyUses(analysis, findings);
+  Findings findings(analysis.getFlow());
+  checkReadOnlyUses(analysis.getFlow(), findings);
   bool writesOrFrees =
       llvm::any_of(findings.take(), [](const Finding &finding) {
         // C3 is the rule on writes, and C4 the one on frees.

@@ -16,11 +16,11 @@
 #include "ConstMemRef/IR/ConstDialect.h"
 #include "ConstMemRef/Pipelines/VerifyEach.h"
 #include "ConstMemRef/Transforms/WithoutTypes.h"
-#include "IR/MLIRVersion.h"
 #include "IR/ShieldAlarm.h"
 #include "Shield/PassAccess.h"
 #include "Shield/PassRun.h"
 #include "Shield/Shield.h"
+#include "Support/MLIRVersion.h"
 #include "llvm/Support/ManagedStatic.h"
 
 using namespace mlir;

@@ -1,31 +1,25 @@
 constmemref_library(ConstMemRefTransforms
-  BufferCopies.cpp
-  Erase.cpp
-  Extents.cpp
-  Facts.cpp
-  Infer.cpp
-  InferRemarks.cpp
-  LegalizeCasts.cpp
-  LegalizeClones.cpp
-  LegalizeExemptions.cpp
-  LegalizeMinimize.cpp
-  LegalizeReads.cpp
-  LegalizeSignatures.cpp
+  Erase/Erase.cpp
+  Erase/Facts.cpp
+  Erase/OpErasure.cpp
+  Erase/Premises.cpp
+  Erase/TypeErasure.cpp
+  Erase/ViewResults.cpp
+  Legalize/Clones.cpp
+  Legalize/Exemptions.cpp
+  Legalize/LegalizeCasts.cpp
+  Legalize/Minimize.cpp
+  Legalize/Reads.cpp
+  Legalize/Signatures.cpp
   LoadEffects.cpp
   Materializations.cpp
-  OpErasure.cpp
-  Premises.cpp
   PrintAnalysis.cpp
-  Registration.cpp
   RuntimeVerification.cpp
-  Specialize.cpp
   StockDeallocation.cpp
-  TextNesting.cpp
-  TypeErasure.cpp
+  Utils/BufferCopies.cpp
   Verify.cpp
-  ViewResults.cpp
 
-  LINK ConstMemRefAnalysis
+  LINK ConstMemRefAnalysis ConstMemRefSupport
 
   MLIR
   MLIRAsmParser

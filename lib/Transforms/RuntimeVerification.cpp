@@ -16,7 +16,7 @@
 #include "Transforms/RuntimeVerification.h"
 
 #include "ConstMemRef/IR/ConstOps.h"
-#include "IR/MLIRVersion.h"
+#include "Support/MLIRVersion.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Interfaces/RuntimeVerifiableOpInterface.h"
 

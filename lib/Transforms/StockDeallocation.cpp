@@ -20,9 +20,9 @@
 #include "Transforms/StockDeallocation.h"
 
 #include "ConstMemRef/IR/ConstOps.h"
-#include "IR/AccessModel.h"
+#include "IR/Access/AccessModel.h"
+#include "IR/Access/Views.h"
 #include "IR/References.h"
-#include "IR/Views.h"
 #include "mlir/Dialect/Bufferization/IR/BufferDeallocationOpInterface.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "ConstMemRef/Analysis/Checker.h"
+#include "Analysis/Checker/Checker.h"
 #include "ConstMemRef/Transforms/Passes.h"
 #include "IR/ShieldAlarm.h"
 #include "Transforms/VerifyEachRequest.h"
@@ -20,11 +20,20 @@ struct VerifyPass : impl::ConstVerifyPassBase<VerifyPass> {
   void runOnOperation() override {
     if (failed(
             ShieldAlarm::get(&getContext()).checkUnchanged(getOperation())) ||
-        failed(verifyConstRules(getOperation(), strict)))
+        failed(checkRules()))
       signalPassFailure();
     markAllAnalysesPreserved();
     if (each)
       requestLaterChecks();
+  }
+
+  LogicalResult checkRules() {
+    FailureOr<std::vector<Finding>> findings = checkProgram(getOperation());
+    if (failed(findings))
+      return failure();
+    for (const Finding &finding : *findings)
+      ++(finding.isError() ? numErrors : numWarnings);
+    return emitFindings(*findings, strict);
   }
 
   void requestLaterChecks() {

@@ -4,12 +4,13 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Analysis/Flow/Build/Steps.h"
 #include "ConstMemRef/IR/ConstOps.h"
 #include "ConstMemRef/Pipelines/VerifyEach.h"
 #include "ConstMemRef/Registration.h"
 #include "ConstMemRef/Transforms/Materializations.h"
 #include "ConstMemRef/Transforms/WithoutTypes.h"
-#include "IR/OpTable/OpTable.h"
+#include "IR/Access/OpTable/OpTable.h"
 #include "TestDialect.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Func/Transforms/FuncConversions.h"
@@ -164,8 +165,16 @@ int main(int argc, char **argv) {
   static llvm::cl::opt<bool> verifyEach("test-verify-each");
   static llvm::cl::opt<bool> wrap("test-wrap-stock-passes");
   static llvm::cl::opt<bool> displace("test-displace-handler");
+  static llvm::cl::list<Refinement> disabled(
+      "test-disable-refinement",
+      llvm::cl::values(
+          clEnumValN(Refinement::AddressDifferences, "differences", ""),
+          clEnumValN(Refinement::Cells, "cells", ""),
+          clEnumValN(Refinement::LocalSlots, "local-slots", ""),
+          clEnumValN(Refinement::Conditions, "conditions", "")));
   std::string input =
       registerAndParseCLIOptions(argc, argv, "test driver\n", registry).first;
+  llvm::for_each(disabled, disableForTesting);
   const MlirOptMainConfig stock = MlirOptMainConfig::createFromCLOptions();
   MlirOptMainConfig config = stock;
   config.setPassPipelineSetupFn([&](PassManager &pm) {

@@ -15,3 +15,4 @@ constmemref_tool(constmemref-check
 )
 # A plugin takes MLIR, and our traits and interfaces, from the tool.
 set_target_properties(constmemref-check PROPERTIES ENABLE_EXPORTS ON)
+target_include_directories(constmemref-check PRIVATE ${PROJECT_SOURCE_DIR}/tools)

@@ -6,18 +6,17 @@
 
 #include "constmemref-check/CheckFile.h"
 
-#include "Analysis/Checker/Findings.h"
-#include "Common/ForeignIR.h"
-#include "Common/Limits.h"
+#include "Analysis/Checker/Checker.h"
 #include "ConstMemRef/IR/ConstDialect.h"
 #include "IR/References.h"
+#include "Support/ForeignIR.h"
+#include "Support/Limits.h"
 #include "Transforms/LoadEffects.h"
 #include "constmemref-check/Baseline.h"
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
-#include "mlir/Support/ToolUtilities.h"
 #include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/SourceMgr.h"
 
@@ -126,25 +125,25 @@ void FileChecker::addUndescribed(FlowAnalysis &flow) {
     if (!seen.insert({op, callee}).second)
       return;
     UndescribedOp one{1, {}};
-    // A number or a tensor has a node if it stems from a reference.
+    // A number or a tensor may stem from a reference.
     for (Value operand : operands)
       one.mayRefer.push_back(!isData(operand.getType()) ||
-                             flow.getGraph().lookup(operand) != kNone);
+                             flow.isReference(operand));
     std::string key = callee ? ("@" + callee->op.getName()).str()
                              : op->getName().getStringRef().str();
     // No table can name an op that is in no dialect.
     if (callee || StringRef(key).contains('.'))
       report.undescribed[key].merge(one);
   };
-  for (const Sink &sink : flow.getGraph().getSinks()) {
-    if (sink.kind & (use::UnknownOp | use::TrustedOp))
-      add(sink.op, nullptr, sink.op->getOperands());
-    const CallSite *site = flow.getCallGraph().lookupCall(sink.op);
-    if (sink.kind != use::ExternalCall || !site)
+  for (ReferenceUse each : flow.getUses()) {
+    if (each.kind & (use::UnknownOp | use::TrustedOp))
+      add(each.op, nullptr, each.op->getOperands());
+    const CallSite *site = flow.getCallGraph().lookupCall(each.op);
+    if (each.kind != use::ExternalCall || !site)
       continue;
     for (const Function *callee : site->callees)
       if (!callee->isDefined)
-        add(sink.op, callee,
+        add(each.op, callee,
             OperandRange(site->arguments.data(), site->arguments.size()));
   }
 }
@@ -176,34 +175,19 @@ void FileChecker::check(std::unique_ptr<llvm::MemoryBuffer> part) {
     addUndescribed(analysis.getFlow());
 }
 
-/// Returns the offset of the next line after `from` that starts with the split
-/// marker, or the size of `text`. A longer row of dashes is only a comment.
-static size_t findSplit(StringRef text, size_t from) {
-  for (size_t at = from;
-       (at = text.find(kDefaultSplitMarker, at)) != StringRef::npos; ++at) {
-    StringRef before = text.take_front(at).rtrim(" \t");
-    if (before.size() > from && before.ends_with("\n") &&
-        !text.substr(at + StringRef(kDefaultSplitMarker).size())
-             .starts_with("-"))
-      return before.size();
-  }
-  return text.size();
-}
-
 void FileChecker::checkParts() {
   if (std::optional<ExceededLimit> limit =
           checkNesting({contents, report.file}, context.getDialectRegistry()))
     return report.addProblem({report.file, limit->line, limit->column, ""},
                              limit->message);
-  if (isBytecode(contents) || findSplit(contents, 0) == contents.size())
+  SmallVector<StringRef> parts = splitAtMarkers(contents);
+  if (isBytecode(contents) || parts.size() == 1)
     return check(llvm::MemoryBuffer::getMemBuffer(contents, report.file,
                                                   !isBytecode(contents)));
 
   // Each part starts with as many blank lines as stand before it in the file.
   std::string padding;
-  for (size_t begin = 0, end = 0; begin < contents.size(); begin = end) {
-    end = findSplit(contents, begin);
-    StringRef part = contents.slice(begin, end);
+  for (StringRef part : parts) {
     check(llvm::MemoryBuffer::getMemBufferCopy(padding + part.str(),
                                                report.file));
     padding.append(part.count('\n'), '\n');

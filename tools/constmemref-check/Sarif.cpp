@@ -6,7 +6,7 @@
 
 #include "constmemref-check/Sarif.h"
 
-#include "Common/Version.h"
+#include "Support/Version.h"
 #include "constmemref-check/Baseline.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"

@@ -4,10 +4,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Common/ForeignIR.h"
-#include "Common/Limits.h"
-#include "Common/Version.h"
 #include "ConstMemRef/Registration.h"
+#include "Support/ForeignIR.h"
+#include "Support/Limits.h"
+#include "Support/Version.h"
 #include "constmemref-check/Baseline.h"
 #include "constmemref-check/CheckFile.h"
 #include "constmemref-check/Sarif.h"

@@ -11,7 +11,7 @@
 
 #include "Findings.h"
 #include "Remedies.h"
-#include "mlir/Support/ToolUtilities.h"
+#include "Support/TextScanner.h"
 #include "llvm/Support/FormatVariadic.h"
 
 #include <set>
@@ -151,13 +151,12 @@ constmemref::collectCodeActions(const lsp::CodeActionParams &request,
     if (isOfRule(diagnostic, 3) || isOfRule(diagnostic, 6))
       asked.push_back(diagnostic);
 
-  SmallVector<StringRef> lines, parts;
+  SmallVector<StringRef> lines;
   text.split(lines, '\n');
-  text.split(parts, kDefaultSplitMarker);
   ActionCollector collector{request.textDocument.uri, text, lines, registry,
                             asked};
   int firstLine = 0;
-  for (StringRef part : parts) {
+  for (StringRef part : splitAtMarkers(text)) {
     int lastLine = firstLine + static_cast<int>(part.count('\n'));
     // Editors ask whenever the cursor moves, so only parse what is asked about.
     if (llvm::any_of(asked, [&](const lsp::Diagnostic &diagnostic) {

@@ -8,9 +8,9 @@
 
 #include "ConstMemRef/Analysis/Checker.h"
 #include "SourceText.h"
+#include "Support/TextScanner.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Parser/Parser.h"
-#include "mlir/Support/ToolUtilities.h"
 
 using namespace mlir;
 
@@ -66,12 +66,11 @@ struct Converter {
 std::vector<llvm::lsp::Diagnostic>
 constmemref::collectFindings(const llvm::lsp::URIForFile &uri, StringRef text,
                              const DialectRegistry &registry) {
-  SmallVector<StringRef> lines, parts;
+  SmallVector<StringRef> lines;
   text.split(lines, '\n');
-  text.split(parts, kDefaultSplitMarker);
   Converter converter{uri, lines};
   std::vector<llvm::lsp::Diagnostic> findings;
-  for (StringRef part : parts) {
+  for (StringRef part : splitAtMarkers(text)) {
     MLIRContext context(registry, MLIRContext::Threading::DISABLED);
     context.allowUnregisteredDialects();
     context.printOpOnDiagnostic(false);

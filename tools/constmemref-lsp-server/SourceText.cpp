@@ -6,6 +6,7 @@
 
 #include "SourceText.h"
 
+#include "Support/TextScanner.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
@@ -60,34 +61,13 @@ constmemref::convertEdits(StringRef text, ArrayRef<Edit> edits) {
   return result;
 }
 
-/// Returns the token that `text` starts with.
-static StringRef takeToken(StringRef text) {
-  if (text.front() == '"') {
-    size_t size = 1;
-    while (size < text.size() && text[size] != '"')
-      size += text[size] == '\\' ? 2 : 1;
-    return text.take_front(size + 1);
-  }
-  StringRef name = text.take_while([&](char c) {
-    return llvm::isAlnum(c) || StringRef("%#!@^_$.").contains(c) ||
-           (c == '-' && text.front() == '%');
-  });
-  return name.empty() ? text.take_front() : name;
-}
-
 SmallVector<TextToken> constmemref::tokenize(StringRef text) {
   SmallVector<TextToken> tokens;
   int depth = 0;
-  for (text = text.ltrim(); !text.empty(); text = text.ltrim()) {
-    if (text.starts_with("//")) {
-      text = text.substr(text.find_first_of("\r\n"));
-      continue;
-    }
-    StringRef spelling = takeToken(text);
+  for (StringRef spelling; !(spelling = takeToken(text)).empty();) {
     depth -= StringRef(")]}").contains(spelling.front());
     tokens.push_back({spelling, depth});
     depth += StringRef("([{").contains(spelling.front());
-    text = text.drop_front(spelling.size());
   }
   return tokens;
 }

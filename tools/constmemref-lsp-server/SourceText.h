@@ -42,15 +42,15 @@ size_t getOffsetAfterEdits(StringRef text, ArrayRef<Edit> edits,
 std::vector<llvm::lsp::TextEdit> convertEdits(StringRef text,
                                               ArrayRef<Edit> edits);
 
-/// A name with its sigil, a number, a string, or one other character.
+/// What `takeToken` gives, with its place among the brackets.
 struct TextToken {
   StringRef spelling;
   /// The number of `()`, `[]` and `{}` pairs around the token.
   int depth;
 };
 
-/// Splits `text` into tokens, without comments. MLIR's lexer is not public, and
-/// its parser does not record where an op's types and attributes are.
+/// Splits `text` into tokens, without comments. MLIR's parser does not record
+/// where an op's types and attributes are.
 SmallVector<TextToken> tokenize(StringRef text);
 
 } // namespace mlir::constmemref

@@ -10,11 +10,11 @@
 // actions.
 
 #include "CodeActions.h"
-#include "Common/ForeignIR.h"
-#include "Common/Limits.h"
-#include "Common/Version.h"
 #include "ConstMemRef/Registration.h"
 #include "Findings.h"
+#include "Support/ForeignIR.h"
+#include "Support/Limits.h"
+#include "Support/Version.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"
 #include "mlir/Support/ToolUtilities.h"

@@ -4,13 +4,13 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Common/ForeignIR.h"
-#include "Common/Limits.h"
-#include "Common/Version.h"
 #include "ConstMemRef/Pipelines/VerifyEach.h"
 #include "ConstMemRef/Registration.h"
 #include "ConstMemRef/Transforms/Passes.h"
 #include "ConstMemRef/Transforms/WithoutTypes.h"
+#include "Support/ForeignIR.h"
+#include "Support/Limits.h"
+#include "Support/Version.h"
 #include "mlir/IR/DialectRegistry.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"

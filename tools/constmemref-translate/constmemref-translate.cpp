@@ -7,12 +7,12 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Backends/Foreign/ForeignInterface.h"
-#include "Common/ForeignIR.h"
-#include "Common/Limits.h"
-#include "Common/Version.h"
+#include "Backends/Bindings/Interface.h"
 #include "ConstMemRef/Analysis/Checker.h"
 #include "ConstMemRef/Registration.h"
+#include "Support/ForeignIR.h"
+#include "Support/Limits.h"
+#include "Support/Version.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVOps.h"
 #include "mlir/InitAllDialects.h"
 #include "mlir/InitAllExtensions.h"

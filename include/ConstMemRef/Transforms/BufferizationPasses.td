@@ -19,6 +19,9 @@ def ConstElideClonesPass : Pass<"const-elide-clones"> {
     a caller's buffer is never written, and each allocation that was freed is
     still freed once. Run it on the module, so that it sees into calls.
   }];
+  let statistics = [
+    Statistic<"numRemoved", "removed", "Clones removed">
+  ];
   let dependentDialects = [
     "::mlir::LLVM::LLVMDialect",
     "::mlir::constmemref::ConstDialect",
@@ -34,6 +37,9 @@ def ConstElideCopiesPass : Pass<"const-elide-copies"> {
     `--const-elide-clones` would remove that. A copy into another layout or
     memory space stays, and so does one whose alignment may be needed.
   }];
+  let statistics = [
+    Statistic<"numRemoved", "removed", "Copies removed">
+  ];
   let dependentDialects = [
     "::mlir::LLVM::LLVMDialect",
     "::mlir::constmemref::ConstDialect",

@@ -26,6 +26,10 @@ def ConstVerifyPass : Pass<"const-verify"> {
     Option<"each", "each", "bool", "false",
            "Check again after every later pass">
   ];
+  let statistics = [
+    Statistic<"numErrors", "errors", "Errors found">,
+    Statistic<"numWarnings", "warnings", "Warnings found">
+  ];
   let dependentDialects = ["::mlir::constmemref::ConstDialect"];
 }
 
@@ -66,6 +70,11 @@ def ConstInferPass : Pass<"const-infer"> {
     Option<"explain", "explain", "bool", "false",
            "Emit a remark with the reason for each attribute that is left off">
   ];
+  let statistics = [
+    Statistic<"numReadOnly", "readonly", "Arguments proved read-only">,
+    Statistic<"numImmutable", "immutable", "Arguments proved immutable">,
+    Statistic<"numExclusive", "exclusive", "Arguments proved exclusive">
+  ];
   let dependentDialects = ["::mlir::constmemref::ConstDialect"];
 }
 
@@ -80,6 +89,9 @@ def ConstSpecializePass : Pass<"const-specialize", "::mlir::ModuleOp"> {
   let options = [
     Option<"explain", "explain", "bool", "false",
            "Emit a remark on each function: that it was specialized, or why not">
+  ];
+  let statistics = [
+    Statistic<"numSpecialized", "specialized", "Functions given a fast copy">
   ];
   let dependentDialects = [
     "::mlir::arith::ArithDialect",
@@ -107,6 +119,9 @@ def ConstLegalizeCastsPass : Pass<"const-legalize-casts"> {
                         "Report it"),
              clEnumValN(::mlir::constmemref::OnWrite::Copy, "copy",
                         "Put a const.clone there, and say so in a remark"))}]>
+  ];
+  let statistics = [
+    Statistic<"numClones", "clones", "Clones made for writes">
   ];
   let dependentDialects = ["::mlir::constmemref::ConstDialect"];
 }

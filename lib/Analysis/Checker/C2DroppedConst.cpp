@@ -19,9 +19,8 @@
 using namespace mlir;
 using namespace mlir::constmemref;
 
-void constmemref::checkC2DroppedConst(ProgramAnalysis &analysis,
-                                      Findings &findings) {
-  for (auto [operand, to] : analysis.getGraph().getUnfollowedDrops()) {
+void constmemref::checkC2DroppedConst(FlowAnalysis &flow, Findings &findings) {
+  for (auto [operand, to] : flow.getGraph().unfollowedDrops) {
     Operation *op = operand->getOwner();
     Finding *finding = findings.add(
         op, operand->getOperandNumber(), 2,

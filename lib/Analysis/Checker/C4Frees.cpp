@@ -15,8 +15,8 @@
 
 #include "Analysis/Checker/ReadOnlyUses.h"
 
+#include "IR/Access/Views.h"
 #include "IR/Messages.h"
-#include "IR/Views.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;

@@ -63,7 +63,7 @@ static void checkExit(ReadOnlyUses &uses, const Boundary &exit, NodeId node,
   std::optional<ReadOnlyReason> reason =
       uses.findReason(node, Copies::AreDistinct);
   if (!reason || reason->kind == ReadOnlyKind::TensorBuffer ||
-      uses.flow.getGraph().getNode(node).isOffset)
+      uses.flow.getGraph().getNode(node).isDifference)
     return;
   bool isArgument = reason->kind == ReadOnlyKind::Argument;
   if (!isArgument && !exit.function->hasUnknownCallers)
@@ -97,7 +97,7 @@ static void checkContents(ReadOnlyUses &uses, const Boundary &exit) {
   reason->path->getPath(exit.node, 1, path);
   if (path.empty())
     return checkExit(uses, exit, exit.node, exit.function->op, kNone);
-  const Edge &edge = uses.flow.getGraph().getEdge(path.front());
+  const Edge &edge = uses.flow.getGraph().edges[path.front()];
   checkExit(uses, exit, exit.node, edge.op,
             edge.kind == Edge::Store ? edge.operand : kNone);
 }
@@ -107,12 +107,12 @@ void constmemref::checkC5Escapes(ReadOnlyUses &uses) {
   // harmless store into one does not hide another escape in the same callee.
   constexpr UseKinds kOutOfSight =
       use::Escape & ~(use::UnsafeCast | use::PrivateGlobal);
-  for (UseKinds kinds : {kOutOfSight, UseKinds(use::PrivateGlobal)})
+  for (UseKinds kinds : {kOutOfSight, use::PrivateGlobal})
     uses.forEach(kinds,
                  [&](const Violation &escape) { checkEscape(uses, escape); });
 
   const FlowGraph &graph = uses.flow.getGraph();
-  for (const Boundary &exit : graph.getBoundaries()) {
+  for (const Boundary &exit : graph.boundaries) {
     if (!graph.isMutableExit(exit))
       continue;
     if (graph.getNode(exit.node).level) {

@@ -9,9 +9,8 @@
 using namespace mlir;
 using namespace mlir::constmemref;
 
-void constmemref::checkC6UnsafeCasts(ProgramAnalysis &analysis,
-                                     Findings &findings) {
-  for (const Sink &sink : analysis.getGraph().getSinks()) {
+void constmemref::checkC6UnsafeCasts(FlowAnalysis &flow, Findings &findings) {
+  for (const Sink &sink : flow.getGraph().sinks) {
     if (sink.kind != use::UnsafeCast)
       continue;
     if (Finding *finding =

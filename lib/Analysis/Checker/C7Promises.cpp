@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Puts each conflict that `Immutability` or `Exclusivity` finds into words, at
+// Puts each conflict that `Claims` finds into words, at
 // the call:
 //
 //   func.call @copy(%a, %a)         error: the two surely overlap
@@ -12,7 +12,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Analysis/Checker/Findings.h"
+#include "Analysis/Checker/Checker.h"
 
 #include "IR/ConstAttributes.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -29,11 +29,10 @@ static void noteChange(Finding &finding, FlowAnalysis &flow,
   unsigned index = operand - site.arguments.front().getOperandNumber();
   if (index >= callee.op.getNumArguments())
     return;
-  Value parameter = callee.op.getArgument(index);
-  const Reachability *uses = flow.findReasonToBeMutable(parameter);
-  NodeId node = flow.getGraph().lookup(parameter);
-  if (uses && (flow.getSink(*uses, node).kind & use::Change))
-    explainUse(finding.notes, flow, *uses, node, finding.op);
+  std::optional<FoundUse> change =
+      flow.findReasonToBeMutable(callee.op.getArgument(index));
+  if (change && (change->kind & use::Change))
+    explainUse(finding.notes, flow, *change, finding.op);
 }
 
 /// `promise` is "immutable" or "exclusive".
@@ -52,6 +51,8 @@ static void report(Findings &findings, FlowAnalysis &flow, const CallSite &site,
   if (conflict.op != site.op)
     finding->addNote(conflict.op->getLoc(),
                      quoteName(conflict.op) + " may run at the same time");
+  if (conflict.hitBound)
+    noteBound(finding->notes, site.op, "buffers");
   noteChange(*finding, flow, site, callee,
              conflict.isRead ? operand : conflict.operand);
   finding->addNote(callee.op.getLoc(),
@@ -66,7 +67,7 @@ static void checkBody(ProgramAnalysis &analysis, Findings &findings,
                       const Function &function, unsigned index) {
   std::optional<Misuse> misuse =
       findings.wantsWarnings
-          ? analysis.getExclusivity().findMisuse(function, index)
+          ? analysis.getClaims().getExclusivity().findMisuse(function, index)
           : findFreeOfParameter(analysis.getFlow(), function, index);
   if (!misuse)
     return;
@@ -89,11 +90,9 @@ static void checkCalls(ProgramAnalysis &analysis, Findings &findings,
        analysis.getCallGraph().findPossibleCalls(callee)) {
     if (index >= site->arguments.size())
       continue;
-    std::optional<Conflict> conflict =
-        isImmutable
-            ? analysis.getImmutability().findConflict(*site, callee, index)
-            : analysis.getExclusivity().findConflict(
-                  *site, callee, index, Exclusivity::Trust::Always);
+    std::optional<Conflict> conflict = analysis.getClaims().findConflict(
+        *site, callee, index, isImmutable ? Claim::Immutable : Claim::Exclusive,
+        Trust::Always);
     if (conflict && !conflict->isTensor)
       report(findings, analysis.getFlow(), *site, callee, index,
              isImmutable ? "immutable" : "exclusive", *conflict);

@@ -15,7 +15,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Analysis/Checker/Findings.h"
+#include "Analysis/Checker/Checker.h"
 
 #include "ConstMemRef/IR/ConstOps.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -34,7 +34,7 @@ class LifetimeChecker {
 public:
   LifetimeChecker(ProgramAnalysis &analysis, Findings &findings)
       : analysis(analysis), flow(analysis.getFlow()),
-        graph(analysis.getGraph()), findings(findings) {}
+        graph(analysis.getFlow().getGraph()), findings(findings) {}
 
   void checkTensorViews();
   void checkResults();
@@ -87,7 +87,7 @@ void LifetimeChecker::report(Operation *op, uint32_t operand, const Twine &text,
 
 void LifetimeChecker::checkTensorViews() {
   std::vector<Reachability::Seed> seeds;
-  for (const ReadOnlySource &source : graph.getReadOnlySources())
+  for (const ReadOnlySource &source : graph.readOnlySources)
     if (graph.getNode(source.node).value.getDefiningOp<FromTensorOp>())
       seeds.push_back({source.node, source.node});
   if (seeds.empty())
@@ -107,10 +107,10 @@ void LifetimeChecker::checkTensorViews() {
   };
 
   constexpr UseKinds kStored = use::Store | use::ConstEscape;
-  for (const Sink &sink : graph.getSinks())
+  for (const Sink &sink : graph.sinks)
     if (sink.kind & kStored)
       check(sink.node, sink.op, sink.operand, "stores a view of a tensor");
-  for (const Edge &edge : graph.getEdges()) {
+  for (const Edge &edge : graph.edges) {
     if (edge.kind == Edge::Alias && !graph.getNode(edge.to).value)
       check(edge.from, edge.op, edge.operand, "returns a view of a tensor");
     else if (edge.kind == Edge::Pass && flow.mayMeet(edge.to, kStored))
@@ -129,7 +129,7 @@ void LifetimeChecker::checkResults() {
             own.value.getDefiningOp<bufferization::ToBufferOp>());
   };
   std::optional<Reachability> owned;
-  for (const Boundary &result : graph.getBoundaries()) {
+  for (const Boundary &result : graph.boundaries) {
     const Node &node = graph.getNode(result.node);
     if (!result.isResult || !node.isConst || node.level)
       continue;
@@ -162,15 +162,15 @@ void LifetimeChecker::checkFunctionStacks() {
       std::tie(op, operand) = std::pair(store->op, store->operand);
     report(op, operand, kOutlivesStack, *stack, node, kStackRemedy);
   };
-  for (const Sink &sink : graph.getSinks())
+  for (const Sink &sink : graph.sinks)
     if (sink.kind == use::ConstEscape)
       check(sink.node, sink.op, sink.operand);
   const Reachability &escaping = flow.findUses(use::ConstEscape);
   if (!escaping.isEmpty())
-    for (const Edge &edge : graph.getEdges())
+    for (const Edge &edge : graph.edges)
       if (edge.kind == Edge::Pass && escaping.reaches(edge.to))
         check(edge.from, edge.op, edge.operand);
-  for (const Boundary &boundary : graph.getBoundaries())
+  for (const Boundary &boundary : graph.boundaries)
     if (graph.getNode(boundary.node).level &&
         graph.getNode(boundary.node).isConst)
       check(boundary.node, boundary.function->op, kNone);

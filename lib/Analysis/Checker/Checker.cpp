@@ -6,30 +6,20 @@
 
 #include "ConstMemRef/Analysis/Checker.h"
 
-#include "Analysis/Checker/ReadOnlyUses.h"
+#include "Analysis/Checker/Checker.h"
 #include "ConstMemRef/IR/ConstDialect.h"
 #include "IR/ConstAttributes.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
 
-void constmemref::checkReadOnlyUses(ProgramAnalysis &analysis,
-                                    Findings &findings, ReadOnlyKind weakest) {
-  if (analysis.getGraph().getReadOnlySources().empty())
-    return;
-  ReadOnlyUses uses(analysis.getFlow(), findings, weakest);
-  checkC3Writes(uses);
-  checkC4Frees(uses);
-  checkC5Escapes(uses);
-}
-
 static std::vector<Finding> check(ProgramAnalysis &analysis,
                                   bool wantsWarnings) {
-  Findings findings(analysis);
+  Findings findings(analysis.getFlow());
   findings.wantsWarnings = wantsWarnings;
-  checkC2DroppedConst(analysis, findings);
-  checkReadOnlyUses(analysis, findings);
-  checkC6UnsafeCasts(analysis, findings);
+  checkC2DroppedConst(analysis.getFlow(), findings);
+  checkReadOnlyUses(analysis.getFlow(), findings);
+  checkC6UnsafeCasts(analysis.getFlow(), findings);
   checkC7Promises(analysis, findings);
   checkC8Lifetimes(analysis, findings);
   return findings.take();
@@ -43,6 +33,18 @@ std::vector<Finding> constmemref::findErrors(ProgramAnalysis &analysis) {
   std::vector<Finding> errors = check(analysis, /*wantsWarnings=*/false);
   llvm::erase_if(errors, [](const Finding &found) { return !found.isError(); });
   return errors;
+}
+
+LogicalResult constmemref::emitFindings(ArrayRef<Finding> findings,
+                                        bool strict) {
+  bool hasErrors = false;
+  for (Finding finding : findings) {
+    if (strict)
+      finding.severity = DiagnosticSeverity::Error;
+    hasErrors |= finding.isError();
+    finding.emit();
+  }
+  return failure(hasErrors);
 }
 
 LogicalResult constmemref::verifyUnregisteredFunctions(Operation *root) {
@@ -70,10 +72,15 @@ void constmemref::warnOfEntriesForNoOp(Operation *root) {
   });
 }
 
-LogicalResult constmemref::verifyConstRules(Operation *root, bool strict) {
+FailureOr<std::vector<Finding>> constmemref::checkProgram(Operation *root) {
   warnOfEntriesForNoOp(root);
   if (failed(verifyUnregisteredFunctions(root)))
     return failure();
   ProgramAnalysis analysis(root);
-  return emitFindings(checkAllRules(analysis), strict);
+  return checkAllRules(analysis);
+}
+
+LogicalResult constmemref::verifyConstRules(Operation *root, bool strict) {
+  FailureOr<std::vector<Finding>> findings = checkProgram(root);
+  return failed(findings) ? failure() : emitFindings(*findings, strict);
 }

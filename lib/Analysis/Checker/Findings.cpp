@@ -12,8 +12,7 @@ using namespace mlir::constmemref;
 Finding *Findings::add(Operation *op, uint32_t operand, unsigned rule,
                        const Twine &text, bool isWarning) {
   assert(rule >= 2 && rule <= 8 && "no such rule");
-  if (analysis.getModel().isWaived(op) ||
-      !seen.insert({op, operand, rule}).second)
+  if (flow.getModel().isWaived(op) || !seen.insert({op, operand, rule}).second)
     return nullptr;
   Finding &finding = findings.emplace_back();
   finding.rule = rule;
@@ -35,23 +34,11 @@ std::vector<Finding> Findings::take() {
   }
   std::vector<Finding> sorted;
   if (!byOp.empty())
-    analysis.getCallGraph().getRoot()->walk<WalkOrder::PreOrder>(
+    flow.getCallGraph().getRoot()->walk<WalkOrder::PreOrder>(
         [&](Operation *op) {
           for (Finding *finding : byOp.lookup(op))
             sorted.push_back(std::move(*finding));
         });
   findings.clear();
   return sorted;
-}
-
-LogicalResult constmemref::emitFindings(ArrayRef<Finding> findings,
-                                        bool strict) {
-  bool hasErrors = false;
-  for (Finding finding : findings) {
-    if (strict)
-      finding.severity = DiagnosticSeverity::Error;
-    hasErrors |= finding.isError();
-    finding.emit();
-  }
-  return failure(hasErrors);
 }

@@ -13,15 +13,14 @@
 #ifndef CONSTMEMREF_LIB_ANALYSIS_CHECKER_FINDINGS_H
 #define CONSTMEMREF_LIB_ANALYSIS_CHECKER_FINDINGS_H
 
-#include "Analysis/Explain.h"
-#include "Analysis/ProgramAnalysis.h"
+#include "Analysis/Flow/Explain.h"
 
 namespace mlir::constmemref {
 
 /// Collects findings, without those that are waived or said already.
 class Findings {
 public:
-  explicit Findings(ProgramAnalysis &analysis) : analysis(analysis) {}
+  explicit Findings(FlowAnalysis &flow) : flow(flow) {}
 
   /// Starts a finding whose message is the name of `op`, followed by `text`.
   /// Returns null if it is waived, or `rule` was already found at that operand.
@@ -35,29 +34,19 @@ public:
   bool wantsWarnings = true;
 
 private:
-  ProgramAnalysis &analysis;
+  FlowAnalysis &flow;
   std::deque<Finding> findings;
   DenseSet<std::tuple<Operation *, uint32_t, unsigned>> seen;
 };
 
-/// Reports `findings` as diagnostics. Fails if one is an error; with `strict`
-/// all are.
-LogicalResult emitFindings(ArrayRef<Finding> findings, bool strict);
-
-/// Reports each const attribute of an unregistered function that the checker
-/// cannot honour. The IR verifier does not look at those.
-LogicalResult verifyUnregisteredFunctions(Operation *root);
-
-/// Warns of each entry of `const.effects` that no op can match.
-void warnOfEntriesForNoOp(Operation *root);
-
+class ProgramAnalysis;
 class ReadOnlyUses;
 
-void checkC2DroppedConst(ProgramAnalysis &analysis, Findings &findings);
+void checkC2DroppedConst(FlowAnalysis &flow, Findings &findings);
 void checkC3Writes(ReadOnlyUses &uses);
 void checkC4Frees(ReadOnlyUses &uses);
 void checkC5Escapes(ReadOnlyUses &uses);
-void checkC6UnsafeCasts(ProgramAnalysis &analysis, Findings &findings);
+void checkC6UnsafeCasts(FlowAnalysis &flow, Findings &findings);
 void checkC7Promises(ProgramAnalysis &analysis, Findings &findings);
 void checkC8Lifetimes(ProgramAnalysis &analysis, Findings &findings);
 /// The last part of `checkC8Lifetimes`.
@@ -65,14 +54,8 @@ void checkC8UsesAfterFree(ProgramAnalysis &analysis, Findings &findings);
 
 /// Checks C3, C4 and C5, for values that are read-only for a reason no weaker
 /// than `weakest`.
-void checkReadOnlyUses(ProgramAnalysis &analysis, Findings &findings,
+void checkReadOnlyUses(FlowAnalysis &flow, Findings &findings,
                        ReadOnlyKind weakest = ReadOnlyKind::TensorBuffer);
-
-/// Returns the findings of all rules.
-std::vector<Finding> checkAllRules(ProgramAnalysis &analysis);
-
-/// Returns those of them that are errors.
-std::vector<Finding> findErrors(ProgramAnalysis &analysis);
 
 } // namespace mlir::constmemref
 

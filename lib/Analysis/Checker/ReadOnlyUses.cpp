@@ -13,7 +13,7 @@ ReadOnlyUses::ReadOnlyUses(FlowAnalysis &flow, Findings &findings,
                            ReadOnlyKind weakest)
     : flow(flow), findings(findings), weakest(weakest) {
   const FlowGraph &graph = flow.getGraph();
-  for (const Edge &edge : graph.getEdges()) {
+  for (const Edge &edge : graph.edges) {
     // A parameter that is const or `const.readonly` is a read-only source in
     // the callee, so a write to it is reported there. Reporting it at the call
     // too would say it twice.
@@ -34,7 +34,7 @@ void ReadOnlyUses::forEach(UseKinds kinds,
                            function_ref<void(const Violation &)> visit) {
   // A copy may be freed, even if it might be its source.
   Copies copies = kinds & use::AnyFree ? Copies::AreDistinct : Copies::MayAlias;
-  for (const Sink &sink : flow.getGraph().getSinks())
+  for (const Sink &sink : flow.getGraph().sinks)
     if ((sink.kind & kinds) && !sink.isWaived)
       if (auto reason = findReason(sink.node, copies))
         visit({sink, *reason});
@@ -74,7 +74,26 @@ void ReadOnlyUses::report(const Violation &violation, unsigned rule,
   if (!finding)
     return;
   if (violation.call)
-    explainUse(finding->notes, flow, *violation.pathToUse, edge->to, op);
+    explainUse(finding->notes, flow,
+               flow.getUse(*violation.pathToUse, edge->to), op);
   explainReadOnly(finding->notes, flow, violation.reason, op);
+  if (violation.sink.kind == use::UnknownCall) {
+    const CallGraph &callGraph = flow.getCallGraph();
+    const auto *target = callGraph.getFunctionValues().find(
+        callGraph.lookupCall(violation.sink.op)->target);
+    if (target != callGraph.getFunctionValues().end() &&
+        target->second.hitBound)
+      noteBound(finding->notes, violation.sink.op, "possible callees");
+  }
   finding->addNote(op->getLoc(), remedy);
+}
+
+void constmemref::checkReadOnlyUses(FlowAnalysis &flow, Findings &findings,
+                                    ReadOnlyKind weakest) {
+  if (flow.getGraph().readOnlySources.empty())
+    return;
+  ReadOnlyUses uses(flow, findings, weakest);
+  checkC3Writes(uses);
+  checkC4Frees(uses);
+  checkC5Escapes(uses);
 }

@@ -11,7 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Backends/ApplyFacts.h"
-#include "IR/MLIRVersion.h"
+#include "Support/MLIRVersion.h"
 #include "mlir/Dialect/EmitC/IR/EmitC.h"
 #include "mlir/IR/Builders.h"
 

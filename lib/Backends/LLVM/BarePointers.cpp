@@ -6,8 +6,8 @@
 
 #include "Backends/LLVM/BarePointers.h"
 
-#include "Analysis/FlowAnalysis.h"
-#include "IR/Views.h"
+#include "Analysis/Flow/Queries.h"
+#include "IR/Access/Views.h"
 #include "mlir/Conversion/LLVMCommon/ConversionTarget.h"
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
@@ -35,17 +35,13 @@ static LogicalResult checkReturnedViews(Operation *root,
   if (views.empty())
     return success();
   constmemref::FlowAnalysis flow(root);
-  const constmemref::FlowGraph &graph = flow.getGraph();
-  SetVector<constmemref::NodeId> moved = graph.findDerived(
-      llvm::map_to_vector(views,
-                          [&](Value view) { return graph.lookup(view); }),
-      [](const constmemref::Edge &) { return true; });
+  SetVector<Value> moved =
+      findDerivedValues(flow, views, constmemref::Reach::Program).references;
   bool isValid = true;
   for (func::FuncOp function : bare)
     function.walk([&](func::ReturnOp op) {
       if (llvm::none_of(op.getOperands(), [&](Value value) {
-            return isa<MemRefType>(value.getType()) &&
-                   moved.contains(graph.lookup(value));
+            return isa<MemRefType>(value.getType()) && moved.contains(value);
           }))
         return;
       isValid = false;

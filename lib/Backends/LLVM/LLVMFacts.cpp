@@ -19,7 +19,7 @@
 
 #include "Backends/ApplyFacts.h"
 #include "Backends/LLVM/AliasScopes.h"
-#include "IR/MLIRVersion.h"
+#include "Support/MLIRVersion.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/Utils/MemRefUtils.h"
 #include "mlir/IR/Builders.h"

@@ -16,7 +16,7 @@
 
 #include "Backends/LLVM/BarePointers.h"
 #include "ConstMemRef/Transforms/Passes.h"
-#include "IR/MLIRVersion.h"
+#include "Support/MLIRVersion.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
 #include "mlir/Conversion/IndexToLLVM/IndexToLLVM.h"

@@ -17,7 +17,7 @@
 #include "Backends/SPIRV/CheckSPIRVLayout.h"
 #include "Backends/SPIRV/ExpandSPIRV.h"
 #include "ConstMemRef/Transforms/Passes.h"
-#include "IR/MLIRVersion.h"
+#include "Support/MLIRVersion.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/ArithToSPIRV/ArithToSPIRV.h"
 #include "mlir/Conversion/ControlFlowToSPIRV/ControlFlowToSPIRV.h"

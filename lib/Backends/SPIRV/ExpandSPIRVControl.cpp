@@ -11,7 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Backends/SPIRV/ExpandSPIRV.h"
-#include "IR/MLIRVersion.h"
+#include "Support/MLIRVersion.h"
 #include "mlir/Analysis/CallGraph.h"
 #include "mlir/Conversion/ControlFlowToSCF/ControlFlowToSCF.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"

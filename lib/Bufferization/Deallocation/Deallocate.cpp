@@ -18,16 +18,16 @@
 //===----------------------------------------------------------------------===//
 
 #include "Bufferization/ArgumentClaims.h"
-#include "Bufferization/CopyAnalysis.h"
+#include "Bufferization/Copies/CopyAnalysis.h"
 #include "Bufferization/Deallocation/LowerDeallocs.h"
 #include "Bufferization/Deallocation/Manageable.h"
 #include "Bufferization/Scaffold.h"
 #include "Bufferization/Workarounds/Workarounds.h"
 #include "ConstMemRef/IR/ConstOps.h"
 #include "ConstMemRef/Transforms/Passes.h"
-#include "IR/MLIRVersion.h"
+#include "Support/MLIRVersion.h"
+#include "Transforms/Erase/ViewResults.h"
 #include "Transforms/StockDeallocation.h"
-#include "Transforms/ViewResults.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Bufferization/Transforms/Passes.h"
@@ -74,7 +74,7 @@ static void borrowAcrossBlocks(ArrayRef<Value> values) {
   SmallVector<OpOperand *> forwarded;
   for (Value value : values) {
     for (OpOperand &use : value.getUses()) {
-      if (!isForwarded(use))
+      if (!isControlFlowOperand(use))
         continue;
       forwarded.push_back(&use);
       inputs.insert_range(model.get(use).aliases);
@@ -160,7 +160,7 @@ void Plan::planRoot(Value root, const BufferGraph &graph, FlowAnalysis &flow) {
     for (BufferUse use : aliases.uses)
       viewsCrossBlocks |=
           managed && isConst(use.operand->get()) &&
-          (isForwarded(*use.operand) || isInLaterBlock(*use.operand));
+          (isControlFlowOperand(*use.operand) || isInLaterBlock(*use.operand));
   }
   needed |= managed;
 

@@ -15,8 +15,8 @@
 #include "Bufferization/Deallocation/LowerDeallocs.h"
 
 #include "Bufferization/Deallocation/OwnedBuffer.h"
-#include "IR/MLIRVersion.h"
-#include "IR/Views.h"
+#include "IR/Access/Views.h"
+#include "Support/MLIRVersion.h"
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"

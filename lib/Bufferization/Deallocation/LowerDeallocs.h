@@ -7,7 +7,7 @@
 #ifndef CONSTMEMREF_LIB_BUFFERIZATION_DEALLOCATION_LOWERDEALLOCS_H
 #define CONSTMEMREF_LIB_BUFFERIZATION_DEALLOCATION_LOWERDEALLOCS_H
 
-#include "Bufferization/BufferGraph.h"
+#include "Bufferization/Copies/BufferGraph.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/BuiltinOps.h"

@@ -6,6 +6,7 @@
 
 #include "Bufferization/Deallocation/Manageable.h"
 
+#include "Analysis/Flow/Queries.h"
 #include "Bufferization/Workarounds/Workarounds.h"
 #include "ConstMemRef/IR/ConstOps.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -13,13 +14,6 @@
 
 using namespace mlir;
 using namespace mlir::constmemref;
-
-bool constmemref::isForwarded(OpOperand &use) {
-  Operation *op = use.getOwner();
-  return isa<RegionBranchOpInterface, BranchOpInterface>(op) ||
-         (isa<RegionBranchTerminatorOpInterface>(op) &&
-          !isa<FunctionOpInterface>(op->getParentOp()));
-}
 
 /// Returns whether `use` may need the memory once no memref of it is alive.
 static bool outlivesMemRefs(BufferUse use, const ExecutionOrder &order) {
@@ -29,7 +23,7 @@ static bool outlivesMemRefs(BufferUse use, const ExecutionOrder &order) {
     return true;
   // An address, a pointer or a tensor keeps nothing alive.
   if (!isPlain && !isa<ConstMemRefType>(value.getType()) &&
-      (isForwarded(*use.operand) || isInLaterBlock(*use.operand)))
+      (isControlFlowOperand(*use.operand) || isInLaterBlock(*use.operand)))
     return true;
   Block *block = value.getParentRegion()->findAncestorBlockInRegion(
       *use.getOwner()->getBlock());
@@ -39,37 +33,17 @@ static bool outlivesMemRefs(BufferUse use, const ExecutionOrder &order) {
 /// Returns whether the containers that `root` is stored in, and all that is
 /// loaded from them, begin and end inside its block.
 static bool staysInBlock(Value root, const ExecutionOrder &order,
-                         const FlowGraph &graph) {
+                         FlowAnalysis &flow) {
   Block *block = root.getParentBlock();
   auto isInside = [&](Operation *op) {
     Operation *ancestor = block->findAncestorOpInBlock(*op);
     return ancestor && ancestor != &block->back() &&
            !order.mayBeRunningAt(op, &block->back());
   };
-  SetVector<NodeId> derived =
-      graph.findDerived(graph.lookup(root), [](const Edge &edge) {
-        return edge.staysInFunction();
-      });
-  return llvm::all_of(derived, [&](NodeId id) {
-    Value value = graph.getNode(id).value;
-    return value && isInside(bufferization::getOwnerOfValue(value)) &&
+  DerivedValues derived = findDerivedValues(flow, root, Reach::Function);
+  return llvm::all_of(derived.getAll(), [&](Value value) {
+    return isInside(bufferization::getOwnerOfValue(value)) &&
            llvm::all_of(value.getUsers(), isInside);
-  });
-}
-
-/// Returns whether the program frees `root`, which is stored somewhere, or lets
-/// it reach a private global or an outside caller, which then owns it.
-static bool mayBeFreedByOthers(Value root, FlowAnalysis &flow) {
-  const FlowGraph &graph = flow.getGraph();
-  SetVector<NodeId> derived =
-      graph.findDerived(graph.lookup(root), [](const Edge &) { return true; });
-  return llvm::any_of(derived, [&](NodeId id) {
-    if (graph.getNode(id).boundary != kNone) {
-      const Boundary &boundary = graph.getBoundary(id);
-      if (graph.isExit(boundary) && boundary.function->hasUnknownCallers)
-        return true;
-    }
-    return flow.mayMeet(id, use::AnyFree | use::PrivateGlobal);
   });
 }
 
@@ -93,14 +67,14 @@ bool constmemref::canManage(Value root, const Aliases &aliases,
                root.getDefiningOp());
 
   if (Operation *store = aliases.findUser(use::Keep)) {
-    if (mayBeFreedByOthers(root, flow))
+    if (mayGetAnotherOwner(flow, root))
       return false;
     if (flow.mayMeet(root, use::Escape | use::ConstEscape | use::Disclosed)) {
       warnOfLeak(root, "it goes where it cannot be followed", store);
       return false;
     }
     if (flow.mayMeet(root, use::Exit) ||
-        !staysInBlock(root, graph.getOrder(), flow.getGraph())) {
+        !staysInBlock(root, graph.getOrder(), flow)) {
       warnOfLeak(root, "it is stored in memory that outlives its block", store);
       return false;
     }
@@ -117,41 +91,10 @@ bool constmemref::canManage(Value root, const Aliases &aliases,
   return true;
 }
 
-/// Returns the references that may share memory with one that a
-/// `memref.realloc` takes or gives.
-static SetVector<NodeId> findReallocated(Operation *module,
-                                         const FlowGraph &graph) {
-  SetVector<NodeId> sources;
-  module->walk([&](memref::ReallocOp op) {
-    if (NodeId source = graph.lookup(op.getSource()); source != kNone)
-      sources.insert(source);
-    sources.insert(graph.lookup(op.getResult()));
-  });
-  for (size_t i = 0; i < sources.size(); ++i)
-    graph.forEachIn(sources[i],
-                    [&](Edge edge, uint32_t) { sources.insert(edge.from); });
-  return graph.findDerived(sources.getArrayRef(),
-                           [](const Edge &) { return true; });
-}
-
 bool constmemref::canExpandReallocs(Operation *module) {
   if (!module->walk([](memref::ReallocOp) { return WalkResult::interrupt(); })
            .wasInterrupted())
     return false;
   FlowAnalysis flow(module);
-  const FlowGraph &graph = flow.getGraph();
-  SetVector<NodeId> reallocated = findReallocated(module, graph);
-
-  // What comes from where the graph cannot see may be one of them.
-  SmallVector<NodeId> untraced;
-  for (NodeId id : llvm::seq(graph.size()))
-    if (graph.getOwnOrigin(id) & ~origin::Fresh)
-      untraced.push_back(id);
-  SetVector<NodeId> mayBeAny =
-      graph.findDerived(untraced, [](const Edge &) { return true; });
-
-  return llvm::none_of(graph.getSinks(), [&](const Sink &sink) {
-    return sink.kind & use::AnyFree && !isa<memref::ReallocOp>(sink.op) &&
-           (reallocated.contains(sink.node) || mayBeAny.contains(sink.node));
-  });
+  return !mayFreeReallocatedMemory(flow);
 }

@@ -16,12 +16,9 @@
 #ifndef CONSTMEMREF_LIB_BUFFERIZATION_DEALLOCATION_MANAGEABLE_H
 #define CONSTMEMREF_LIB_BUFFERIZATION_DEALLOCATION_MANAGEABLE_H
 
-#include "Bufferization/BufferGraph.h"
+#include "Bufferization/Copies/BufferGraph.h"
 
 namespace mlir::constmemref {
-
-/// Returns whether control flow passes `use` on to another block.
-bool isForwarded(OpOperand &use);
 
 /// Returns whether the pass can see to the free of `root`, a new buffer with
 /// these `aliases`. Warns if it cannot, and nobody else will.

@@ -8,8 +8,8 @@
 
 #include "Bufferization/Deallocation/LowerDeallocs.h"
 #include "ConstMemRef/IR/ConstOps.h"
-#include "IR/MLIRVersion.h"
-#include "IR/Views.h"
+#include "IR/Access/Views.h"
+#include "Support/MLIRVersion.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"

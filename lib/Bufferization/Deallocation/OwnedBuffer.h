@@ -7,7 +7,7 @@
 #ifndef CONSTMEMREF_LIB_BUFFERIZATION_DEALLOCATION_OWNEDBUFFER_H
 #define CONSTMEMREF_LIB_BUFFERIZATION_DEALLOCATION_OWNEDBUFFER_H
 
-#include "Bufferization/BufferGraph.h"
+#include "Bufferization/Copies/BufferGraph.h"
 #include "mlir/IR/Builders.h"
 
 namespace mlir::constmemref {

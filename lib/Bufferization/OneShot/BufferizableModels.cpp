@@ -18,7 +18,7 @@
 #include "Bufferization/OneShot/BoundaryCopies.h"
 #include "Bufferization/OneShot/Models.h"
 #include "ConstMemRef/IR/ConstOps.h"
-#include "Transforms/BufferCopies.h"
+#include "Transforms/Utils/BufferCopies.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Bufferization/Transforms/OneShotAnalysis.h"

@@ -23,7 +23,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "mlir/Dialect/Bufferization/Transforms/Bufferize.h"
-#include "Bufferization/ElideClones.h"
+#include "Bufferization/Copies/ElideClones.h"
 #include "Bufferization/OneShot/CopyRemarks.h"
 #include "Bufferization/OneShot/Models.h"
 #include "Bufferization/OneShot/Steps.h"
@@ -33,7 +33,7 @@
 #include "ConstMemRef/IR/ConstDialect.h"
 #include "ConstMemRef/Transforms/Bufferize.h"
 #include "ConstMemRef/Transforms/Passes.h"
-#include "IR/MLIRVersion.h"
+#include "Support/MLIRVersion.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Bufferization/Transforms/OneShotModuleBufferize.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"

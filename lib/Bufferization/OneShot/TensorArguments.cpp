@@ -19,8 +19,8 @@
 #include "Bufferization/OneShot/Steps.h"
 #include "ConstMemRef/IR/ConstOps.h"
 #include "IR/ConstAttributes.h"
-#include "Transforms/BufferCopies.h"
-#include "Transforms/Legalize.h"
+#include "Transforms/Legalize/Legalize.h"
+#include "Transforms/Utils/BufferCopies.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
@@ -112,7 +112,7 @@ static bool touchesOnly(const DenseSet<Value> &tensors,
                         ProgramAnalysis &analysis) {
   if (function.isExternal())
     return false;
-  Footprint footprint = analysis.getExclusivity().findFootprint(
+  Footprint footprint = analysis.getClaims().getExclusivity().findFootprint(
       *analysis.getCallGraph().lookup(function));
   // With only one buffer, the attribute would say nothing.
   return footprint.buffers.size() > 1 &&

@@ -16,7 +16,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Bufferization/OneShot/Steps.h"
-#include "Transforms/BufferCopies.h"
+#include "Transforms/Utils/BufferCopies.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;

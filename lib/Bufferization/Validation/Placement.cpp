@@ -7,7 +7,7 @@
 #include "Bufferization/Validation/Placement.h"
 
 #include "Bufferization/Validation/TensorSummaries.h"
-#include "IR/MLIRVersion.h"
+#include "Support/MLIRVersion.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
@@ -185,7 +185,7 @@ BufferGraph Placement::buildBufferGraph(const TensorGraph &graph) const {
     TensorAccess access;
     access.isInPlace = !graph.isCopied(operand);
     if (!access.isInPlace) {
-      access.kinds = graph.needsContents(operand) ? use::Read : UseKinds();
+      access.kinds = graph.needsContents(operand) ? use::Read : use::None;
       return access;
     }
     const TensorUse &use = graph.getUse(operand);

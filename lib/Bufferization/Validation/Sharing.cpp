@@ -60,7 +60,8 @@ private:
 } // namespace
 
 Allowed PairWalk::stepFirst(const TensorLink &link, Allowed allowed) const {
-  Overlap loosest = allowed == SameOrder ? Overlap::Reshaped : Overlap::Same;
+  TensorOverlap loosest =
+      allowed == SameOrder ? TensorOverlap::Reshaped : TensorOverlap::Same;
   return link.overlap <= loosest ? allowed : None;
 }
 
@@ -77,7 +78,7 @@ bool PairWalk::isSliceKnownAt(Value value) const {
 /// part of a slice that has the slice's size is then all of it.
 static bool keepsOrder(const TensorLink &link) {
   auto slice = dyn_cast<OffsetSizeAndStrideOpInterface>(link.from->getOwner());
-  return link.overlap != Overlap::Partial ||
+  return link.overlap != TensorOverlap::Partial ||
          (slice && llvm::all_of(slice.getStaticStrides(),
                                 [](int64_t stride) { return stride > 0; }));
 }

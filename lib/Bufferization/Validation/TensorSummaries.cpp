@@ -37,7 +37,7 @@ TensorSummary constmemref::summarizeUnseenBody(func::FuncOp function) {
     parameter.isWritten = !isDeclaredReadOnly(function, index) &&
                           isAccessWritable(function, index).value_or(true);
     for (unsigned result : results)
-      parameter.results[result] = Overlap::Partial;
+      parameter.results[result] = TensorOverlap::Partial;
   }
   for (auto [position, first] : llvm::enumerate(results))
     for (unsigned second : ArrayRef(results).drop_front(position + 1))
@@ -46,10 +46,11 @@ TensorSummary constmemref::summarizeUnseenBody(func::FuncOp function) {
 }
 
 /// Returns each tensor that `value` may have its buffer from, and how.
-static llvm::MapVector<Value, Overlap> findOverlaps(const TensorGraph &graph,
-                                                    Value value) {
-  llvm::MapVector<Value, Overlap> overlaps;
-  SmallVector<std::pair<Value, Overlap>> worklist = {{value, Overlap::Same}};
+static llvm::MapVector<Value, TensorOverlap>
+findOverlaps(const TensorGraph &graph, Value value) {
+  llvm::MapVector<Value, TensorOverlap> overlaps;
+  SmallVector<std::pair<Value, TensorOverlap>> worklist = {
+      {value, TensorOverlap::Same}};
   while (!worklist.empty()) {
     auto [source, overlap] = worklist.pop_back_val();
     auto [it, isNew] = overlaps.try_emplace(source, overlap);

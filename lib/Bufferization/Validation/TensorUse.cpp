@@ -6,7 +6,8 @@
 
 #include "Bufferization/Validation/TensorUse.h"
 
-#include "IR/MLIRVersion.h"
+#include "IR/Access/ControlFlow.h"
+#include "Support/MLIRVersion.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -86,16 +87,16 @@ static bool replacesAll(OpOperand &destination) {
 // The kinds of op
 //===----------------------------------------------------------------------===//
 
-static Overlap getOverlap(OpOperand &operand,
-                          bufferization::AliasingValue alias) {
+static TensorOverlap getOverlap(OpOperand &operand,
+                                bufferization::AliasingValue alias) {
   if (alias.relation != bufferization::BufferRelation::Equivalent)
-    return Overlap::Partial;
+    return TensorOverlap::Partial;
   auto from = cast<TensorType>(operand.get().getType());
   auto to = cast<TensorType>(alias.value.getType());
   bool keepsIndices = from.hasRank() && to.hasRank() &&
                       from.getRank() == to.getRank() &&
                       !isa<tensor::ReshapeOp>(operand.getOwner());
-  return keepsIndices ? Overlap::Same : Overlap::Reshaped;
+  return keepsIndices ? TensorOverlap::Same : TensorOverlap::Reshaped;
 }
 
 static TensorUse describeByModel(OpOperand &operand,
@@ -122,18 +123,10 @@ static TensorUse describeByModel(OpOperand &operand,
 static TensorUse describeUnknown(OpOperand &operand) {
   TensorUse use;
   use.reads = true;
-  auto link = [&](ValueRange values) {
-    for (Value value : llvm::make_filter_range(values, isTensor))
-      use.links.push_back({&operand, value, Overlap::Partial, std::nullopt});
-  };
-  Operation *op = operand.getOwner();
-  link(op->getResults());
-  for (Region &region : op->getRegions())
-    link(region.getArguments());
-  for (Block *successor : op->getSuccessors())
-    link(successor->getArguments());
-  if (op->mightHaveTrait<OpTrait::IsTerminator>())
-    link(op->getParentOp()->getResults());
+  for (Value value : findPossibleReceivers(operand.getOwner()))
+    if (isTensor(value))
+      use.links.push_back(
+          {&operand, value, TensorOverlap::Partial, std::nullopt});
   return use;
 }
 
@@ -157,7 +150,7 @@ static TensorUse describeArgument(OpOperand &operand,
 static std::optional<TensorUse> describeParallelUpdate(OpOperand &operand) {
   TensorUse use;
   auto link = [&](Value to) {
-    use.links.push_back({&operand, to, Overlap::Same, /*successor=*/0});
+    use.links.push_back({&operand, to, TensorOverlap::Same, /*successor=*/0});
   };
   Operation *op = operand.getOwner();
   if (auto loop = dyn_cast<scf::ForallOp>(op)) {
@@ -180,18 +173,11 @@ static DenseMap<OpOperand *, TensorUse> describeControlFlow(Operation *op) {
   DenseMap<OpOperand *, TensorUse> uses;
   auto link = [&](OpOperand *from, Value to, unsigned successor) {
     if (isTensor(to))
-      uses[from].links.push_back({from, to, Overlap::Same, successor});
+      uses[from].links.push_back({from, to, TensorOverlap::Same, successor});
   };
-  if (auto branch = dyn_cast<BranchOpInterface>(op)) {
-    for (auto [index, successor] : llvm::enumerate(op->getSuccessors())) {
-      SuccessorOperands operands = branch.getSuccessorOperands(index);
-      for (BlockArgument argument : successor->getArguments())
-        if (unsigned number = argument.getArgNumber();
-            !operands.isOperandProduced(number))
-          link(&op->getOpOperand(operands.getOperandIndex(number)), argument,
-               index);
-    }
-  }
+  forEachBranchOperand(op, [&](OpOperand &from, Value to, unsigned successor) {
+    link(&from, to, successor);
+  });
 
   // All inputs of one region come from one successor of `op`.
   for (auto &[from, values] : getForwardedByRegions(op))

@@ -31,7 +31,7 @@
 namespace mlir::constmemref {
 
 /// How two tensors lie in a buffer that they share, from closest to loosest.
-enum class Overlap : uint8_t {
+enum class TensorOverlap : uint8_t {
   /// Each index names the same element in both.
   Same,
   /// They have the same elements in the same order, in another shape.
@@ -44,7 +44,7 @@ enum class Overlap : uint8_t {
 struct TensorLink {
   OpOperand *from;
   Value to;
-  Overlap overlap;
+  TensorOverlap overlap;
   /// Set if control flow passes the operand on: which of the successors of its
   /// op it goes to. The links of one op and successor are all taken together.
   std::optional<unsigned> successor;
@@ -66,7 +66,7 @@ struct TensorSummary {
     bool isNeeded = false;
     bool isWritten = false;
     /// The results that may have its buffer, by number.
-    std::map<unsigned, Overlap> results;
+    std::map<unsigned, TensorOverlap> results;
   };
 
   /// Both are by number, and a missing entry says "nothing of the kind".

@@ -19,7 +19,7 @@
 #ifndef CONSTMEMREF_LIB_BUFFERIZATION_VALIDATION_WRITECHECK_H
 #define CONSTMEMREF_LIB_BUFFERIZATION_VALIDATION_WRITECHECK_H
 
-#include "Bufferization/CopyAnalysis.h"
+#include "Bufferization/Copies/CopyAnalysis.h"
 #include "Bufferization/Validation/TensorGraph.h"
 
 namespace mlir::constmemref {

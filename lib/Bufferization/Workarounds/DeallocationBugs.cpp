@@ -7,9 +7,9 @@
 #include "Bufferization/Workarounds/Workarounds.h"
 
 #include "Bufferization/Scaffold.h"
-#include "IR/MLIRVersion.h"
 #include "IR/References.h"
-#include "Transforms/BufferCopies.h"
+#include "Support/MLIRVersion.h"
+#include "Transforms/Utils/BufferCopies.h"
 #include "mlir/Analysis/Liveness.h"
 #include "mlir/Analysis/TopologicalSortUtils.h"
 #include "mlir/Dialect/Affine/IR/AffineOps.h"

@@ -6,7 +6,7 @@
 
 #include "Bufferization/Workarounds/Workarounds.h"
 
-#include "Bufferization/BufferGraph.h"
+#include "Bufferization/Copies/BufferGraph.h"
 #include "Bufferization/Scaffold.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"

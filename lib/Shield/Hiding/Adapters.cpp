@@ -6,6 +6,7 @@
 
 #include "Shield/Hiding/Adapters.h"
 
+#include "ConstMemRef/IR/Builders.h"
 #include "ConstMemRef/IR/ConstOps.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/Support/Threading.h"
@@ -18,15 +19,12 @@ Value Adapters::convert(OpBuilder &builder, Value value, Type type,
   if (auto borrow = value.getDefiningOp<BorrowOp>();
       borrow && borrow->getOperand(0).getType() == type)
     return borrow->getOperand(0);
-  Type constType = addConst(type);
-  if (!CastOp::isCastable(value.getType(), constType)) {
-    auto cast = UnrealizedConversionCastOp::create(builder, loc, type, value);
-    records.getOrCreate(cast).isBridge = true;
-    return cast.getResult(0);
-  }
-  if (value.getType() != constType)
-    value = CastOp::create(builder, loc, constType, value);
-  return type == constType ? value : BorrowOp::create(builder, loc, value);
+  // By way of const, a container also gets or loses const in its elements.
+  if (Value view = coerce(builder, loc, value, addConst(type)))
+    return coerce(builder, loc, view, type);
+  auto cast = UnrealizedConversionCastOp::create(builder, loc, type, value);
+  records.getOrCreate(cast).isBridge = true;
+  return cast.getResult(0);
 }
 
 void Adapters::convertOperand(OpOperand &use, Type type) {

@@ -8,9 +8,9 @@
 
 #include "IR/References.h"
 #include "Shield/Hiding/Adapters.h"
-#include "Transforms/Facts.h"
-#include "Transforms/Legalize.h"
-#include "Transforms/TypeErasure.h"
+#include "Transforms/Erase/Facts.h"
+#include "Transforms/Erase/TypeErasure.h"
+#include "Transforms/Legalize/Legalize.h"
 #include "mlir/IR/Verifier.h"
 
 using namespace mlir;
@@ -92,7 +92,7 @@ LogicalResult HiddenProgram::restore() {
                                             llvm::join(passNames, ",")));
   if (holds) {
     SmallVector<Operation *> views = findViews(analysis->getFlow(), records);
-    retypeMerges(analysis->getGraph());
+    retypeMerges(analysis->getFlow());
     analysis.reset();
     restoreViews(views);
     mergeCasts(root);

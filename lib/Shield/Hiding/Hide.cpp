@@ -19,15 +19,16 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Analysis/Flow/Queries.h"
 #include "ConstMemRef/IR/ConstOps.h"
-#include "IR/Conditions.h"
+#include "IR/Access/Conditions.h"
+#include "IR/Access/Views.h"
 #include "IR/ConstAttributes.h"
 #include "IR/References.h"
-#include "IR/Views.h"
 #include "Shield/Hiding/Adapters.h"
+#include "Shield/Hiding/KeepPromises.h"
 #include "Shield/Hiding/Steps.h"
-#include "Shield/KeepPromises.h"
-#include "Transforms/OpErasure.h"
+#include "Transforms/Erase/OpErasure.h"
 #include "Transforms/StockDeallocation.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -78,8 +79,8 @@ private:
   /// The ops that erasure replaces, and the other ops that have such a value.
   SmallVector<Operation *> constOps, typedOps;
   SmallVector<memref::GlobalOp> globals;
-  /// The node and the record of each unsafe cast.
-  SmallVector<std::pair<NodeId, const UnsafeCastRecord *>> unsafeCasts;
+  /// The result and the record of each unsafe cast.
+  SmallVector<std::pair<Value, const UnsafeCastRecord *>> unsafeCasts;
   /// For an op that drops const, the uses that lead to an error.
   DenseMap<Operation *, SmallVector<OpOperand *>> pinnedUses;
 };
@@ -111,7 +112,7 @@ Type Hider::hide(Type type) {
 /// that uses it, so the users of views count too.
 void Hider::planUnsafeCast(UnsafeCastOp cast) {
   const UnsafeCastRecord &record = records.addUnsafeCast(cast);
-  unsafeCasts.emplace_back(analysis.getGraph().lookup(cast), &record);
+  unsafeCasts.emplace_back(cast, &record);
   SetVector<Value> views;
   views.insert(cast);
   for (size_t next = 0; next < views.size(); ++next) {
@@ -130,23 +131,11 @@ void Hider::planUnsafeCast(UnsafeCastOp cast) {
 /// Records a cast at each op that its result may reach in any other way, and
 /// that may change it. A pass may remove what stands between the two.
 void Hider::planDistantUnsafeUses() {
-  std::vector<Reachability::Seed> seeds;
-  for (auto [index, cast] : llvm::enumerate(unsafeCasts))
-    seeds.push_back({cast.first, uint32_t(index)});
-  const FlowGraph &graph = analysis.getGraph();
-  Reachability unsafe(graph, Reachability::Forward, seeds,
-                      [](const Edge &) { return true; });
-  auto record = [&](NodeId node, Operation *op) {
-    if (unsafe.reaches(node))
-      records.getOrCreate(op).distantUnsafeCast =
-          unsafeCasts[unsafe.getTag(node)].second;
-  };
-  for (const Sink &sink : graph.getSinks())
-    if (sink.kind & (use::Change | use::Exit))
-      record(sink.node, sink.op);
-  for (const Edge &edge : graph.getEdges())
-    if (edge.kind == Edge::Pass)
-      record(edge.from, edge.op);
+  forEachDistantUser(
+      analysis.getFlow(), llvm::to_vector(llvm::make_first_range(unsafeCasts)),
+      [&](Operation *op, size_t index) {
+        records.getOrCreate(op).distantUnsafeCast = unsafeCasts[index].second;
+      });
 }
 
 /// Finds the uses of a borrow, or of a cast like one, that may lead to one of
@@ -174,12 +163,11 @@ void Hider::planError(const Finding &error) {
   }
   // The program may well be correct, so no borrow is pinned for this error: the
   // pass must see the op use the memref itself.
-  const Reachability &borrowed =
-      analysis.getFlow().findReadOnly(ReadOnlyKind::Declared);
   record.borrowedOperands.clear();
   for (OpOperand &use : error.op->getOpOperands())
     if (isa<BaseMemRefType>(use.get().getType()) &&
-        borrowed.reaches(analysis.getGraph().lookup(use.get())))
+        analysis.getFlow().findReadOnlySource(use.get(),
+                                              ReadOnlyKind::Declared))
       record.borrowedOperands.push_back(use.getOperandNumber());
 }
 
@@ -261,14 +249,10 @@ std::optional<Marker> Hider::planParameter(const Function &function,
   if (function.isDefined && isDeclaredReadOnly(function.op, index)) {
     FlowAnalysis &flow = analysis.getFlow();
     Value argument = function.op.getArgument(index);
-    const Reachability *uses = flow.findReasonToBeMutable(argument);
+    std::optional<FoundUse> misuse = flow.findReasonToBeMutable(argument);
     marker.wasProvedReadOnly = flow.isProvenReadOnly(function.op, index);
-    if (uses) {
-      const Sink &sink =
-          flow.getSink(*uses, analysis.getGraph().lookup(argument));
-      if (sink.kind & (use::Write | use::UnsafeCast))
-        marker.waiver = findWaiver(sink.op);
-    }
+    if (misuse && (misuse->kind & (use::Write | use::UnsafeCast)))
+      marker.waiver = findWaiver(misuse->op);
   }
   if (!marker.type && !marker.hadReadOnlyAttr && !marker.wasProvedReadOnly &&
       !marker.waiver && !isDeclaredExclusive(function.op, index))
@@ -448,7 +432,7 @@ void Hider::run(ArrayRef<Finding> errors) {
     if (isa<CallOpInterface>(op) || callGraph.getReturnedFrom(op)) {
       if (results == ConstResults::Kept)
         keepResults(op);
-    } else if (!isMerge(op) && !acceptsItsTypes(op)) {
+    } else if (!forwardsAnyType(op) && !acceptsItsTypes(op)) {
       pin(op);
     }
   }

@@ -54,7 +54,7 @@ static bool restoreDistantUnsafeCasts(ArrayRef<Finding> errors,
         if (record->distantUnsafeCast &&
             isa<BaseMemRefType>(use.get().getType()) &&
             mayChange(flow.getModel().get(use)) &&
-            findReadOnlyReason(flow, flow.getGraph().lookup(use.get())))
+            flow.mayBeReadOnly(use.get()))
           uses.try_emplace(&use, record->distantUnsafeCast);
   for (auto [use, cast] : uses)
     use->set(cast->rebuild(use->get()));
@@ -116,20 +116,17 @@ static bool demoteUnprovable(FlowAnalysis &flow, const ArgumentMarkers &markers,
       if (!markers.lookup(argument).wasProvedReadOnly ||
           (isTypeFixed && isa<ConstMemRefType>(argument.getType())))
         continue;
-      const Reachability *uses = flow.findReasonToBeMutable(argument);
-      if (!uses)
-        continue;
-      const Sink &sink = flow.getSink(*uses, flow.getGraph().lookup(argument));
-      if (sink.kind & (use::Write | use::Free))
+      std::optional<FoundUse> misuse = flow.findReasonToBeMutable(argument);
+      if (!misuse || (misuse->kind & (use::Write | use::Free)))
         continue;
       demoted.emplace_back(&function, argument.getArgNumber());
       InFlightDiagnostic warning = emitWarning(argument.getLoc());
       warning << "argument #" << argument.getArgNumber() << " of "
               << symbolName(function) << " loses const, which cannot be proved "
               << "after '" << pipeline << "'";
-      warning.attachNote(sink.op->getLoc())
-          << quoteName(sink.op) << " "
-          << describeUse(sink, flow.getCallGraph(), "it");
+      warning.attachNote(misuse->op->getLoc())
+          << quoteName(misuse->op) << " "
+          << describeUse(*misuse, flow.getCallGraph(), "it");
     }
   }
   for (auto [function, index] : demoted)
@@ -146,14 +143,12 @@ static bool demoteUnprovable(FlowAnalysis &flow, const ArgumentMarkers &markers,
 /// read-only argument that `op` takes was written before, if there is one.
 static StringAttr findEarlierWaiver(Operation *op, FlowAnalysis &flow,
                                     const ArgumentMarkers &markers) {
-  const FlowGraph &graph = flow.getGraph();
-  const Reachability &arguments = flow.findReadOnly(ReadOnlyKind::Argument);
   StringAttr waiver;
   for (Value operand : op->getOperands()) {
-    NodeId node = graph.lookup(operand);
-    if (!arguments.reaches(node) || !flow.mayMeet(node, use::Change))
+    Value argument = flow.findReadOnlySource(operand, ReadOnlyKind::Argument);
+    if (!argument || !flow.mayMeet(operand, use::Change))
       continue;
-    waiver = markers.lookup(graph.getNode(arguments.getTag(node)).value).waiver;
+    waiver = markers.lookup(argument).waiver;
     if (!waiver)
       return {};
   }
@@ -170,8 +165,7 @@ static bool isOnlyUnprovable(const Finding &finding, FlowAnalysis &flow,
     return true;
   if (finding.rule == 4)
     return llvm::none_of(finding.op->getOperands(), [&](Value operand) {
-      return findReadOnlyReason(flow, flow.getGraph().lookup(operand)) &&
-             flow.mayMeet(operand, use::Free);
+      return flow.mayBeReadOnly(operand) && flow.mayMeet(operand, use::Free);
     });
   return finding.rule == 2 || finding.rule == 5;
 }

@@ -7,6 +7,7 @@
 #include "Shield/Hiding/Records.h"
 
 #include "ConstMemRef/IR/ConstOps.h"
+#include "IR/Access/ControlFlow.h"
 #include "IR/ConstAttributes.h"
 #include "mlir/IR/AttrTypeSubElements.h"
 #include "mlir/IR/BuiltinAttributes.h"
@@ -51,13 +52,6 @@ Value UnsafeCastRecord::rebuild(Value source) const {
       UnsafeCastOp::create(builder, loc, CastOp::create(builder, loc, source));
   cast->setDiscardableAttrs(attrs);
   return cast;
-}
-
-SmallVector<Value> constmemref::getDefinedValues(Operation *op) {
-  SmallVector<Value> values(op->getResults());
-  for (Region &region : op->getRegions())
-    llvm::append_range(values, region.getArguments());
-  return values;
 }
 
 OpRecord::OpRecord(Operation *op)

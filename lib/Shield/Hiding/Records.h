@@ -94,9 +94,6 @@ struct OpRecord {
   bool isBridge = false;
 };
 
-/// Returns the results of `op`, and then the arguments of its regions.
-SmallVector<Value> getDefinedValues(Operation *op);
-
 class Records {
 public:
   /// Returns the value for `kMarkerAttrName`. Equal markers get equal values,

@@ -15,11 +15,12 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "ConstMemRef/IR/Builders.h"
 #include "ConstMemRef/IR/ConstOps.h"
+#include "IR/Access/Views.h"
 #include "IR/References.h"
-#include "IR/Views.h"
+#include "Shield/Hiding/KeepPromises.h"
 #include "Shield/Hiding/Steps.h"
-#include "Shield/KeepPromises.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -38,7 +39,7 @@ static bool stemsFrom(Operation *op, const Records &records) {
 static Value castToConst(OpBuilder &builder, Value memref, Location loc) {
   if (auto borrow = memref.getDefiningOp<BorrowOp>())
     return borrow.getSource();
-  return CastOp::create(builder, loc, memref);
+  return coerce(builder, loc, memref, addConst(memref.getType()));
 }
 
 static void replaceOp(Operation *op, Operation *replacement, Value result) {
@@ -251,18 +252,14 @@ SmallVector<Operation *> constmemref::findViews(FlowAnalysis &flow,
   // The pipeline may have merged such an op with a plain twin, whose result is
   // written.
   SmallVector<Operation *> views;
-  const FlowGraph &graph = flow.getGraph();
-  for (NodeId id = 0; id < graph.size(); ++id) {
-    const Node &node = graph.getNode(id);
-    Operation *op = node.value ? node.value.getDefiningOp() : nullptr;
-    if (op && graph.lookup(node.value) == id &&
-        ((isa<memref::GetGlobalOp>(op) &&
+  flow.getCallGraph().getRoot()->walk([&](Operation *op) {
+    if (((isa<memref::GetGlobalOp>(op) &&
           stemsFrom<GetGlobalOp>(op, records)) ||
          (isa<memref::CastOp>(op) && stemsFrom<CastOp>(op, records))) &&
         (llvm::all_of(op->getUsers(), llvm::IsaPred<CastOp>) ||
-         !flow.findReasonToBeMutable(node.value)))
+         !flow.findReasonToBeMutable(op->getResult(0))))
       views.push_back(op);
-  }
+  });
   return views;
 }
 

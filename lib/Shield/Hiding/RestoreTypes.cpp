@@ -18,13 +18,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "ConstMemRef/IR/ConstOps.h"
+#include "IR/Access/ControlFlow.h"
+#include "IR/Access/Views.h"
 #include "IR/ConstAttributes.h"
 #include "IR/References.h"
-#include "IR/Views.h"
 #include "Shield/Hiding/Adapters.h"
 #include "Shield/Hiding/Steps.h"
+#include "Transforms/Erase/TypeErasure.h"
 #include "Transforms/StockDeallocation.h"
-#include "Transforms/TypeErasure.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
@@ -189,8 +190,8 @@ void TypeRestorer::restoreGlobal(memref::GlobalOp global) {
 /// a say in its own types. Those of a merge must agree with other ops.
 const OpRecord *TypeRestorer::findUnchanged(Operation *op) {
   const OpRecord *record = records.lookup(op);
-  if (!record || !record->matches(op) || record->isBridge || isMerge(op) ||
-      isa<FunctionOpInterface>(op) ||
+  if (!record || !record->matches(op) || record->isBridge ||
+      forwardsAnyType(op) || isa<FunctionOpInterface>(op) ||
       getDefinedValues(op).size() != record->definedTypes.size())
     return nullptr;
   // So must those of a load, store or view of a container, which may be new.
@@ -313,7 +314,8 @@ void TypeRestorer::convertOperands(Operation *op) {
       type = withConstOf(record->operandTypes[use.getOperandNumber()], type);
     adapters.convertOperand(use, type);
   }
-  if (isMerge(op) || llvm::any_of(op->getOperandTypes(), holdsInnerConst))
+  if (forwardsAnyType(op) ||
+      llvm::any_of(op->getOperandTypes(), holdsInnerConst))
     matchInnerConst(op);
 }
 
@@ -326,7 +328,7 @@ void TypeRestorer::matchInnerConst(Operation *op) {
   for (OpOperand &use : op->getOpOperands()) {
     Type type = dropConst(use.get().getType());
     bool isMemRef = isa<BaseMemRefType>(type);
-    if (isMerge(op)) {
+    if (forwardsAnyType(op)) {
       if (isMemRef ? isContainer(type) : !isData(type))
         for (Value alias : fresh.get(use).aliases)
           conversions.emplace_back(&use, alias.getType());
@@ -343,8 +345,9 @@ void TypeRestorer::matchInnerConst(Operation *op) {
 /// A new op may need two containers to have one element type, as `memref.copy`
 /// does, where only one of them has become const.
 void TypeRestorer::eraseTypesIfRefused(Operation *op) {
-  if (llvm::none_of(op->getOperandTypes(), holdsInnerConst) || isMerge(op) ||
-      callGraph.lookupCall(op) || callGraph.getReturnedFrom(op) ||
+  if (llvm::none_of(op->getOperandTypes(), holdsInnerConst) ||
+      forwardsAnyType(op) || callGraph.lookupCall(op) ||
+      callGraph.getReturnedFrom(op) ||
       isa_and_nonnull<ConstDialect>(op->getDialect()) || acceptsItsTypes(op))
     return;
   for (OpOperand &use : op->getOpOperands())

@@ -7,7 +7,7 @@
 #ifndef CONSTMEMREF_LIB_SHIELD_HIDING_STEPS_H
 #define CONSTMEMREF_LIB_SHIELD_HIDING_STEPS_H
 
-#include "Analysis/Checker/Findings.h"
+#include "Analysis/Checker/Checker.h"
 #include "Shield/Hiding/Records.h"
 
 namespace mlir::constmemref {

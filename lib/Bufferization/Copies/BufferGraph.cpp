@@ -1,0 +1,158 @@
+//===- BufferGraph.cpp - Who shares memory in one function ----------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+
+#include "Bufferization/Copies/BufferGraph.h"
+
+#include "ConstMemRef/IR/ConstDialect.h"
+#include "IR/ConstAttributes.h"
+#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+
+using namespace mlir;
+using namespace mlir::constmemref;
+
+/// Visits the ops in `root`, and stops at each that has the trait `Border`.
+template <template <typename> class Border>
+static void walkUpTo(Operation *root, function_ref<void(Operation *)> visit) {
+  root->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (op == root)
+      return WalkResult::advance();
+    visit(op);
+    return op->hasTrait<Border>() ? WalkResult::skip() : WalkResult::advance();
+  });
+}
+
+void constmemref::walkScope(Operation *scope,
+                            function_ref<void(Operation *)> visit) {
+  walkUpTo<OpTrait::IsIsolatedFromAbove>(scope, visit);
+}
+
+void constmemref::walkModule(Operation *module,
+                             function_ref<void(Operation *)> visit) {
+  walkUpTo<OpTrait::SymbolTable>(module, visit);
+}
+
+void BufferGraph::takeOver(Value source, Value copy) {
+  ++version;
+  nodes[source].derived.emplace_back(copy, nullptr);
+}
+
+void BufferGraph::share(Value source, Value copy) {
+  takeOver(source, copy);
+  Node &node = nodes[copy];
+  node.sources.push_back(source);
+  // To One-Shot a tensor still has a buffer of its own.
+  node.origin &=
+      isa<TensorType>(copy.getType()) ? origin::Tensor : origin::None;
+}
+
+void BufferGraph::dropFree(Operation *user) {
+  ++version;
+  llvm::erase_if(nodes[user->getOperand(0)].uses,
+                 [&](BufferUse use) { return use.getOwner() == user; });
+}
+
+//===----------------------------------------------------------------------===//
+// Queries
+//===----------------------------------------------------------------------===//
+
+Operation *Aliases::findUser(UseKinds wanted) const {
+  if (!(kinds & wanted))
+    return nullptr;
+  for (BufferUse use : uses)
+    if (use.kinds & wanted)
+      return use.getOwner();
+  return nullptr;
+}
+
+Operation *Aliases::findExit(Region &region) const {
+  for (BufferUse use : uses) {
+    Operation *user = use.getOwner();
+    if (user->getParentRegion() == &region &&
+        user->mightHaveTrait<OpTrait::IsTerminator>())
+      return user;
+  }
+  return nullptr;
+}
+
+Aliases BufferGraph::follow(ArrayRef<Value> roots, bool intoClones) const {
+  Aliases aliases;
+  aliases.values.insert_range(roots);
+  for (size_t i = 0; i < aliases.values.size(); ++i) {
+    const auto *it = nodes.find(aliases.values[i]);
+    if (it == nodes.end())
+      continue;
+    for (BufferUse use : it->second.uses) {
+      aliases.uses.push_back(use);
+      aliases.kinds |= use.kinds;
+    }
+    for (auto [value, through] : it->second.derived)
+      if (intoClones || !value.getDefiningOp<bufferization::CloneOp>())
+        aliases.values.insert(value);
+  }
+  return aliases;
+}
+
+Aliases BufferGraph::follow(OpOperand &operand) const {
+  const auto *it = nodes.find(operand.get());
+  if (it == nodes.end())
+    return {};
+  SmallVector<Value> roots;
+  for (auto [value, through] : it->second.derived)
+    if (through == &operand)
+      roots.push_back(value);
+  Aliases aliases = follow(roots);
+  for (BufferUse use : it->second.uses) {
+    if (use.operand == &operand) {
+      aliases.uses.push_back(use);
+      aliases.kinds |= use.kinds;
+    }
+  }
+  return aliases;
+}
+
+OriginKinds BufferGraph::getOriginKinds(Value value) const {
+  const auto *it = nodes.find(value);
+  return it == nodes.end() ? origin::Unknown : it->second.origin;
+}
+
+ArrayRef<Value> BufferGraph::getDirectSources(Value value) const {
+  const auto *it = nodes.find(value);
+  return it == nodes.end() ? ArrayRef<Value>() : it->second.sources;
+}
+
+SmallVector<Value> BufferGraph::getDirectlyDerived(Value value) const {
+  const auto *it = nodes.find(value);
+  if (it == nodes.end())
+    return {};
+  return llvm::to_vector(llvm::make_first_range(it->second.derived));
+}
+
+SetVector<Value> BufferGraph::findAllSources(ArrayRef<Value> values) const {
+  SetVector<Value> sources(llvm::from_range, values);
+  for (size_t i = 0; i < sources.size(); ++i)
+    sources.insert_range(getDirectSources(sources[i]));
+  return sources;
+}
+
+BufferOrigins BufferGraph::findOrigins(Value value) const {
+  BufferOrigins origins;
+  for (Value source : findAllSources(value)) {
+    if (OriginKinds kinds = getOriginKinds(source)) {
+      origins.roots.push_back(source);
+      origins.kinds |= kinds;
+    }
+  }
+  return origins;
+}
+
+bool BufferGraph::isBorrowed(Value value) const {
+  return llvm::any_of(findAllSources(value), [&](Value source) {
+    if (getOriginKinds(source) & origin::AnyArgument)
+      return isDeclaredReadOnly(cast<FunctionOpInterface>(scope),
+                                cast<BlockArgument>(source).getArgNumber());
+    return isa<ConstMemRefType>(source.getType());
+  });
+}

@@ -1,0 +1,123 @@
+//===- CallSummaries.h - What a call does to its buffers ------------------===//
+//
+// SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
+//
+//===----------------------------------------------------------------------===//
+//
+// Bufferization and deallocation rewrite a module function by function, while
+// the core's flow graph is invalid once the IR changes. So this class reads
+// from it, before the first change, what each function does to its buffers:
+//
+//   func.func @grow(%old) -> memref      parameter #0: read, free
+//                                        result #0: new memory on the heap
+//
+// The summaries stay true for as long as no caller could tell that a function
+// has changed. The call graph, the order and the hidden changes may still be
+// asked about a function whose calls and asynchronous ops are the original
+// ones, whatever else was added or erased.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef CONSTMEMREF_LIB_BUFFERIZATION_COPIES_CALLSUMMARIES_H
+#define CONSTMEMREF_LIB_BUFFERIZATION_COPIES_CALLSUMMARIES_H
+
+#include "Analysis/Alias/FunctionSummaries.h"
+#include "Analysis/ProgramAnalysis.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace mlir::constmemref {
+
+/// What a call does to memory, as far as its caller can tell.
+struct CallSummary {
+  struct Parameter : ParameterSummary {
+    /// The only unseen code that the function runs is external calls, and each
+    /// of those is passed this argument, or a buffer or tensor that is computed
+    /// from it. See `CopyAnalysis::findUsesByExternalCode`.
+    bool goesToAllUnseenCode = true;
+  };
+
+  SmallVector<Parameter> parameters;
+  /// Where each result may be from, apart from the parameters.
+  SmallVector<OriginKinds> results;
+  /// The pairs of results that may refer to one new allocation.
+  SmallVector<std::pair<unsigned, unsigned>, 0> overlappingResults;
+  /// It, or a callee, has a `bufferization.dealloc_tensor`.
+  bool freesTensors = false;
+};
+
+/// Returns `values`, and each buffer or tensor that an op computes from them.
+/// Those need not share their memory: a copy counts too.
+SetVector<Value> findComputedFrom(SetVector<Value> values);
+
+/// The functions that have lost a copy, by what that rests on.
+struct RemovedCopies {
+  /// The calls in sight keep the source apart from what the function writes.
+  SetVector<Operation *> byCalls;
+  /// The function writes a buffer that it returns. That is new memory only
+  /// until a pass makes it an out-parameter.
+  SetVector<Operation *> bySignature;
+
+  /// Gives these functions their premises, so that a pass which breaks one
+  /// meets an error, and C cannot link to a function that needs all its calls
+  /// in sight.
+  void record(Operation *root) const;
+};
+
+/// The summaries of all functions that are defined in an op.
+class CallSummaries {
+public:
+  explicit CallSummaries(Operation *root);
+
+  const CallGraph &getCallGraph() const { return analysis.getCallGraph(); }
+  const ExecutionOrder &getOrder() const { return order; }
+  /// This one must be asked for before the IR changes.
+  const Validity &getValidity() {
+    return analysis.getClaims().getValidity(Evidence::Promise);
+  }
+  /// So must this.
+  FlowAnalysis &getFlow() { return analysis.getFlow(); }
+  const Changes &getChanges() const { return changes; }
+
+  /// Returns the summaries of the definitions that `site` may run. An unknown
+  /// function value may be any function of its type that has unknown callers.
+  SmallVector<const CallSummary *> lookup(const CallSite &site) const;
+
+  /// Returns the summary of `function`, which must be defined in the root.
+  const CallSummary &get(Operation *function) const {
+    return summaries[getCallGraph().lookup(function)->index];
+  }
+
+  /// Returns whether every call keeps the memory of `parameter`, which is
+  /// read-only, apart from all that may change while it runs.
+  bool hasNoOtherWriter(Value parameter) const {
+    return withoutOtherWriter.contains(parameter);
+  }
+
+  /// Makes `hasNoOtherWriter` false of every parameter.
+  void distrustCalls() { withoutOtherWriter.clear(); }
+
+  /// `CopyAnalysis` adds to this. Whoever removes the copies records it.
+  mutable RemovedCopies removedCopies;
+
+  /// Returns whether `op` is a call, and all unseen code that it runs gets one
+  /// of `values` as an argument.
+  bool handsToAllUnseenCode(Operation *op,
+                            const SetVector<Value> &values) const;
+
+private:
+  void summarize(const Function &function, FunctionSummaries &core);
+  void addEffectsOfUnknownCallees();
+  void findTensorFrees();
+  void findUnchangedParameters();
+  bool updateUnseenCode(const Function &function);
+
+  ProgramAnalysis analysis;
+  const ExecutionOrder &order;
+  const Changes &changes;
+  std::vector<CallSummary> summaries;
+  DenseSet<Value> withoutOtherWriter;
+};
+
+} // namespace mlir::constmemref
+
+#endif // CONSTMEMREF_LIB_BUFFERIZATION_COPIES_CALLSUMMARIES_H
