@@ -1,5 +1,6 @@
 constmemref_library(ConstMemRefBufferization
   ArgumentClaims.cpp
+  Copies/Alignment.cpp
   Copies/BufferGraph.cpp
   Copies/BufferGraphBuilder.cpp
   Copies/CallSummaries.cpp

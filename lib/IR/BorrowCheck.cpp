@@ -61,9 +61,13 @@ LogicalResult BorrowOp::verifySymbolUses(SymbolTableCollection &) {
       if (forwardsUnchanged(user) || user->getNumOperands() > kMaxOperands)
         continue;
       OperandAccess access = model.get(use);
-      if ((access.writes || access.frees) && !model.isWaived(user) &&
-          !paths.getAt(use).isImpossible())
-        findings.push_back(describe(user, access.writes, *this));
+      if ((access.writes || access.frees) && !model.isWaived(user)) {
+        // A free under any other flag gets a warning from `--const-verify`.
+        Conditions conditions = paths.getAt(use);
+        if (!conditions.isImpossible() &&
+            (access.writes || conditions.testsOnlyInputs()))
+          findings.push_back(describe(user, access.writes, *this));
+      }
       Value view = model.getSoleView(use, access);
       if (view && isa<BaseMemRefType>(view.getType()))
         pending.push_back(view);

@@ -48,6 +48,12 @@ inline bool hasPromise(AnyFunction function, unsigned index) {
          isPromisedExclusive(function, index);
 }
 
+/// Returns whether an argument has `llvm.readonly` or `llvm.readnone`.
+inline bool hasLLVMReadOnly(AnyFunction function, unsigned index) {
+  return function.getArgAttr(index, "llvm.readonly") ||
+         function.getArgAttr(index, "llvm.readnone");
+}
+
 /// Removes `name`, which is `const.immutable` or `const.exclusive`.
 /// `const.inferred` goes with the last of the two.
 void dropClaim(NamedAttrList &attrs, StringRef name);

@@ -83,6 +83,35 @@ static bool isCopy(const Function &function) {
   });
 }
 
+/// Returns the metadata that debug info has fused into the location of
+/// `function`: its `#llvm.di_subprogram`. Returns null if there is none.
+static Attribute getDebugScope(Operation *function) {
+  Attribute scope;
+  function->getLoc()->walk([&](Location location) {
+    auto fused = dyn_cast<FusedLoc>(location);
+    Attribute metadata = fused ? fused.getMetadata() : Attribute();
+    if (!metadata ||
+        metadata.getAbstractAttribute().getName() != "llvm.di_subprogram")
+      return WalkResult::advance();
+    scope = metadata;
+    return WalkResult::interrupt();
+  });
+  return scope;
+}
+
+/// Returns the `distinct` attributes that tell `scope` from any other.
+static SmallVector<DistinctAttr> getIdentity(Attribute scope) {
+  SmallVector<DistinctAttr> ids;
+  if (scope)
+    scope.walkImmediateSubElements(
+        [&](Attribute part) {
+          if (auto id = dyn_cast<DistinctAttr>(part))
+            ids.push_back(id);
+        },
+        [](Type) {});
+  return ids;
+}
+
 static void addBuffers(Plan &plan, const Footprint &footprint) {
   for (auto [origin, isWritten] : footprint.buffers) {
     if (auto global = dyn_cast<memref::GlobalOp>(origin->op))
@@ -120,6 +149,10 @@ static std::optional<Refusal> makePlan(Plan &plan, const Function &function,
     return Refusal{function.op, "it has been specialized already"};
   if (getLinkage(function.op) == "available_externally")
     return Refusal{function.op, "its code is emitted by another module"};
+  if (Attribute scope = getDebugScope(function.op);
+      scope && getIdentity(scope).empty())
+    return Refusal{function.op,
+                   "its debug scope has no 'id' to tell a copy by"};
   // A tensor may come to be written in the buffer of another argument.
   if (llvm::any_of(function.op.getArgumentTypes(), llvm::IsaPred<TensorType>))
     return Refusal{function.op, "it takes a tensor; bufferize first"};
@@ -169,6 +202,15 @@ static func::FuncOp addCopy(func::FuncOp function, StringRef suffix,
   copy.setName((function.getName() + suffix).str());
   copy.setPrivate();
   copy->removeDiscardableAttr("llvm.emit_c_interface");
+  // LLVM allows a debug scope on only one function.
+  for (DistinctAttr id : getIdentity(getDebugScope(function))) {
+    AttrTypeReplacer replacer;
+    replacer.addReplacement(
+        [id, fresh = DistinctAttr::create(id.getReferencedAttr())](
+            DistinctAttr attr) { return attr == id ? fresh : attr; });
+    replacer.recursivelyReplaceElementsIn(copy, /*replaceAttrs=*/true,
+                                          /*replaceLocs=*/true);
+  }
   symbols.insert(copy, function->getIterator());
   return copy;
 }
@@ -222,6 +264,9 @@ static void specialize(Plan &plan, SymbolTable &symbols) {
   auto callIn = [&](Block *block, func::FuncOp callee) {
     builder.setInsertionPointToStart(block);
     auto call = func::CallOp::create(builder, callee, function.getArguments());
+    // A call with another convention than its callee's is undefined.
+    if (Attribute convention = callee->getDiscardableAttr("CConv"))
+      call->setDiscardableAttr("CConv", convention);
     scf::YieldOp::create(builder, call.getResults());
     return call;
   };

@@ -1,6 +1,7 @@
 // RUN: not constmemref-opt %s --const-verify 2>&1 | FileCheck %s --implicit-check-not=error: --implicit-check-not=warning:
 
-llvm.func @reads(!llvm.ptr {llvm.readonly})
+llvm.func @reads(!llvm.ptr {llvm.nocapture, llvm.readonly})
+llvm.func @may_keep(!llvm.ptr {llvm.readonly})
 llvm.func @unmarked(!llvm.ptr)
 
 func.func private @poke(%address: i64, %x: f32) {
@@ -24,6 +25,8 @@ func.func @addresses(%r: memref<4xf32> {const.readonly}, %out: !llvm.ptr, %log: 
   // CHECK: :[[@LINE+1]]:{{.*}} error: 'llvm.intr.memcpy' writes to read-only memory (rule C3)
   "llvm.intr.memcpy"(%p, %out, %four) <{isVolatile = false}> : (!llvm.ptr, !llvm.ptr, i64) -> ()
   llvm.call @reads(%q) : (!llvm.ptr) -> ()
+  // CHECK: :[[@LINE+1]]:{{.*}} error: 'llvm.call' passes read-only memory to the external function @may_keep, which may change it (rule C5)
+  llvm.call @may_keep(%q) : (!llvm.ptr) -> ()
   // CHECK: :[[@LINE+1]]:{{.*}} error: 'llvm.call' passes read-only memory to the external function @unmarked, which may change it (rule C5)
   llvm.call @unmarked(%q) : (!llvm.ptr) -> ()
   // CHECK: :[[@LINE+1]]:{{.*}} error: 'func.call' passes read-only memory to @poke, which writes to it (rule C3)

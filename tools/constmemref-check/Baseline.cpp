@@ -6,6 +6,7 @@
 
 #include "constmemref-check/Baseline.h"
 
+#include "Support/TextScanner.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
@@ -28,15 +29,35 @@ static std::string normalize(StringRef file) {
       .string();
 }
 
-std::string constmemref::getFingerprint(const Entry &finding,
-                                        StringRef function) {
-  std::string key = llvm::formatv(
-      "{0}\n{1}\n{2}\n{3}\n{4}", finding.rule, finding.isError,
-      normalize(finding.message.place.file), function, finding.message.text);
+/// Returns the message and the notes, one on each line.
+static std::string getText(const Entry &finding) {
+  std::string text = finding.message.text;
   for (const Message &note : finding.notes)
-    key += "\n" + note.text;
+    text += "\n" + note.text;
+  return text;
+}
+
+static std::string hash(const Entry &finding, bool isError, StringRef text) {
+  std::string key = llvm::formatv(
+      "{0}\n{1}\n{2}\n{3}\n{4}", finding.rule, isError,
+      normalize(finding.message.place.file), finding.function, text);
   return llvm::toHex(llvm::SHA256::hash(llvm::arrayRefFromStringRef(key)),
                      /*LowerCase=*/true);
+}
+
+std::string constmemref::getFingerprint(const Entry &finding) {
+  return hash(finding, finding.isErrorByDefault, getText(finding));
+}
+
+/// Returns the op that `text` starts with, and each `@name` and `#number` in
+/// it.
+static std::string getSubject(StringRef text) {
+  std::string subject = text.split(' ').first.str();
+  std::set<StringRef> names;
+  for (StringRef token; !(token = takeToken(text)).empty();)
+    if (token.starts_with("@") || token.starts_with("#"))
+      names.insert(token);
+  return subject + llvm::join(names, "");
 }
 
 /// Follows `keys` through objects, and through the first element of each array.
@@ -55,6 +76,24 @@ static StringRef lookupText(const json::Value &value,
                             ArrayRef<StringRef> keys) {
   const json::Value *found = lookup(&value, keys);
   return found ? found->getAsString().value_or("") : "";
+}
+
+/// Returns what `getText` gave for the finding that `result` was written from.
+static std::string readText(const json::Value &result) {
+  std::string escaped = lookupText(result, {"message", "text"}).str();
+  const json::Value *notes =
+      lookup(&result, {"codeFlows", "threadFlows", "locations"});
+  if (notes && notes->getAsArray())
+    for (const json::Value &note : *notes->getAsArray())
+      escaped +=
+          ("\n" + lookupText(note, {"location", "message", "text"})).str();
+  // SARIF doubles each brace.
+  std::string text;
+  for (size_t at = 0; at < escaped.size(); ++at) {
+    text += escaped[at];
+    at += escaped[at] == '{' || escaped[at] == '}';
+  }
+  return text;
 }
 
 llvm::Expected<Baseline> Baseline::parse(StringRef sarif) {
@@ -83,25 +122,50 @@ llvm::Expected<Baseline> Baseline::parse(StringRef sarif) {
       StringRef line = lookupText(result, {"locations", "physicalLocation",
                                            "contextRegion", "snippet", "text"});
       baseline.unused[fingerprint].push_back(line.trim().str());
+      std::string text = readText(result);
+      baseline.texts[getSubject(text)].insert(text);
     }
   }
   return baseline;
 }
 
+/// Returns the fingerprints under which the baseline may have `finding`.
+SmallVector<std::string>
+Baseline::findFingerprints(const Entry &finding) const {
+  SmallVector<std::string> fingerprints = {getFingerprint(finding)};
+  auto it = texts.find(getSubject(getText(finding)));
+  if (it == texts.end())
+    return fingerprints;
+  for (const std::string &text : it->second) {
+    fingerprints.push_back(hash(finding, /*isError=*/true, text));
+    if (!finding.isErrorByDefault)
+      fingerprints.push_back(hash(finding, /*isError=*/false, text));
+  }
+  return fingerprints;
+}
+
 void Baseline::mark(MutableArrayRef<Entry> findings) {
+  auto useUp = [&](StringRef fingerprint, std::optional<StringRef> line) {
+    auto known = unused.find(fingerprint);
+    if (known == unused.end())
+      return false;
+    std::vector<std::string> &lines = known->second;
+    auto it = line ? llvm::find(lines, line->trim()) : lines.begin();
+    if (it == lines.end())
+      return false;
+    lines.erase(it);
+    return true;
+  };
   for (bool needsSameLine : {true, false}) {
     for (Entry &finding : findings) {
-      auto known = unused.find(finding.fingerprint);
-      if (finding.isInBaseline || known == unused.end())
-        continue;
-      std::vector<std::string> &lines = known->second;
-      auto it =
-          needsSameLine
-              ? llvm::find(lines, StringRef(finding.message.place.text).trim())
-              : lines.begin();
-      finding.isInBaseline = it != lines.end();
-      if (finding.isInBaseline)
-        lines.erase(it);
+      std::optional<StringRef> line;
+      if (needsSameLine)
+        line = finding.message.place.text;
+      finding.isInBaseline =
+          finding.isInBaseline ||
+          llvm::any_of(findFingerprints(finding), [&](StringRef fingerprint) {
+            return useUp(fingerprint, line);
+          });
     }
   }
 }

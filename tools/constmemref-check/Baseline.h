@@ -3,6 +3,18 @@
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
+//
+// A finding matches an entry of the baseline if they have the same rule, file
+// and function, and the same *subject*: the op, and the symbols and arguments
+// that the message and its notes name. So it stays accepted when its line
+// moves, and when a release rewords it. An entry that was an error also accepts
+// a warning.
+//
+// A log holds the function only inside the fingerprint, which hashes the text
+// too. So a finding is hashed with each text that the baseline has for its
+// subject.
+//
+//===----------------------------------------------------------------------===//
 
 #ifndef CONSTMEMREF_TOOLS_CONSTMEMREF_CHECK_BASELINE_H
 #define CONSTMEMREF_TOOLS_CONSTMEMREF_CHECK_BASELINE_H
@@ -12,15 +24,16 @@
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
 
+#include <set>
+
 namespace mlir::constmemref {
 
 /// The key of our fingerprint in a SARIF result. Baselines are stored, so a new
 /// way to compute it needs a new key.
 constexpr llvm::StringLiteral kFingerprintKey = "constmemref/v1";
 
-/// Returns a hash of the finding's rule, severity, file, function, message and
-/// notes. The notes say which memory it is about.
-std::string getFingerprint(const Entry &finding, StringRef function);
+/// Returns a hash of the finding's rule, severity, file, function and text.
+std::string getFingerprint(const Entry &finding);
 
 class Baseline {
 public:
@@ -32,6 +45,10 @@ public:
   void mark(MutableArrayRef<Entry> findings);
 
 private:
+  SmallVector<std::string> findFingerprints(const Entry &finding) const;
+
+  /// For each subject, the texts that the baseline has for it.
+  llvm::StringMap<std::set<std::string>> texts;
   /// For each fingerprint, the lines of the findings that are not used up yet.
   llvm::StringMap<std::vector<std::string>> unused;
 };

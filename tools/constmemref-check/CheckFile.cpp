@@ -12,7 +12,6 @@
 #include "Support/ForeignIR.h"
 #include "Support/Limits.h"
 #include "Transforms/LoadEffects.h"
-#include "constmemref-check/Baseline.h"
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/Verifier.h"
@@ -107,16 +106,15 @@ void FileChecker::addProblem(Diagnostic &diagnostic) {
 void FileChecker::addFinding(const Finding &finding) {
   Entry &entry = report.findings.emplace_back();
   entry.message = {toPlace(finding.op->getLoc()), finding.message};
-  entry.isError = finding.isError();
+  entry.isErrorByDefault = finding.isError();
+  entry.isError = finding.isError() || options.strict;
   entry.rule = finding.rule;
   for (const Finding::Note &note : finding.notes)
     entry.notes.push_back({toPlace(note.location), note.message});
 
   Operation *function =
       isa<AnyFunction>(finding.op) ? finding.op : getFunctionAround(finding.op);
-  entry.fingerprint =
-      getFingerprint(entry, function ? AnyFunction(function).getName() : "");
-  entry.isError |= options.strict;
+  entry.function = function ? AnyFunction(function).getName() : "";
 }
 
 void FileChecker::addUndescribed(FlowAnalysis &flow) {

@@ -39,8 +39,10 @@ struct Entry {
   bool isError = true;
   /// The number of the broken rule, or 0 if this is no finding.
   unsigned rule = 0;
-  /// Stays the same when lines move.
-  std::string fingerprint;
+  /// The name of the function around a finding, if any.
+  std::string function;
+  /// It is an error even without `--strict`.
+  bool isErrorByDefault = true;
   bool isInBaseline = false;
 };
 

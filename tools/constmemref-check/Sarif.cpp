@@ -120,7 +120,7 @@ void SarifWriter::add(const Report &report) {
     Object result = toObject(finding, finding.message.text);
     result["ruleId"] = getRuleId(finding.rule);
     result["partialFingerprints"] =
-        Object{{kFingerprintKey, finding.fingerprint}};
+        Object{{kFingerprintKey, getFingerprint(finding)}};
     if (finding.message.place.file != report.file)
       result["analysisTarget"] = toArtifact(report.file);
     if (!finding.notes.empty())

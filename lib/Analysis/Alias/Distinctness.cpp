@@ -153,15 +153,13 @@ bool Distinctness::Proof::tryStepChoices(const Pair &pair) {
       return false;
     choice = *found;
   }
-  // `Conditions` loses that `a && b` contradicts its own negation.
-  bool isSameFlag = choices[kRead].condition == choices[kChanged].condition;
   SmallVector<std::array<Value, 2>, 4> arms;
   for (bool readArm : {true, false}) {
     for (bool changedArm : {true, false}) {
       Conditions both;
       both.assume(choices[kRead].condition, readArm);
       both.assume(choices[kChanged].condition, changedArm);
-      if (isSameFlag ? readArm == changedArm : !both.isImpossible())
+      if (!both.isImpossible())
         arms.push_back(
             {choices[kRead].get(readArm), choices[kChanged].get(changedArm)});
     }

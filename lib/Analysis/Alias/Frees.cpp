@@ -12,7 +12,8 @@ using namespace mlir;
 using namespace mlir::constmemref;
 
 /// The most merges that are looked through for one free, and the most frees
-/// that are kept for one value. Beyond them, a use after a free is not found.
+/// that are kept for one value. What lies beyond them goes into
+/// `untracked`.
 constexpr size_t kMaxMerges = 16, kMaxFrees = 64;
 
 /// Records a free of `freed`, and of each value that it may be a merge of.
@@ -23,6 +24,8 @@ void Frees::add(NodeId freed, Free free, function_ref<bool(NodeId)> isWanted) {
     NodeId base = merged[next];
     if (isWanted(base) && byBase[base].size() < kMaxFrees)
       byBase[base].push_back({free.op, free.freed, free.isDirect && next == 0});
+    else if (isWanted(base))
+      untracked.emplace_back(base, free.op);
     Value value = graph.getNode(base).value;
     Operation *merge = value.getDefiningOp();
     if (!merge)
@@ -36,6 +39,8 @@ void Frees::add(NodeId freed, Free free, function_ref<bool(NodeId)> isWanted) {
         merged.insert(bases[edge.from]);
     });
   }
+  for (size_t next = kMaxMerges; next < merged.size(); ++next)
+    untracked.emplace_back(merged[next], free.op);
 }
 
 Frees::Frees(FlowAnalysis &flow, const ExecutionOrder &order,

@@ -41,6 +41,12 @@ public:
   const Free *findBefore(NodeId base, Operation *user,
                          function_ref<bool(const Free &)> counts) const;
 
+  /// Returns the frees that `findBefore` misses because a bound was hit. Each
+  /// is with a node that it may free, as it may all that flows into that node.
+  ArrayRef<std::pair<NodeId, Operation *>> getUntracked() const {
+    return untracked;
+  }
+
 private:
   void add(NodeId freed, Free free, function_ref<bool(NodeId)> isWanted);
 
@@ -48,6 +54,7 @@ private:
   const ExecutionOrder &order;
   std::vector<NodeId> bases;
   llvm::MapVector<NodeId, SmallVector<Free, 1>> byBase;
+  SmallVector<std::pair<NodeId, Operation *>, 0> untracked;
 };
 
 /// Returns the parameters to which some call passes memory that it has surely

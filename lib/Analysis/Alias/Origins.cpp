@@ -173,6 +173,15 @@ Origins::Set Origins::withoutLocals(Set set) {
   return result;
 }
 
+SmallVector<Value> Origins::findUntracedBuffers() const {
+  SmallVector<Value> buffers;
+  for (auto [node, set] : llvm::zip_equal(graph.nodes, nodeSets))
+    if (node.value && !node.level && isBuffer(node.value.getType()) &&
+        (getKinds(set) & origin::Untraced))
+      buffers.push_back(node.value);
+  return buffers;
+}
+
 OriginKinds Origins::getKinds(Set set) const {
   OriginKinds kinds = origin::None;
   for (const Origin *origin : members(set))
@@ -213,11 +222,12 @@ static Reachability findHiddenFromCaller(FlowAnalysis &flow,
 }
 
 Exposure Origins::findExposure(NodeId node) {
-  if (flow.mayMeet(node, use::Retained, copies) ||
-      hiddenFromCaller.reaches(node))
+  if (hiddenFromCaller.reaches(node))
     return Exposure::Retained;
-  return flow.mayMeet(node, use::Disclosed, copies) ? Exposure::Disclosed
-                                                    : Exposure::None;
+  for (UseKinds kinds : {use::Retained, use::Disclosed, use::ShowAsTensor})
+    if (flow.mayMeet(node, kinds, copies))
+      return getExposure(kinds);
+  return Exposure::None;
 }
 
 Exposure Origins::findExposureOfResults(Operation *call) {

@@ -36,6 +36,16 @@ enum class Exposure : uint8_t {
   Retained,
 };
 
+/// Returns who else can name memory that meets uses of these kinds. The memory
+/// of a tensor is disclosed: it may come back as the buffer of any other
+/// tensor.
+inline Exposure getExposure(UseKinds kinds) {
+  if (kinds & use::Retained)
+    return Exposure::Retained;
+  return kinds & (use::Disclosed | use::ShowAsTensor) ? Exposure::Disclosed
+                                                      : Exposure::None;
+}
+
 /// What other names may do with the memory of a parameter during the call, from
 /// the most to the least.
 enum class OtherAccess : uint8_t {
@@ -120,6 +130,9 @@ public:
              (origin->kind & (origin::Fresh | origin::AnyArgument));
     });
   }
+
+  /// Returns the buffers that may be any exposed memory.
+  SmallVector<Value> findUntracedBuffers() const;
 
   /// Returns the origins of a result of a definition.
   Set ofResult(const Function &function, unsigned index) const {

@@ -79,7 +79,15 @@ void CallGraph::propagateFunctionValues() {
     if (const Function *owner = getOwnerOfArgument(value))
       return isOnlyCalledDirectly(*owner);
     Operation *op = value.getDefiningOp();
-    return (op && lookupCall(op)) || model.knowsAllInputs(value);
+    if (op && lookupCall(op))
+      return true;
+    // `addFunctionValueUse` follows only control flow. Any other op with a
+    // region may pass its own operands in.
+    Block *block = value.getParentBlock();
+    if (!op && block->isEntryBlock())
+      op = block->getParentOp();
+    return (!op || isa<SelectLikeOpInterface, RegionBranchOpInterface>(op)) &&
+           model.knowsAllInputs(value);
   };
   for (auto &[value, info] : functionValues) {
     if (auto constant = value.getDefiningOp<func::ConstantOp>())

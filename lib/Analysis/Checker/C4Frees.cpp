@@ -4,19 +4,28 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// A conditional free is an error only if it can free nothing else:
-//
-//   scf.if %p { memref.dealloc %table }      error
+// A free is an error if it surely meets read-only memory for some input:
 //
 //   %m = arith.select %q, %table, %own
-//   scf.if %p { memref.dealloc %m }          warning: %p may rule out %table
+//   memref.dealloc %m                        error
+//   scf.if %p { memref.dealloc %table }      error
+//
+// It is a warning if the program may have ruled that out in a way that the
+// checker does not follow. Deallocation passes do so all the time:
+//
+//   scf.if %p { memref.dealloc %m }          %p may rule out %table
+//
+//   %same = arith.cmpi eq, %address_of_table, %address_of_own
+//   scf.if %same { memref.dealloc %table }   %same may never be true
 //
 //===----------------------------------------------------------------------===//
 
 #include "Analysis/Checker/ReadOnlyUses.h"
 
+#include "IR/Access/Conditions.h"
 #include "IR/Access/Views.h"
 #include "IR/Messages.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
@@ -33,12 +42,17 @@ public:
 private:
   bool isAlwaysReadOnly(NodeId node);
   bool isSureInCallee(const Edge &call, OpOperand &freed);
+  bool isDecidedByInputs(const Edge &edge);
+  bool surelyArrives(NodeId node);
 
   ReadOnlyUses &uses;
   const FlowGraph &graph;
   const CallGraph &callGraph;
   /// The nodes that some mutable memory may reach.
   std::optional<Reachability> sometimesMutable;
+  /// The nodes for which `surelyArrives` holds.
+  std::optional<Reachability> sure;
+  PathConditions paths;
 };
 } // namespace
 
@@ -67,16 +81,67 @@ bool FreeChecker::isSureInCallee(const Edge &call, OpOperand &freed) {
          isAlwaysReadOnly(graph.getOriginal(call.from));
 }
 
+bool FreeChecker::isDecidedByInputs(const Edge &edge) {
+  Conditions conditions;
+  if (auto select = dyn_cast<SelectLikeOpInterface>(edge.op);
+      select && edge.operand != kNone) {
+    conditions.assume(select.getCondition(),
+                      edge.op->getOperand(edge.operand) ==
+                          select.getTrueValue());
+  } else if (edge.op->hasTrait<OpTrait::IsTerminator>()) {
+    conditions = paths.getAt(edge.op->getBlock());
+    conditions.assumeSuccessor(edge.op, 0);
+  }
+  return conditions.testsOnlyInputs();
+}
+
+/// Returns whether read-only memory reaches `node` on a path that some input of
+/// the program is sure to take.
+bool FreeChecker::surelyArrives(NodeId node) {
+  if (sure)
+    return sure->reaches(node);
+  // A callee that may return a copy may do so exactly when it would otherwise
+  // return read-only memory.
+  std::vector<Reachability::Seed> seeds;
+  for (const Edge &edge : graph.edges)
+    if (edge.mayCopy())
+      seeds.push_back({edge.to, edge.to});
+  for (const Sink &sink : graph.sinks)
+    if (sink.kind == use::Write && isa<memref::CopyOp>(sink.op))
+      if (Value target = skipViewLikeOps(sink.op->getOperand(sink.operand));
+          target.getDefiningOp<memref::AllocOp>())
+        seeds.push_back({graph.lookup(target), 0});
+  Reachability copies(graph, Reachability::Forward, seeds,
+                      [](const Edge &edge) { return edge.kind != Edge::Pass; });
+
+  seeds.clear();
+  for (const ReadOnlySource &source : graph.readOnlySources)
+    if (source.kind != ReadOnlyKind::TensorBuffer)
+      seeds.push_back({source.node, source.node});
+  sure.emplace(graph, Reachability::Forward, seeds, [&](const Edge &edge) {
+    if (edge.flags || edge.kind == Edge::Pass || edge.kind == Edge::Variant)
+      return false;
+    if (edge.kind == Edge::Return || edge.kind == Edge::Summary)
+      return !copies.reaches(edge.to);
+    return isDecidedByInputs(edge);
+  });
+  return sure->reaches(node);
+}
+
 void FreeChecker::check(const Violation &free) {
   // Stock deallocation frees the buffers that it takes from tensors.
   if (free.reason.kind == ReadOnlyKind::TensorBuffer)
     return;
-  bool isSure = free.sink.kind == use::Free;
-  if (!isSure) {
-    OpOperand &freed = free.sink.op->getOpOperand(free.sink.operand);
-    isSure = free.call ? isSureInCallee(*free.call, freed)
-                       : isAlwaysReadOnly(graph.lookup(freed.get()));
-  }
+  OpOperand &freed = free.sink.op->getOpOperand(free.sink.operand);
+  NodeId node = free.call ? free.call->from : free.sink.node;
+  bool isSure;
+  if (free.sink.kind == use::Free)
+    isSure = surelyArrives(node) || isAlwaysReadOnly(graph.getOriginal(node));
+  else if (free.call)
+    isSure = isSureInCallee(*free.call, freed);
+  else
+    isSure = isAlwaysReadOnly(graph.lookup(freed.get())) &&
+             paths.getAt(freed).testsOnlyInputs();
   std::string text =
       isSure || free.call
           ? uses.describe(free, isSure ? "frees it" : "may free it")

@@ -34,7 +34,8 @@ static std::string getRemedy(const Sink &sink, const CallGraph &callGraph) {
   if ((sink.kind & (use::ExternalCall | use::Keep)) &&
       callGraph.lookupCall(sink.op))
     return "if the function only reads it, declare the parameter const or mark "
-           "it 'const.readonly' ('llvm.readonly' for a pointer); otherwise "
+           "it 'const.readonly' ('llvm.readonly' and 'llvm.nocapture' for a "
+           "pointer); otherwise "
            "pass a copy made by 'const.clone'";
   return "hand on a const memref or a copy made by 'const.clone', or waive "
          "this with 'const.allow'";

@@ -38,6 +38,7 @@ public:
 private:
   bool areDistinct(Value view, Value freed);
   void checkUses(NodeId view, NodeId base);
+  void checkUntrackedFrees();
 
   ProgramAnalysis &analysis;
   FlowAnalysis &flow;
@@ -51,6 +52,10 @@ private:
   std::optional<Frees> frees;
 };
 } // namespace
+
+static bool keepsMemory(const Edge &edge) {
+  return edge.staysInFunction() && !edge.flags;
+}
 
 /// Two buffers that a loop swaps have the same sources, and are never the same.
 bool UseAfterFreeChecker::areDistinct(Value view, Value freed) {
@@ -87,14 +92,36 @@ void UseAfterFreeChecker::checkUses(NodeId view, NodeId base) {
   }
 }
 
+/// Warns of each free that was not compared with the uses, if it may free
+/// memory that has a const view.
+void UseAfterFreeChecker::checkUntrackedFrees() {
+  if (frees->getUntracked().empty())
+    return;
+  std::vector<Reachability::Seed> seeds;
+  for (NodeId node = 0; node < graph.size(); ++node)
+    if (viewed->reaches(node))
+      seeds.push_back({node, viewed->getTag(node)});
+  Reachability sharesMemory(graph, Reachability::Forward, seeds, keepsMemory);
+  for (auto [node, free] : frees->getUntracked()) {
+    if (!sharesMemory.reaches(node))
+      continue;
+    Finding *finding = findings.add(
+        free, kNone, 8, "may free memory while a const view of it is in use",
+        /*isWarning=*/true);
+    if (!finding)
+      continue;
+    noteBound(finding->notes, free, "frees or merges");
+    NodeId view = views.getTag(sharesMemory.getTag(node));
+    finding->addNote(graph.getNode(view).value.getLoc(),
+                     "the view is made here");
+  }
+}
+
 void UseAfterFreeChecker::run() {
   if (views.isEmpty() || llvm::none_of(graph.sinks, [](const Sink &sink) {
         return sink.kind & use::AnyFree;
       }))
     return;
-  auto keepsMemory = [](const Edge &edge) {
-    return edge.staysInFunction() && !edge.flags;
-  };
   std::vector<Reachability::Seed> seeds;
   for (NodeId node = 0; node < graph.size(); ++node)
     if (views.reaches(node))
@@ -116,6 +143,7 @@ void UseAfterFreeChecker::run() {
             (frees->getBase(id) == base) == ownViews)
           checkUses(id, base);
       }
+  checkUntrackedFrees();
 }
 
 void constmemref::checkC8UsesAfterFree(ProgramAnalysis &analysis,

@@ -19,6 +19,8 @@ static std::vector<Finding> check(ProgramAnalysis &analysis,
   findings.wantsWarnings = wantsWarnings;
   checkC2DroppedConst(analysis.getFlow(), findings);
   checkReadOnlyUses(analysis.getFlow(), findings);
+  if (wantsWarnings)
+    checkC3LLVMPromises(analysis.getFlow(), findings);
   checkC6UnsafeCasts(analysis.getFlow(), findings);
   checkC7Promises(analysis, findings);
   checkC8Lifetimes(analysis, findings);

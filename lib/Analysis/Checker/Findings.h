@@ -44,6 +44,8 @@ class ReadOnlyUses;
 
 void checkC2DroppedConst(FlowAnalysis &flow, Findings &findings);
 void checkC3Writes(ReadOnlyUses &uses);
+/// Warns where a definition writes an argument that has `llvm.readonly`.
+void checkC3LLVMPromises(FlowAnalysis &flow, Findings &findings);
 void checkC4Frees(ReadOnlyUses &uses);
 void checkC5Escapes(ReadOnlyUses &uses);
 void checkC6UnsafeCasts(FlowAnalysis &flow, Findings &findings);

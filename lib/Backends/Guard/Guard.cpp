@@ -171,8 +171,11 @@ SmallVector<Value> ModuleGuard::buildView(ImplicitLocOpBuilder &builder,
   Type pointer = builder.getType<LLVM::LLVMPointerType>();
   Type pair =
       LLVM::LLVMStructType::getLiteral(builder.getContext(), {word, pointer});
-  Value lowered =
-      UnrealizedConversionCastOp::create(builder, pair, memref).getResult(0);
+  auto cast = UnrealizedConversionCastOp::create(builder, pair, memref);
+  // Only the guard's own code gets this descriptor, and it writes nothing.
+  cast->setDiscardableAttr(ConstDialect::kEffectsAttrName,
+                           builder.getStrArrayAttr({"view"}));
+  Value lowered = cast.getResult(0);
   Value null = LLVM::ZeroOp::create(builder, pointer);
   Value second = LLVM::GEPOp::create(builder, pointer, element, null,
                                      ArrayRef<LLVM::GEPArg>{1});

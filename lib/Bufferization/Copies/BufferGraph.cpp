@@ -34,6 +34,11 @@ void constmemref::walkModule(Operation *module,
   walkUpTo<OpTrait::SymbolTable>(module, visit);
 }
 
+bool constmemref::mayBeWrittenEarlier(OpOperand &use) {
+  auto op = dyn_cast<bufferization::MaterializeInDestinationOp>(use.getOwner());
+  return op && op.getRestrict() && &use == &op.getDestMutable();
+}
+
 void BufferGraph::takeOver(Value source, Value copy) {
   ++version;
   nodes[source].derived.emplace_back(copy, nullptr);

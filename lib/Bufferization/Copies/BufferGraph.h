@@ -51,6 +51,9 @@ struct Aliases {
   SmallVector<BufferUse> uses;
   UseKinds kinds = use::None;
 
+  /// Returns whether others can name the memory.
+  bool isExposed() const { return getExposure(kinds) != Exposure::None; }
+
   /// Returns an op that uses the memory in one of these ways, if any.
   Operation *findUser(UseKinds wanted) const;
 
@@ -128,6 +131,10 @@ public:
   /// thread run it.
   ArrayRef<Operation *> getUnseenCode() const { return unseenCode; }
 
+  /// Returns the ops that use a buffer which may be any exposed memory, and the
+  /// calls whose callees do.
+  ArrayRef<Operation *> getUntracedUsers() const { return untracedUsers; }
+
   /// Returns the ops that may change memory which no operand refers to.
   ArrayRef<Operation *> getHiddenChanges() const { return hiddenChanges; }
 
@@ -150,10 +157,15 @@ private:
   Operation *scope;
   const CallSummaries &calls;
   llvm::MapVector<Value, Node> nodes;
-  SmallVector<Operation *> unseenCode, hiddenChanges;
+  SmallVector<Operation *> unseenCode, hiddenChanges, untracedUsers;
   DenseSet<Operation *> tensorFrees;
   unsigned version = 0;
 };
+
+/// Returns whether `use` is the memref that a tensor is materialized into, with
+/// `restrict`. `--eliminate-empty-tensors` may then compute the tensor right
+/// there, so the write may happen at any earlier update of a tensor.
+bool mayBeWrittenEarlier(OpOperand &use);
 
 /// Calls `visit` on the ops in `scope`, but not on those in isolated ops there.
 void walkScope(Operation *scope, function_ref<void(Operation *)> visit);

@@ -146,7 +146,9 @@ UseKinds BufferGraph::Builder::describe(OpOperand &operand, Derived &derived) {
   llvm::append_range(derived, access.aliases);
   UseKinds kinds = classifyUse(operand, access);
   // With One-Shot's decisions, the graph follows a tensor like a memref.
-  return tensors ? kinds & ~use::ShowAsTensor : kinds;
+  if (tensors)
+    return kinds & ~use::ShowAsTensor;
+  return mayBeWrittenEarlier(operand) ? kinds | use::UnknownOp : kinds;
 }
 
 OriginKinds BufferGraph::Builder::findOrigin(Value value, bool hasSources) {
@@ -188,6 +190,8 @@ void BufferGraph::Builder::addEffectsBeyondOperands(Operation *op) {
   for (const CallSummary *summary : calls.lookup(*site)) {
     if (summary->freesTensors)
       graph.tensorFrees.insert(op);
+    if (summary->hasUntracedBuffer)
+      graph.untracedUsers.push_back(op);
     for (auto [first, second] : summary->overlappingResults)
       if (std::max(first, second) < op->getNumResults())
         graph.share(op->getResult(first), op->getResult(second));
@@ -230,8 +234,15 @@ void BufferGraph::Builder::build() {
       }
     }
   }
-  for (auto &[value, node] : graph.nodes)
+  SmallVector<Value> untraced;
+  for (auto &[value, node] : graph.nodes) {
     node.origin = findOrigin(value, !node.sources.empty());
+    if ((node.origin & origin::Untraced) && isBuffer(value.getType()))
+      untraced.push_back(value);
+  }
+  for (BufferUse use : graph.follow(untraced).uses)
+    if (use.kinds & (use::Read | use::Write | use::Free | use::UnknownOp))
+      graph.untracedUsers.push_back(use.getOwner());
 }
 
 BufferGraph::BufferGraph(Operation *scope, const CallSummaries &calls,

@@ -72,24 +72,29 @@ void CallSummaries::addEffectsOfUnknownCallees() {
   }
 }
 
-void CallSummaries::findTensorFrees() {
+void CallSummaries::findEffectsBeyondParameters() {
   const CallGraph &callGraph = getCallGraph();
   bool anyFrees = false;
   callGraph.getRoot()->walk([&](bufferization::DeallocTensorOp op) {
     if (const Function *function = callGraph.getEnclosing(op))
       anyFrees = summaries[function->index].freesTensors = true;
   });
-  if (!anyFrees)
-    return;
+  for (Value buffer : analysis.getOrigins().findUntracedBuffers())
+    for (Operation *user : buffer.getUsers())
+      if (const Function *function = callGraph.getEnclosing(user))
+        summaries[function->index].hasUntracedBuffer = true;
+
   callGraph.updateCalleesFirst([&](const Function &function) {
-    bool &frees = summaries[function.index].freesTensors;
-    bool before = frees;
+    CallSummary &own = summaries[function.index];
+    std::pair before(own.freesTensors, own.hasUntracedBuffer);
     for (const CallSite *site : function.calls) {
-      frees |= site->mayCallUnknown;
-      for (const Function *callee : site->callees)
-        frees |= summaries[callee->index].freesTensors;
+      own.freesTensors |= anyFrees && site->mayCallUnknown;
+      for (const Function *callee : site->callees) {
+        own.freesTensors |= summaries[callee->index].freesTensors;
+        own.hasUntracedBuffer |= summaries[callee->index].hasUntracedBuffer;
+      }
     }
-    return frees != before;
+    return before != std::pair(own.freesTensors, own.hasUntracedBuffer);
   });
 }
 
@@ -197,7 +202,7 @@ CallSummaries::CallSummaries(Operation *root)
     if (function.isDefined)
       summarize(function, core);
   addEffectsOfUnknownCallees();
-  findTensorFrees();
+  findEffectsBeyondParameters();
   findUnchangedParameters();
   getCallGraph().updateCalleesFirst(
       [&](const Function &function) { return updateUnseenCode(function); });

@@ -32,7 +32,7 @@ struct CallSummary {
   struct Parameter : ParameterSummary {
     /// The only unseen code that the function runs is external calls, and each
     /// of those is passed this argument, or a buffer or tensor that is computed
-    /// from it. See `CopyAnalysis::findUsesByExternalCode`.
+    /// from it. See `CopyAnalysis::findUsesOfKeptReference`.
     bool goesToAllUnseenCode = true;
   };
 
@@ -43,6 +43,8 @@ struct CallSummary {
   SmallVector<std::pair<unsigned, unsigned>, 0> overlappingResults;
   /// It, or a callee, has a `bufferization.dealloc_tensor`.
   bool freesTensors = false;
+  /// It, or a callee, has a buffer that may be any exposed memory.
+  bool hasUntracedBuffer = false;
 };
 
 /// Returns `values`, and each buffer or tensor that an op computes from them.
@@ -107,7 +109,7 @@ public:
 private:
   void summarize(const Function &function, FunctionSummaries &core);
   void addEffectsOfUnknownCallees();
-  void findTensorFrees();
+  void findEffectsBeyondParameters();
   void findUnchangedParameters();
   bool updateUnseenCode(const Function &function);
 

@@ -69,23 +69,28 @@ Window CopyAnalysis::findLifetime(Operation *copy, const Aliases &result) {
 }
 
 //===----------------------------------------------------------------------===//
-// Writes through references that are out of sight
+// Accesses through references that are out of sight
 //===----------------------------------------------------------------------===//
 
 SmallVector<Operation *>
-CopyAnalysis::findUsesByExternalCode(const Aliases &memory, bool forTensor) {
+CopyAnalysis::findUsesOfKeptReference(const Aliases &memory, bool forTensor) {
   if (!(memory.kinds & use::ExternalCall))
     return {};
   SetVector<Value> handed;
   if (forTensor)
     handed = findComputedFrom(memory.values);
-  return llvm::filter_to_vector(graph.getUnseenCode(), [&](Operation *call) {
-    return !graph.getCalls().handsToAllUnseenCode(call, handed) &&
-           llvm::any_of(memory.uses, [&](BufferUse use) {
-             return use.kinds & use::ExternalCall &&
-                    order.mayRunAfter(use.getOwner(), call);
-           });
+  SmallVector<Operation *> users =
+      llvm::filter_to_vector(graph.getUnseenCode(), [&](Operation *call) {
+        return !graph.getCalls().handsToAllUnseenCode(call, handed);
+      });
+  llvm::append_range(users, graph.getUntracedUsers());
+  llvm::erase_if(users, [&](Operation *user) {
+    return llvm::none_of(memory.uses, [&](BufferUse use) {
+      return (use.kinds & use::ExternalCall) &&
+             order.mayRunAfter(use.getOwner(), user);
+    });
   });
+  return users;
 }
 
 /// Returns the ops that may change memory which others can reach.
@@ -95,9 +100,8 @@ const OpsByPosition &CopyAnalysis::getSharedWrites() {
   SmallVector<Value> roots;
   for (Value value : graph.getValues()) {
     OriginKinds kinds = graph.getOriginKinds(value);
-    if (kinds & kShared ||
-        (kinds & (origin::Heap | origin::Stack) &&
-         graph.follow(value).kinds & (kUntracked | use::ExternalCall)))
+    if (kinds & kShared || (kinds & (origin::Heap | origin::Stack) &&
+                            graph.follow(value).isExposed()))
       roots.push_back(value);
   }
   sharedWrites.emplace();
@@ -209,7 +213,7 @@ std::optional<Obstacle> CopyAnalysis::findObstacleToSharing(Operation *copy,
                  [&](BufferUse use) { return use.kinds & ignored; });
 
   const Aliases &source = known.aliases;
-  for (Operation *call : findUsesByExternalCode(source, !isa<CloneOp>(copy)))
+  for (Operation *call : findUsesOfKeptReference(source, !isa<CloneOp>(copy)))
     if ((order.mayRunAfter(copy, call) && isInUseAt(result, call)) ||
         mayRunBeside(copy, call, origins))
       return Obstacle{kKeptOutside, call->getLoc()};
@@ -254,7 +258,7 @@ std::optional<Obstacle> CopyAnalysis::findObstacleToMoving(Operation *copy,
   const CopySource &known = sources.get(copy->getOperand(0));
   const BufferOrigins &origins = known.origins;
   const Aliases &source = known.aliases;
-  for (Operation *call : findUsesByExternalCode(source, !isa<CloneOp>(copy)))
+  for (Operation *call : findUsesOfKeptReference(source, !isa<CloneOp>(copy)))
     if (order.mayRunAfter(copy, call))
       return Obstacle{kKeptOutside, call->getLoc()};
   for (Value root : origins.roots)
@@ -274,7 +278,12 @@ std::optional<Obstacle> CopyAnalysis::findObstacleToMoving(Operation *copy,
         order.mayUseAfter(copy, *use.operand))
       return Obstacle{"its source is used again", use.getOwner()->getLoc()};
 
-  return findEndOfStack(graph, origins, graph.follow(copy->getResult(0)));
+  Aliases result = graph.follow(copy->getResult(0));
+  for (BufferUse use : result.uses)
+    if ((use.kinds & use::UnknownOp) && mayBeWrittenEarlier(*use.operand))
+      return Obstacle{"a tensor may be computed into it before it is made",
+                      use.getOwner()->getLoc()};
+  return findEndOfStack(graph, origins, result);
 }
 
 std::optional<Obstacle>

@@ -64,8 +64,9 @@ public:
   std::optional<Obstacle> choose(Operation *copy, Obstacle toSharing,
                                  std::optional<Obstacle> toMoving) const;
 
-  /// Returns the ops at which an external function may touch `memory`, because
-  /// an earlier call gave it a reference that it may have kept.
+  /// Returns the ops that may touch `memory` because an earlier call gave it to
+  /// an external function. That function may have kept the reference, and may
+  /// use it in a later call or hand it back as an untraced buffer.
   ///
   /// With `forTensor`, a call that receives the memory or a copy of it is taken
   /// to use that argument, and not a pointer that an earlier call saved:
@@ -73,8 +74,8 @@ public:
   ///   call @update(%buffer)     may keep %buffer
   ///   call @update(%buffer)     does not count, so a loop can update in place
   ///   call @tick()              counts
-  SmallVector<Operation *> findUsesByExternalCode(const Aliases &memory,
-                                                  bool forTensor);
+  SmallVector<Operation *> findUsesOfKeptReference(const Aliases &memory,
+                                                   bool forTensor);
 
   /// Returns whether one of `aliases` is in use while or after `op` runs.
   bool isInUseAt(const Aliases &aliases, Operation *op);

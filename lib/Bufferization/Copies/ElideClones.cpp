@@ -188,7 +188,7 @@ std::optional<Obstacle> Elider::tryToMove(CloneOp clone) {
   llvm::erase_if(result.uses,
                  [](BufferUse use) { return use.kinds & use::Free; });
   SmallVector<Operation *> externalUses =
-      analysis.findUsesByExternalCode(result, /*forTensor=*/false);
+      analysis.findUsesOfKeptReference(result, /*forTensor=*/false);
   const ExecutionOrder &order = graph.getOrder();
   auto isInUseAt = [&](Operation *free) {
     return analysis.isInUseAt(result, free) ||

@@ -17,7 +17,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Analysis/Flow/Queries.h"
+#include "Bufferization/Copies/Alignment.h"
 #include "Bufferization/Copies/ElideClones.h"
 #include "ConstMemRef/IR/ConstOps.h"
 #include "ConstMemRef/Transforms/Passes.h"
@@ -46,44 +46,6 @@ static memref::AllocOp findFilledAllocation(memref::CopyOp copy) {
     return ancestor && ancestor->isBeforeInBlock(copy);
   });
   return isFirstUse ? alloc : nullptr;
-}
-
-/// Returns the alignment that `op` asks for or counts on, or 0.
-static uint64_t getAlignment(Operation *op) {
-  auto alignment = op ? op->getAttrOfType<IntegerAttr>("alignment") : nullptr;
-  return alignment ? alignment.getValue().getLimitedValue() : 0;
-}
-
-/// Returns the alignment that the result of `op` is known to have, or 0.
-static uint64_t getKnownAlignment(Operation *op, const CallGraph &callGraph) {
-  constexpr uint64_t kOfMalloc = 16;
-  if (Operation *global = callGraph.getGlobal(op))
-    return getAlignment(global);
-  if (isa_and_nonnull<memref::AllocOp>(op))
-    return std::max(getAlignment(op), kOfMalloc);
-  return isa_and_nonnull<memref::AllocaOp>(op) ? getAlignment(op) : 0;
-}
-
-/// Returns whether a use of `alloc` may count on an alignment that `source`
-/// lacks. A clone has only that of its elements.
-static bool needsItsAlignment(memref::AllocOp alloc, Value source,
-                              FlowAnalysis &flow) {
-  Operation *origin = skipViews(source, isCast).getDefiningOp();
-  if (getKnownAlignment(alloc, flow.getCallGraph()) <=
-      getKnownAlignment(origin, flow.getCallGraph()))
-    return false;
-  // A view may have larger elements, and code out of sight may know of the
-  // attribute.
-  constexpr UseKinds kOutOfSight = use::Escape | use::Exit | use::Retained |
-                                   use::TrustedCall | use::TrustedUnknownCall;
-  if (flow.mayBeWidened(alloc) ||
-      (getAlignment(alloc) && flow.mayMeet(alloc, kOutOfSight)))
-    return true;
-  DerivedValues derived =
-      findDerivedValues(flow, alloc.getResult(), Reach::Callees);
-  return llvm::any_of(derived.getAll(), [](Value value) {
-    return llvm::any_of(value.getUsers(), getAlignment);
-  });
 }
 
 namespace {
@@ -126,11 +88,12 @@ static unsigned elideCopies(Operation *root) {
     return 0;
   {
     FlowAnalysis flow(root);
+    AlignmentCheck alignment(flow, candidates);
     llvm::erase_if(candidates, [&](auto &candidate) {
       auto [alloc, copy] = candidate;
       auto source = cast<MemRefType>(copy.getSource().getType());
       return source.getMemorySpace() != alloc.getType().getMemorySpace() ||
-             needsItsAlignment(alloc, copy.getSource(), flow);
+             alignment.mayNeedCopy(alloc, copy.getSource());
     });
   }
 

@@ -217,8 +217,9 @@ void Plan::planKeptBuffers(BufferGraph &graph) {
     if (!isPlain(value) || region->hasOneBlock() ||
         skipViewLikeOps(value) != value)
       continue;
-    for (Operation *call : analysis.findUsesByExternalCode(graph.follow(value),
-                                                           /*forTensor=*/false))
+    for (Operation *call :
+         analysis.findUsesOfKeptReference(graph.follow(value),
+                                          /*forTensor=*/false))
       if (graph.getOrder().isDefinedAt(value, call))
         keptUntil.insert(
             {value, region->findAncestorBlockInRegion(*call->getBlock())});

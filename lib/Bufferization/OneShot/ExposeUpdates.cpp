@@ -106,7 +106,7 @@ static std::optional<Update> planUpdate(CloneOp clone, BufferGraph &graph,
 
   Update update{clone, view, {}, {}, *frees};
   SmallVector<Operation *> writes =
-      analysis.findUsesByExternalCode(buffer, /*forTensor=*/true);
+      analysis.findUsesOfKeptReference(buffer, /*forTensor=*/true);
   for (Operation *call : writes)
     if (order.isDefinedAt(clone.getResult(), call))
       update.users.insert(findAnchor(call, region));

@@ -307,11 +307,12 @@ bool AccessModel::knowsAllInputsOf(Operation *op) {
 static Effects getPromisedEffects(AnyFunction callee, unsigned index) {
   if (std::optional<bool> writable = isAccessWritable(callee, index))
     return *writable ? effect::Update : effect::Read;
-  if (callee.getArgAttr(index, "llvm.readonly") ||
-      callee.getArgAttr(index, "llvm.readnone") ||
-      isRunnerUtilsReader(callee.getName()))
-    return effect::Read;
-  return effect::Escape;
+  // With `llvm.readonly` alone, the callee may store the pointer where it is
+  // then written through, as `strtol` does.
+  bool onlyReads = hasLLVMReadOnly(callee, index) &&
+                   callee.getArgAttr(index, "llvm.nocapture");
+  return onlyReads || isRunnerUtilsReader(callee.getName()) ? effect::Read
+                                                            : effect::Escape;
 }
 
 std::pair<OperandAccess, Results>

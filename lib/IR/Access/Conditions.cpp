@@ -6,6 +6,7 @@
 
 #include "IR/Access/Conditions.h"
 
+#include "IR/AnyFunction.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -30,7 +31,34 @@ void Conditions::add(Literal literal) {
   }
 }
 
+/// Recognizes the argument of a block at which the two ways from one
+/// `cf.cond_br` meet again, with at most one block on each way.
+static std::optional<Choice> findChoiceOfBranch(BlockArgument argument) {
+  cf::CondBranchOp split;
+  std::array<Value, 2> arms;
+  for (BlockOperand &edge : argument.getOwner()->getUses()) {
+    BlockOperand *first = &edge;
+    if (Block *between = edge.getOwner()->getBlock();
+        isa<cf::BranchOp>(edge.getOwner()) && between->hasOneUse())
+      first = &*between->use_begin();
+    auto branch = dyn_cast<cf::CondBranchOp>(first->getOwner());
+    if (!branch || (split && branch != split) ||
+        branch->getBlock() == argument.getOwner())
+      return std::nullopt;
+    split = branch;
+    arms[first->getOperandNumber()] =
+        cast<BranchOpInterface>(edge.getOwner())
+            .getSuccessorOperands(
+                edge.getOperandNumber())[argument.getArgNumber()];
+  }
+  if (!arms[0] || !arms[1])
+    return std::nullopt;
+  return Choice{split.getCondition(), arms[0], arms[1]};
+}
+
 std::optional<Choice> constmemref::findChoice(Value value) {
+  if (auto argument = dyn_cast<BlockArgument>(value))
+    return findChoiceOfBranch(argument);
   if (auto select = value.getDefiningOp<SelectLikeOpInterface>();
       select && select.getCondition().getType().isInteger(1))
     return Choice{select.getCondition(), select.getTrueValue(),
@@ -95,12 +123,24 @@ static bool lookThrough(Value flag, bool truth,
     implied.emplace_back(op->getOperand(0), truth);
     return true;
   }
-  if (!op || !flag.getType().isInteger(1))
+  if (!flag.getType().isInteger(1))
+    return false;
+  // `select %a, %b, false` is `a && b`, and so is a branch that short-circuits.
+  // If it is true, its constant arm was not taken, so %a and %b are true.
+  if (std::optional<Choice> choice = findChoice(flag)) {
+    for (bool arm : {true, false})
+      if (getConstantTruth(choice->get(arm)) == !truth)
+        implied.append({{choice->condition, !arm}, {choice->get(!arm), truth}});
+    return false;
+  }
+  if (!op)
     return false;
   if (truth ? isa<arith::AndIOp>(op) : isa<arith::OrIOp>(op)) {
     for (Value operand : op->getOperands())
       implied.emplace_back(operand, truth);
-    return true;
+    // Only the flag itself contradicts its negation, which says nothing of
+    // either operand.
+    return false;
   }
   if (auto operands =
           isa<arith::XOrIOp>(op) ? splitOffConstant(op) : std::nullopt) {
@@ -112,12 +152,6 @@ static bool lookThrough(Value flag, bool truth,
 
   if (truth && isa<arith::TruncIOp>(op))
     implied.emplace_back(op->getOperand(0), true);
-  // `select %a, %b, false` is `a && b`. If it is true, its constant arm was not
-  // taken, so %a is true.
-  if (std::optional<Choice> choice = findChoice(flag))
-    for (bool arm : {true, false})
-      if (getConstantTruth(choice->get(arm)) == !truth)
-        implied.emplace_back(choice->condition, !arm);
   return false;
 }
 
@@ -149,6 +183,39 @@ void Conditions::assumeSuccessor(Operation *op, unsigned index) {
 void Conditions::keepOnly(function_ref<bool(Value)> isWanted) {
   llvm::erase_if(literals,
                  [&](Literal literal) { return !isWanted(literal.first); });
+}
+
+static bool comparesInputs(arith::CmpIOp compare) {
+  Value lhs = compare.getLhs(), rhs = compare.getRhs();
+  bool mayCompareAddresses =
+      lhs.getType().isIndex() && !splitOffConstant(compare) &&
+      llvm::is_contained({arith::CmpIPredicate::eq, arith::CmpIPredicate::ne},
+                         compare.getPredicate());
+  // The canonicalizer turns the negation of a comparison into a second one.
+  auto isNegation = [&](Operation *user) {
+    auto other = dyn_cast<arith::CmpIOp>(user);
+    return other && other.getLhs() == lhs && other.getRhs() == rhs &&
+           other.getPredicate() ==
+               arith::invertPredicate(compare.getPredicate());
+  };
+  return !mayCompareAddresses && !lhs.getType().isInteger(1) &&
+         llvm::none_of(lhs.getUsers(), isNegation);
+}
+
+static bool isInput(Value flag) {
+  Operation *op = flag.getDefiningOp();
+  if (!op)
+    return flag.getParentBlock()->isEntryBlock() &&
+           isa<AnyFunction>(flag.getParentBlock()->getParentOp());
+  if (auto compare = dyn_cast<arith::CmpIOp>(op))
+    return comparesInputs(compare);
+  // Deallocation keeps its flags as `i1`, and takes them from its own ops and
+  // from calls.
+  return !flag.getType().isInteger(1) || isa<arith::CmpFOp>(op);
+}
+
+bool Conditions::testsOnlyInputs() const {
+  return llvm::all_of(llvm::make_first_range(literals), isInput);
 }
 
 /// Returns the nearest block that has always been entered before `block` is, in

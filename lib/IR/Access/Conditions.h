@@ -24,7 +24,8 @@
 
 namespace mlir::constmemref {
 
-/// The result of a select or an `scf.if`.
+/// A value that one flag picks from two: by a select, an `scf.if` or a
+/// `cf.cond_br`.
 struct Choice {
   Value condition, ifTrue, ifFalse;
 
@@ -56,6 +57,12 @@ public:
 
   /// Returns whether the literals contradict each other.
   bool isImpossible() const { return impossible; }
+
+  /// Returns whether each flag is an input of the program, which may have
+  /// either truth. Any other flag may stand for ownership, and so be false
+  /// exactly where a free would be wrong: it is computed from flags or
+  /// addresses, or is loaded.
+  bool testsOnlyInputs() const;
 
   /// Returns whether a literal was dropped because there were too many.
   bool hitBound() const { return isIncomplete; }

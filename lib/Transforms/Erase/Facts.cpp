@@ -145,43 +145,36 @@ static Fact findReadOnlyFact(Claims &claims, const Function &function,
 //===----------------------------------------------------------------------===//
 
 // The stock lowering drops `llvm.readonly` and `llvm.noalias` from a memref
-// argument. We record them as facts. Where the program surely breaks one, the
-// check for it warns and returns false.
+// argument. We record them as facts, unless the program breaks them.
 
-static bool warnUntrue(const Function &function, unsigned index, StringRef name,
-                       Operation *op, const Twine &reason) {
-  InFlightDiagnostic warning = emitWarning(function.op.getLoc());
-  warning << "'" << name << "' on argument #" << index << " of "
-          << symbolName(function) << " is not true";
-  warning.attachNote(op->getLoc()) << reason;
-  return false;
-}
-
-static bool checkLLVMReadOnly(FlowAnalysis &flow, const Function &function,
+/// The checker has warned where this is broken.
+static bool keepsLLVMReadOnly(FlowAnalysis &flow, const Function &function,
                               unsigned index) {
-  constexpr StringLiteral kName = "llvm.readonly";
-  if (!function.op.getArgAttr(index, kName))
-    return false;
-  if (!function.isDefined)
-    return true;
-  std::optional<FoundUse> write =
-      flow.findUse(function.op.getArgument(index), use::Write);
-  return !write ||
-         warnUntrue(function, index, kName, write->op, "it is written here");
+  return function.op.getArgAttr(index, "llvm.readonly") &&
+         (!function.isDefined ||
+          !flow.mayMeet(function.op.getArgument(index), use::Write));
 }
 
-static bool checkLLVMNoAlias(ProgramAnalysis &analysis,
+/// Warns where this is surely broken.
+static bool keepsLLVMNoAlias(ProgramAnalysis &analysis,
                              const Function &function, unsigned index) {
   constexpr StringLiteral kName = "llvm.noalias";
   if (!function.op.getArgAttr(index, kName))
     return false;
-  for (const CallSite *site : function.callSites)
-    if (index < site->arguments.size())
-      if (auto conflict = analysis.getClaims().findConflict(
-              *site, function, index, Claim::Exclusive, Trust::Always);
-          conflict && conflict->isCertain)
-        return warnUntrue(function, index, kName, site->op,
-                          describeConflict(*conflict, *site));
+  for (const CallSite *site : function.callSites) {
+    if (index >= site->arguments.size())
+      continue;
+    std::optional<Conflict> conflict = analysis.getClaims().findConflict(
+        *site, function, index, Claim::Exclusive, Trust::Always);
+    if (!conflict || !conflict->isCertain)
+      continue;
+    InFlightDiagnostic warning = emitWarning(function.op.getLoc());
+    warning << "'" << kName << "' on argument #" << index << " of "
+            << symbolName(function) << " is not true";
+    warning.attachNote(site->op->getLoc())
+        << describeConflict(*conflict, *site);
+    return false;
+  }
   return true;
 }
 
@@ -200,13 +193,13 @@ static Fact findFact(ProgramAnalysis &analysis, const Function &function,
        isLaunchedReadOnly(analysis, function, index)) &&
       analysis.getFlow().isProvenReadOnly(function.op, index))
     fact = findReadOnlyFact(analysis.getClaims(), function, index);
-  else if (checkLLVMReadOnly(analysis.getFlow(), function, index))
+  else if (keepsLLVMReadOnly(analysis.getFlow(), function, index))
     fact = Fact::ReadOnly;
   if (isNoAlias(fact))
     return fact;
   if ((isDeclaredExclusive(function.op, index) &&
        analysis.getClaims().holds(function, index, Claim::Exclusive)) ||
-      checkLLVMNoAlias(analysis, function, index))
+      keepsLLVMNoAlias(analysis, function, index))
     // Read-only and noalias together are `Unchanged`.
     return fact == Fact::None ? Fact::Exclusive : Fact::Unchanged;
   if (fact == Fact::ReadOnly &&

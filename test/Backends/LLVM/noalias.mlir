@@ -28,10 +28,11 @@ func.func private @stale(%in: !M, %out: !M {const.exclusive, const.inferred}) {
 }
 
 // CHECK: @untrue(ptr %0, ptr %1, i64 %2, ptr %3, ptr %4, i64 %5)
-// expected-warning @+2 {{'llvm.noalias' on argument #0 of @untrue is not true}}
-// expected-warning @+1 {{'llvm.readonly' on argument #1 of @untrue is not true}}
+// expected-warning @+3 {{'llvm.noalias' on argument #0 of @untrue is not true}}
+// expected-warning @+2 {{'func.func' promises LLVM not to write argument #1 of @untrue, but may write it (rule C3)}}
+// expected-note @+1 {{remove 'llvm.readonly' or 'llvm.readnone', or write to a copy}}
 func.func @untrue(%in: !M {llvm.noalias}, %out: !M {llvm.readonly}) {
-  // expected-note @+1 {{it is written here}}
+  // expected-note @+1 {{'memref.copy' writes to it}}
   memref.copy %in, %out : !M to !M
   return
 }

@@ -109,12 +109,12 @@ func.func @other_carriers(%r: memref<4xi32> {const.readonly}, %out: memref<i32>,
 }
 
 func.func @unranked_descriptor(%r: memref<*xi32> {const.readonly}) {
+  // CHECK: :[[@LINE+1]]:{{.*}} error: 'builtin.unrealized_conversion_cast' lets a reference to read-only memory escape (rule C5)
   %unranked = builtin.unrealized_conversion_cast %r : memref<*xi32> to !llvm.struct<(i64, ptr)>
   %descriptor = llvm.extractvalue %unranked[1] : !llvm.struct<(i64, ptr)>
   %field = llvm.getelementptr %descriptor[1] : (!llvm.ptr) -> !llvm.ptr, !llvm.ptr
   %p = llvm.load %field : !llvm.ptr -> !llvm.ptr
   %x = llvm.load %p : !llvm.ptr -> i32
-  // CHECK: :[[@LINE+1]]:{{.*}} error: 'llvm.store' writes to read-only memory (rule C3)
   llvm.store %x, %p : i32, !llvm.ptr
   return
 }

@@ -64,19 +64,23 @@ private:
 };
 } // namespace
 
-/// Returns whether `pointer` may be null, or any number that was made a
-/// pointer.
-static bool isMadeOfNumber(Value pointer) {
-  auto takesPointer = [](Operation *op) {
-    return op->getNumOperands() && isBuffer(op->getOperand(0).getType());
+/// Returns whether `buffer` is surely the address of some memory. A raw pointer
+/// that comes from elsewhere may be null, and `p - null` is `p`.
+static bool isSurelyAddress(Value buffer) {
+  auto takesBuffer = [](Operation *op) {
+    return op->getNumOperands() && isBuffer(op->getOperand(0).getType()) &&
+           isMemoryEffectFree(op);
   };
-  Operation *op = skipViews(pointer, takesPointer).getDefiningOp();
-  return isPointer(pointer.getType()) && op && isMemoryEffectFree(op);
+  Value base = skipViews(buffer, takesBuffer);
+  Operation *op = base.getDefiningOp();
+  return !isPointer(base.getType()) ||
+         (op && hasEffect<MemoryEffects::Allocate>(op, base));
 }
 
 IntegerKind DifferenceFinder::getKind(Value value) const {
   if (isBuffer(value.getType()))
-    return isMadeOfNumber(value) ? IntegerKind::Anything : IntegerKind::Address;
+    return isSurelyAddress(value) ? IntegerKind::Address
+                                  : IntegerKind::Anything;
   if (NodeId node = graph.lookup(value); node != kNone)
     return kinds[node];
   return matchPattern(value, m_Constant()) ? IntegerKind::Constant
@@ -91,14 +95,12 @@ static bool clearsOnlyLowBits(Operation *op) {
          mask.getBitWidth() >= kMinAddressBits;
 }
 
-/// A remainder by a large constant, or a wide mask, may be the address itself.
-/// A divisor that is not constant is taken to be a size. With a constant as
-/// small as an alignment, the op table does not follow the result at all.
-static bool keepsOnlyLowBits(Operation *op, Arithmetic arithmetic) {
+/// Returns whether `op` has a mask or a divisor that is constant, and too small
+/// to leave a whole address.
+static bool keepsOnlyLowBits(Operation *op) {
   APInt constant;
-  if (!matchPattern(op->getOperand(1), m_ConstantInt(&constant)))
-    return arithmetic == Arithmetic::Remainder;
-  return !constant.isNegative() && constant.getActiveBits() < kMinAddressBits;
+  return matchPattern(op->getOperand(1), m_ConstantInt(&constant)) &&
+         !constant.isNegative() && constant.getActiveBits() < kMinAddressBits;
 }
 
 IntegerKind DifferenceFinder::evaluate(Operation *op,
@@ -142,7 +144,9 @@ IntegerKind DifferenceFinder::evaluate(Operation *op,
       return IntegerKind::Address;
     [[fallthrough]];
   case Arithmetic::Remainder:
-    if (keepsOnlyLowBits(op, arithmetic))
+    // The low bits of a shifted address are its digits, which add up to it
+    // again.
+    if (lhs != IntegerKind::Anything && keepsOnlyLowBits(op))
       return IntegerKind::Difference;
     [[fallthrough]];
   default:
@@ -178,6 +182,7 @@ IntegerKind DifferenceFinder::evaluate(NodeId id) const {
 
 /// Returns whether `number` may be computed from one that was in memory.
 bool DifferenceFinder::mayBeLoaded(Value number) const {
+  // A number that is computed from more values counts as loaded.
   constexpr size_t kMaxInputs = 64;
   llvm::SmallSetVector<Value, 8> inputs;
   inputs.insert(number);
@@ -190,7 +195,7 @@ bool DifferenceFinder::mayBeLoaded(Value number) const {
     if (!value.getType().isIntOrIndexOrFloat())
       return true;
     if (op) {
-      if (next == kMaxInputs || op->getNumRegions() || !isMemoryEffectFree(op))
+      if (next >= kMaxInputs || op->getNumRegions() || !isMemoryEffectFree(op))
         return true;
       inputs.insert_range(op->getOperands());
       continue;
@@ -218,7 +223,8 @@ bool DifferenceFinder::mayMakeAddressFromMemory() const {
   for (const Sink &sink : graph.sinks) {
     if (!(sink.kind & use::Change) || !mayBeAddress(sink.node))
       continue;
-    // With both in memory, `load(q) + load(p - q)` has no node.
+    // If the address q is stored as well as `p - q`, two loads and an addition
+    // give p again, and no edge leads there.
     bool storesAddress = sink.kind & kStored;
     // The callee of `memset(q + load(p - q))` writes through p.
     bool usesRebuiltAddress = mayBeLoaded(graph.nodes[sink.node].value);

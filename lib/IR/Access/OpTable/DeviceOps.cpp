@@ -99,7 +99,8 @@ void OpTable::addAsyncOps() {
          synchronizing);
   timing("mpi", "irecv isend", startsWork);
   timing("mpi", "wait", waits);
-  buffers("shard", "all_reduce", {Read});
+  // Over no axis of the grid, a reduction is its input.
+  custom("shard", "all_reduce", copyThatMayFold);
   buffers("shard", "update_halo", {Update | View});
 }
 

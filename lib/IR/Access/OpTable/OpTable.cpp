@@ -138,6 +138,12 @@ OperandAccess constmemref::updateOfFirstOperand(OpOperand &operand) {
                                                            : effect::Update);
 }
 
+OperandAccess constmemref::copyThatMayFold(OpOperand &operand) {
+  OperandAccess access = expandEffects(operand, effect::Read | effect::View);
+  access.aliasesAreOwned = true;
+  return access;
+}
+
 OpTiming constmemref::inOrder(Operation *) { return {}; }
 
 OpTiming constmemref::synchronizing(Operation *) {

@@ -170,6 +170,10 @@ OperandAccess aliasOfAllResults(OpOperand &operand);
 /// For an op that updates its first operand with the values of the others.
 OperandAccess updateOfFirstOperand(OpOperand &operand);
 
+/// For an op that gives a new buffer, but that canonicalization may replace by
+/// its operand.
+OperandAccess copyThatMayFold(OpOperand &operand);
+
 /// The op is done when it returns, and one thread runs its regions.
 OpTiming inOrder(Operation *);
 /// Like `inOrder`, but the op may also synchronize with another thread.

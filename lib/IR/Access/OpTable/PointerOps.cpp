@@ -6,10 +6,8 @@
 
 #include "IR/Access/OpTable/OpTable.h"
 
-#include "IR/Access/Views.h"
 #include "IR/References.h"
 #include "mlir/IR/BuiltinOps.h"
-#include "mlir/IR/Matchers.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
@@ -27,17 +25,30 @@ static OperandAccess decideMaskedLoad(OpOperand &operand) {
   return expandEffects(operand, operand.getOperandNumber() ? View : Read);
 }
 
-/// Returns whether `type` is the LLVM struct of a ranked or an unranked memref.
-/// Its addresses are pointers, so its integers are only sizes and strides.
-static bool isDescriptor(Type type) {
-  SmallVector<Type> fields;
+static SmallVector<Type> getParts(Type type) {
+  SmallVector<Type> parts;
   type.walkImmediateSubElements([](Attribute) {},
-                                [&](Type field) { fields.push_back(field); });
+                                [&](Type part) { parts.push_back(part); });
+  return parts;
+}
+
+/// Returns whether `type` is an integer, or an aggregate of integers.
+static bool holdsOnlyIntegers(Type type) {
+  SmallVector<Type> parts = getParts(type);
+  return type.isInteger() ||
+         (!parts.empty() && llvm::all_of(parts, llvm::IsaPred<IntegerType>));
+}
+
+/// Returns whether `type` has the form of the LLVM struct of a ranked or an
+/// unranked memref. Only the pointers of such a struct are followed. That loses
+/// no address, since one that is put into an integer field escapes there.
+static bool isDescriptor(Type type) {
+  SmallVector<Type> fields = getParts(type);
   if (fields.size() == 2)
     return fields[0].isInteger() && isPointer(fields[1]);
   return (fields.size() == 3 || fields.size() == 5) && isPointer(fields[0]) &&
          isPointer(fields[1]) &&
-         llvm::none_of(ArrayRef(fields).drop_front(2), isPointer);
+         llvm::all_of(ArrayRef(fields).drop_front(2), holdsOnlyIntegers);
 }
 
 static OperandAccess decideExtractValue(OpOperand &operand) {
@@ -45,22 +56,6 @@ static OperandAccess decideExtractValue(OpOperand &operand) {
   if (isDescriptor(operand.get().getType()) && !isPointer(field.getType()))
     return {};
   return aliasOf(field);
-}
-
-/// An unranked memref lowers to a pointer to its descriptor. So what is loaded
-/// through that pointer may be the address of the memory itself.
-static OperandAccess decideLoad(OpOperand &operand) {
-  Value base = skipViews(operand.get(), [](Operation *op) {
-    StringRef name = op->getName().getStringRef();
-    return name == "llvm.getelementptr" || name == "llvm.extractvalue";
-  });
-  auto cast = base.getDefiningOp<UnrealizedConversionCastOp>();
-  bool isUnranked =
-      cast && llvm::any_of(cast->getOperandTypes(), [](Type type) {
-        return isa<UnrankedMemRefType>(dropConst(type));
-      });
-  bool givesData = isData(operand.getOwner()->getResult(0).getType());
-  return expandEffects(operand, isUnranked && !givesData ? Read | View : Read);
 }
 
 /// Since the sizes in a descriptor are not followed, an address that goes into
@@ -74,18 +69,6 @@ static OperandAccess decideInsertValue(OpOperand &operand) {
   return aliasOfAllResults(operand);
 }
 
-/// What is left of an address after division by a small constant only says how
-/// it is aligned.
-static OperandAccess decideRemainder(OpOperand &operand) {
-  constexpr uint64_t kMaxAlignment = 4096;
-  APInt divisor;
-  if (matchPattern(operand.getOwner()->getOperand(1),
-                   m_ConstantInt(&divisor)) &&
-      divisor.ule(kMaxAlignment))
-    return {};
-  return aliasOfAllResults(operand);
-}
-
 /// A load or store is atomic if it has an ordering other than the first.
 static OpTiming timeLoadOrStore(Operation *op) {
   auto ordering = op->getAttrOfType<IntegerAttr>("ordering");
@@ -95,10 +78,7 @@ static OpTiming timeLoadOrStore(Operation *op) {
 
 void OpTable::addPointerOps() {
   custom("arith", "cmpi", noAccess);
-  custom("arith", "andi remsi remui", decideRemainder);
   custom("index", "cmp", noAccess);
-  custom("index", "and rems remu", decideRemainder);
-  custom("llvm", "and srem urem", decideRemainder);
 
   custom("llvm", "atomicrmw cmpxchg", updateOfFirstOperand);
   timing("llvm", "atomicrmw cmpxchg", synchronizing);
@@ -113,7 +93,7 @@ void OpTable::addPointerOps() {
   custom("llvm", "insertvalue", decideInsertValue);
   roles("llvm", "extractvalue", role::ExtractsField);
   roles("llvm", "insertvalue", role::InsertsField);
-  custom("llvm", "load", decideLoad);
+  buffers("llvm", "load", {Read});
   timing("llvm", "load store", timeLoadOrStore);
   buffers("llvm", "intr.memcpy intr.memcpy.inline intr.memmove", {Write, Read});
   buffers("llvm", "intr.memset intr.memset.inline", {Write});

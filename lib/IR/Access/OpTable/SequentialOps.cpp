@@ -6,6 +6,8 @@
 
 #include "IR/Access/OpTable/OpTable.h"
 
+#include "ConstMemRef/IR/ConstDialect.h"
+#include "IR/References.h"
 #include "mlir/Interfaces/DestinationStyleOpInterface.h"
 
 using namespace mlir;
@@ -34,13 +36,28 @@ static OperandAccess decideDistinctObjects(OpOperand &operand) {
   return access;
 }
 
-/// One-Shot does not know that the tensor which such a cast makes of a memref
-/// is not writable, so it may write there in place.
+/// Returns whether a cast from `from` to `to` opens a way to the memory that
+/// the analysis does not follow.
+static bool castLosesReference(Type from, Type to) {
+  // One-Shot does not know that such a tensor is not writable, so it may write
+  // there in place.
+  if (isa<TensorType>(to))
+    return !isa<TensorType>(from);
+  // An unranked memref lowers to a pointer to its descriptor, and the address
+  // of the memory can be loaded from there.
+  if (isa<UnrankedMemRefType>(dropConst(from)))
+    return !findMemRef(to);
+  // The integer fields of a descriptor are not followed.
+  return isData(from) && !isa<TensorType>(from) && isHandle(to) &&
+         !isa<TupleType>(to);
+}
+
 static OperandAccess decideUnrealizedCast(OpOperand &operand) {
   OperandAccess access = aliasOfAllResults(operand);
-  access.escapes = !isa<TensorType>(operand.get().getType()) &&
-                   llvm::any_of(operand.getOwner()->getResultTypes(),
-                                llvm::IsaPred<TensorType>);
+  access.escapes =
+      llvm::any_of(operand.getOwner()->getResultTypes(), [&](Type to) {
+        return castLosesReference(operand.get().getType(), to);
+      });
   return access;
 }
 
@@ -82,20 +99,13 @@ static OperandAccess decideReduceReturn(OpOperand &operand) {
                        region->getRegionNumber());
 }
 
-/// Canonicalization may replace a `bufferization.clone` by its source.
-static OperandAccess decideClone(OpOperand &operand) {
-  OperandAccess access = expandEffects(operand, Read | View);
-  access.aliasesAreOwned = true;
-  return access;
-}
-
 void OpTable::addSequentialOps() {
   buffers("affine", "load", {Read});
   buffers("affine", "prefetch", {None});
   custom("affine", "store", decideStore);
   buffers("affine", "yield", {Forward});
   buffers("arith", "bitcast index_cast index_castui", {View});
-  custom("bufferization", "clone", decideClone);
+  custom("bufferization", "clone", copyThatMayFold);
   // The last group is retained: it is compared with the first, by address.
   segments("bufferization", "dealloc", {Free, None, Address});
   custom("builtin", "unrealized_conversion_cast", decideUnrealizedCast);
