@@ -7,6 +7,11 @@ if(top_level AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
+if(SKBUILD AND DEFINED ENV{CONSTMEMREF_BUILD})
+  include(python/Wheel.cmake)
+  return()
+endif()
+
 include(cmake/UseMLIR.cmake)
 
 option(CONSTMEMREF_INCLUDE_TESTS "Build the tests" ${top_level})

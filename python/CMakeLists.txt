@@ -4,3 +4,7 @@ foreach(file __init__.py py.typed)
   configure_file(constmemref/${file} ${package}/${file} COPYONLY)
 endforeach()
 file(CREATE_LINK ../../bin ${package}/bin SYMBOLIC)
+
+if(SKBUILD)
+  include(Wheel.cmake)
+endif()

@@ -88,8 +88,6 @@ install_for_tests() {
   missing=()
   [[ -x $llvm/bin/clang ]] || missing+=(clang-22)
   [[ -f $llvm/lib/libomp.so ]] || missing+=(libomp-22-dev)
-  /usr/bin/python3 -c 'import pip' 2>/dev/null ||
-    missing+=(python3-pip)
   have git || missing+=(git)
   have rustc || missing+=(rustc)
   have spirv-val || missing+=(spirv-tools)
@@ -98,6 +96,8 @@ install_for_tests() {
   compgen -G '/usr/share/vulkan/icd.d/lvp_icd*.json' >/dev/null ||
     missing+=(mesa-vulkan-drivers)
   install_packages "${missing[@]}" || echo "The tests that need them will be skipped." >&2
+  install_from_conda wheel pip scikit-build-core ||
+    echo "The tests that need them will be skipped." >&2
   install_from_conda bindings mlir-python-bindings=19.1.7 ||
     echo "The tests that need them will be skipped." >&2
 }

@@ -1,6 +1,5 @@
 # ruff: noqa: F821 (lit defines `config`)
 import glob
-import importlib.util
 import os
 import shlex
 import shutil
@@ -38,8 +37,6 @@ if os.path.exists("/usr/include/vulkan/vulkan.h") and glob.glob(
     config.available_features.add("vulkan")
 if os.path.exists(os.path.join(config.llvm_lib_dir, "libomp.so")):
     config.available_features.add("openmp")
-if importlib.util.find_spec("pip"):
-    config.available_features.add("pip")
 # The test has ops or syntax that MLIR 21 lacks.
 if config.mlir_version >= 22:
     config.available_features.add("mlir-22")
@@ -48,6 +45,10 @@ cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")
 bindings = os.path.join(cache, "constmemref/bindings/bin")
 if os.path.exists(bindings):
     config.available_features.add("mlir-bindings")
+# And a Python with pip and scikit-build-core there.
+wheel_python = os.path.join(cache, "constmemref/wheel/bin/python3")
+if os.path.exists(wheel_python):
+    config.available_features.add("scikit-build-core")
 # ./dev knows one build directory only.
 if os.path.realpath(config.project_binary_dir) == os.path.realpath(
     os.path.join(config.project_source_dir, "build")
@@ -85,6 +86,7 @@ config.substitutions += [
     ("%{plugin}", os.path.join(config.project_binary_dir, "lib/ConstMemRefPlugin.so")),
     ("%{bindings-python}", os.path.join(bindings, "python3")),
     ("%{bindings-opt}", os.path.join(bindings, "mlir-opt")),
+    ("%{wheel-python}", wheel_python),
     ("%{cmake}", config.cmake),
     ("%{python}", sys.executable),
     ("%{run}", f"mlir-runner --entry-point-result=void --shared-libs={runtime}"),

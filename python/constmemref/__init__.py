@@ -14,6 +14,7 @@ import tempfile
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass
+from importlib import metadata
 from pathlib import Path
 from typing import Any, Literal, Protocol, Union
 from urllib.parse import unquote
@@ -21,6 +22,9 @@ from urllib.parse import unquote
 __all__ = ["Error", "Finding", "Module", "Note", "check", "run"]
 
 _TOOLS = Path(__file__).with_name("bin")
+if not _TOOLS.is_dir():
+    # After `pip install -e` this file is in the checkout, and the tools are where pip put them.
+    _TOOLS = Path(str(metadata.distribution("constmemref").locate_file("constmemref/bin")))
 
 
 class _HasOperation(Protocol):

@@ -1,6 +1,6 @@
 """Compares what the tool says of random programs with what they do when they run.
 
-usage: compare.py FIRST_SEED COUNT [TOOL]
+usage: compare.py FIRST_SEED COUNT [TOOL [OPTION...]]
 
   verdict   a program that breaks a rule in some run fails --const-verify=strict
   fact      in the other runs, each inferred or exported fact is true
@@ -35,7 +35,7 @@ FACTS = {
 def run_tool(tool, texts, *passes):
     """Runs on all programs at once, each of which is a module."""
     return subprocess.run(
-        [tool, *passes, "--mlir-print-op-on-diagnostic=false"],
+        [*tool, *passes, "--mlir-print-op-on-diagnostic=false"],
         input="\n".join(texts.values()),
         capture_output=True,
         text=True,
@@ -103,7 +103,8 @@ def judge(program, traces, is_rejected, facts, removed):
     return None
 
 
-def main(first, count, tool="constmemref-opt"):
+def main(first, count, *tool):
+    tool = tool or ["constmemref-opt"]
     seeds = range(int(first), int(first) + int(count))
     programs = {seed: Generator(seed).program() for seed in seeds}
     texts = {seed: render(f"p{seed}", programs[seed]) for seed in seeds}
