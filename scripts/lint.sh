@@ -35,10 +35,10 @@ generate_headers() {
   local header=("$build/bin/constmemref-translate" --emit-c-header)
   "${header[@]}" examples/gemm.mlir -o "$build/lint/gemm.h"
   "${header[@]}" test/Integration/Backends/guard.mlir -o "$build/lint/guarded.h"
-  "${header[@]}" test/Backends/Foreign/results.mlir -o "$build/lint/results.h"
-  "${header[@]}" test/Backends/Foreign/extension.mlir -o "$build/lint/extension.h"
-  "${header[@]}" test/Backends/Foreign/ownership.mlir -o "$build/lint/ownership.h"
-  "${header[@]}" test/Backends/Foreign/names.mlir --use-bare-ptr-memref-call-conv -o "$build/lint/names.h"
+  "${header[@]}" test/Backends/Bindings/results.mlir -o "$build/lint/results.h"
+  "${header[@]}" test/Backends/Bindings/extension.mlir -o "$build/lint/extension.h"
+  "${header[@]}" test/Backends/Bindings/ownership.mlir -o "$build/lint/ownership.h"
+  "${header[@]}" test/Backends/Bindings/names.mlir --use-bare-ptr-memref-call-conv -o "$build/lint/names.h"
 }
 
 # No precompiled header is used, so this also finds a missing #include.

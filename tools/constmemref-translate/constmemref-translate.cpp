@@ -1,4 +1,4 @@
-//===- constmemref-translate.cpp - Emit foreign declarations --------------===//
+//===- constmemref-translate.cpp - Emit C and Rust declarations -----------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //

@@ -61,8 +61,9 @@ private:
   DenseSet<std::tuple<Value, Value, unsigned, const Pair *>> seen;
 };
 
-/// A pair that comes up again needs no second proof: by induction, it held each
-/// earlier time.
+/// A pair that comes up again, by way of a loop, needs no second proof. The
+/// proof is an induction on the iterations, and may assume the pair for the
+/// earlier one.
 void Distinctness::Proof::add(Pair pair) {
   if (seen.insert({pair.values[0], pair.values[1], pair.mayShareAllocation,
                    pair.results})
@@ -164,7 +165,8 @@ bool Distinctness::Proof::tryStepChoices(const Pair &pair) {
             {choices[kRead].get(readArm), choices[kChanged].get(changedArm)});
     }
   }
-  // With more, one condition does not decide the other.
+  // If three or four combinations of arms remain, the two flags are
+  // independent.
   if (arms.size() > 2)
     return false;
   for (std::array<Value, 2> values : arms)
@@ -248,7 +250,7 @@ bool Distinctness::Proof::step(const Pair &pair) {
 
   if (tryStepChoices(pair))
     return true;
-  // Where ops have no order, each is said to be before the other.
+  // In a graph region each value dominates the other, and neither is the later.
   bool isReadFirst = isDefinedBefore(read, changed);
   if (isReadFirst != isDefinedBefore(changed, read))
     return stepLaterValue(pair, isReadFirst ? kChanged : kRead);

@@ -60,7 +60,8 @@ struct Origin {
   /// One flag of `origin`.
   OriginKinds kind;
   /// The function of an argument, the global, or the op or call that allocates.
-  /// Null for a wildcard, which stands for all memory of its kind and exposure.
+  /// Null for a *wildcard*, which stands for all memory of its kind and
+  /// exposure.
   Operation *op = nullptr;
   /// The argument, or the result of the allocating op, which for a call is in a
   /// callee. Null stands for all that belong to `op`.

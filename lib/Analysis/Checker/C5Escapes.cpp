@@ -43,9 +43,8 @@ static std::string getRemedy(const Sink &sink, const CallGraph &callGraph) {
 
 static void checkEscape(ReadOnlyUses &uses, const Violation &escape) {
   // A store into a private global is allowed, since the graph follows its
-  // loads. A
-  // read-only parameter is the exception: the reference would outlive the call
-  // that made it read-only.
+  // loads. A read-only parameter is the exception: the reference would outlive
+  // the call that made it read-only.
   if (escape.reason.kind == ReadOnlyKind::TensorBuffer ||
       (escape.sink.kind == use::PrivateGlobal &&
        escape.reason.kind != ReadOnlyKind::Argument))

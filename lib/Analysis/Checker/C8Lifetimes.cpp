@@ -215,9 +215,9 @@ void LifetimeChecker::checkScope(Operation *scope, NodeId memory) {
 }
 
 /// Returns the op at whose end the stack memory of `value` is released, or null
-/// if that is its function. A loop body has the trait too, but no lowering
-/// releases memory there. So that is not made an error, though
-/// `findAllocationScope` does not rely on it.
+/// if that is its function. A loop is an allocation scope by its trait, but no
+/// lowering releases memory there, so a view that leaves a loop is no error.
+/// `findAllocationScope`, which optimizations ask, does count the loop.
 static Operation *findScope(Value value) {
   Operation *op = value.getParentBlock()->getParentOp();
   for (; op && !isa<AnyFunction>(op); op = op->getParentOp())
@@ -245,7 +245,8 @@ void LifetimeChecker::checkScopes() {
 void constmemref::checkC8Lifetimes(ProgramAnalysis &analysis,
                                    Findings &findings) {
   LifetimeChecker checker(analysis, findings);
-  // First, since its message is the more exact where two apply.
+  // An operand gets only one finding of C8, so the most exact message goes
+  // first.
   checker.checkTensorViews();
   checker.checkResults();
   checker.checkFunctionStacks();

@@ -53,7 +53,8 @@ Reachability::Reachability(const FlowGraph &graph, Direction direction,
 }
 
 void Reachability::includeOriginals(const FlowGraph &graph) {
-  // Variants are the last nodes, and each comes after the one that it is of.
+  // Variants are the last nodes, and each comes after its original. So going
+  // backwards also handles a variant of a variant.
   for (NodeId id = lastStep.size() - 1;
        id != kNone && graph.getNode(id).isVariant; --id)
     graph.forEachIn(id, [&](const Edge &edge, uint32_t) {

@@ -28,8 +28,8 @@ public:
   Reachability(const FlowGraph &graph, Direction direction,
                ArrayRef<Seed> seeds, function_ref<bool(const Edge &)> follows);
 
-  /// After a backward search, counts each node as reached that has a variant
-  /// which is. Its own sources are not reached by that.
+  /// After a backward search, marks a node as reached if one of its variants
+  /// is. The search does not go on from that node to its sources.
   void includeOriginals(const FlowGraph &graph);
 
   bool isEmpty() const { return steps.empty(); }

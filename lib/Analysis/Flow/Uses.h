@@ -80,8 +80,7 @@ enum Flags : uint32_t {
   /// The memory may be written or freed.
   Change = Write | AnyFree | Escape,
   /// The reference leaves through a result or a container parameter. These
-  /// kinds do
-  /// not propagate to the operands of calls; summary edges do that.
+  /// kinds do not propagate to the operands of calls; summary edges do that.
   Exit = Return | StoreForCaller | ReadOnlyReturn,
   /// A reference stays in some memory, and its holder may come to own it.
   Retained = Keep | UnseenMemory | PrivateGlobal | Store | ConstEscape,

@@ -37,8 +37,7 @@ public:
 
   /// Returns whether any part of `later` may run after `op` has started, in one
   /// call of their function. If `held` is given, paths that run its definition
-  /// again, such as the next
-  /// iteration of a loop, are ignored.
+  /// again, such as the next iteration of a loop, are ignored.
   bool mayRunAfter(Operation *op, Operation *later, Value held = {}) const;
 
   /// Returns whether `use` may read, after `op` has started, the very value
@@ -100,14 +99,16 @@ public:
 private:
   /// What is known of the end of one asynchronous op.
   struct Task {
-    /// The op where its span starts: itself, or one around it.
+    /// The *span* of a task is the ops at which it may be running. It starts at
+    /// this op, which is the task or an op around it.
     Operation *spanStart = nullptr;
     /// The ops that start only once it is done.
     SmallVector<Operation *, 1> successors;
     /// Those among them that block, so that the ops after them do too.
     SmallVector<Operation *, 1> waits;
-    /// Tasks with the same one here form a chain, in which each is a successor
-    /// of the one before.
+    /// Tasks form a chain if each waits for the token of the one before. This
+    /// is the last task of that chain, so two tasks of one chain have the same
+    /// value.
     Operation *lastOfChain = nullptr;
     bool hasPredecessor = false;
     /// The `gpu.launch` or the like that it ends with at the latest, if any.

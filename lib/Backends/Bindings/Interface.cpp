@@ -21,7 +21,7 @@ using namespace mlir::constmemref;
 using LLVM::LLVMDialect;
 
 /// Returns a word for `type`, to be part of a record's name.
-static std::string getWord(const ForeignType &type) {
+static std::string getWord(const BindingType &type) {
   std::string word = type.record.empty() ? "void" : type.record;
   if (auto complex = dyn_cast_or_null<ComplexType>(type.scalar))
     word = "complex" + llvm::to_string(complex.getElementType());
@@ -95,7 +95,7 @@ static void warnIfNotWidened(func::FuncOp function) {
 namespace {
 class Describer {
 public:
-  Describer(ModuleOp module, const ForeignLanguage &language)
+  Describer(ModuleOp module, const BindingLanguage &language)
       : language(language),
         indexType(IntegerType::get(module.getContext(),
                                    DataLayout(module).getTypeSizeInBits(
@@ -103,70 +103,70 @@ public:
         ownership(module) {}
 
   LogicalResult add(func::FuncOp function, bool barePointers);
-  ForeignInterface finish();
+  BindingInterface finish();
 
 private:
   /// How a function takes a memref.
   enum class Form : uint8_t { Expanded, Wrapped, Bare };
 
-  std::optional<ForeignType> getScalar(Type type);
-  std::optional<ForeignType> getStored(Type type);
-  std::optional<ForeignRecord> getDescriptor(Type type);
-  std::optional<ForeignType> getBarePointer(Type type);
-  ForeignType declare(ForeignRecord record);
-  LogicalResult addParameter(ForeignFunction &target, const std::string &name,
+  std::optional<BindingType> getScalar(Type type);
+  std::optional<BindingType> getStored(Type type);
+  std::optional<BindingRecord> getDescriptor(Type type);
+  std::optional<BindingType> getBarePointer(Type type);
+  BindingType declare(BindingRecord record);
+  LogicalResult addParameter(BindingFunction &target, const std::string &name,
                              Type type, Form form);
-  LogicalResult addResults(ForeignFunction &target, func::FuncOp function,
+  LogicalResult addResults(BindingFunction &target, func::FuncOp function,
                            Form form);
   LogicalResult addForm(func::FuncOp function, Form form);
   LogicalResult rejectExtension(func::FuncOp function, const Twine &what,
                                 Type type) const;
 
-  const ForeignLanguage &language;
+  const BindingLanguage &language;
   Type indexType;
   Ownership ownership;
-  ForeignInterface interface;
+  BindingInterface interface;
   llvm::StringSet<> recordNames, symbols;
 };
 } // namespace
 
-std::optional<ForeignType> Describer::getScalar(Type type) {
+std::optional<BindingType> Describer::getScalar(Type type) {
   if (type.isIndex())
     type = indexType;
   auto pointer = dyn_cast<LLVM::LLVMPointerType>(type);
   if (pointer && pointer.getAddressSpace() == 0)
-    return ForeignType().pointer(/*toConst=*/false);
+    return BindingType().pointer(/*toConst=*/false);
   if (type.isF32() || type.isF64() || (type.isF16() && language.hasHalf) ||
       (type.isInteger() && llvm::is_contained({1U, 8U, 16U, 32U, 64U},
                                               type.getIntOrFloatBitWidth())))
-    return ForeignType{type, {}};
+    return BindingType{type, {}};
   return std::nullopt;
 }
 
 /// Returns the form that `type` has in memory. More types agree with C there
 /// than in registers.
-std::optional<ForeignType> Describer::getStored(Type type) {
+std::optional<BindingType> Describer::getStored(Type type) {
   if (auto complex = dyn_cast<ComplexType>(type))
     if (complex.getElementType().isF32() || complex.getElementType().isF64())
-      return ForeignType{type, {}};
-  if (std::optional<ForeignRecord> descriptor = getDescriptor(type))
+      return BindingType{type, {}};
+  if (std::optional<BindingRecord> descriptor = getDescriptor(type))
     return declare(std::move(*descriptor));
   return getScalar(type);
 }
 
-std::optional<ForeignRecord> Describer::getDescriptor(Type type) {
+std::optional<BindingRecord> Describer::getDescriptor(Type type) {
   auto memref = dyn_cast<BaseMemRefType>(dropConst(type));
   if (!memref || !getScalar(indexType) ||
       (memref.getMemorySpace() && !isa<IntegerAttr>(memref.getMemorySpace())) ||
       (memref.hasRank() && !cast<MemRefType>(memref).isStrided()))
     return std::nullopt;
-  std::optional<ForeignType> element = getStored(memref.getElementType());
+  std::optional<BindingType> element = getStored(memref.getElementType());
   if (!element)
     return std::nullopt;
 
   bool isConst = isa<ConstMemRefType>(type);
-  ForeignType index = {indexType, {}};
-  ForeignRecord record;
+  BindingType index = {indexType, {}};
+  BindingRecord record;
   record.name = isConst ? "ConstMemRef" : "MemRef";
   record.name += memref.hasRank()
                      ? std::to_string(memref.getShape().size()) + "D"
@@ -176,7 +176,7 @@ std::optional<ForeignRecord> Describer::getDescriptor(Type type) {
   record.name += "_" + getWord(*element);
   if (!memref.hasRank()) {
     record.fields = {{"rank", index},
-                     {"descriptor", ForeignType().pointer(isConst)}};
+                     {"descriptor", BindingType().pointer(isConst)}};
     return record;
   }
   record.fields = {{"allocated", element->pointer(isConst)},
@@ -189,8 +189,8 @@ std::optional<ForeignRecord> Describer::getDescriptor(Type type) {
   return record;
 }
 
-std::optional<ForeignType> Describer::getBarePointer(Type type) {
-  std::optional<ForeignRecord> descriptor = getDescriptor(type);
+std::optional<BindingType> Describer::getBarePointer(Type type) {
+  std::optional<BindingRecord> descriptor = getDescriptor(type);
   auto memref = dyn_cast<MemRefType>(dropConst(type));
   if (!descriptor || !memref || !memref.hasStaticShape())
     return std::nullopt;
@@ -201,25 +201,25 @@ std::optional<ForeignType> Describer::getBarePointer(Type type) {
   return descriptor->fields.front().type;
 }
 
-ForeignType Describer::declare(ForeignRecord record) {
-  ForeignType type = {{}, record.name};
+BindingType Describer::declare(BindingRecord record) {
+  BindingType type = {{}, record.name};
   if (recordNames.insert(record.name).second)
     interface.records.push_back(std::move(record));
   return type;
 }
 
-LogicalResult Describer::addParameter(ForeignFunction &target,
+LogicalResult Describer::addParameter(BindingFunction &target,
                                       const std::string &name, Type type,
                                       Form form) {
   bool isMemRef = isa<BaseMemRefType>(dropConst(type));
   if (!isMemRef || form == Form::Bare) {
-    std::optional<ForeignType> value =
+    std::optional<BindingType> value =
         isMemRef ? getBarePointer(type) : getScalar(type);
     if (value)
       target.parameters.push_back({name, *value});
     return success(value.has_value());
   }
-  std::optional<ForeignRecord> descriptor = getDescriptor(type);
+  std::optional<BindingRecord> descriptor = getDescriptor(type);
   if (!descriptor)
     return failure();
   if (form == Form::Wrapped) {
@@ -227,7 +227,7 @@ LogicalResult Describer::addParameter(ForeignFunction &target,
         {name, declare(std::move(*descriptor)).pointer(/*toConst=*/true)});
     return success();
   }
-  for (const ForeignVariable &field : descriptor->fields) {
+  for (const BindingVariable &field : descriptor->fields) {
     std::string prefix = name + "_" + field.name;
     if (field.length == 0)
       target.parameters.push_back({prefix, field.type});
@@ -256,7 +256,7 @@ LogicalResult Describer::rejectExtension(func::FuncOp function,
   return error;
 }
 
-LogicalResult Describer::addResults(ForeignFunction &target,
+LogicalResult Describer::addResults(BindingFunction &target,
                                     func::FuncOp function, Form form) {
   bool isStruct = returnsStruct(function, form == Form::Bare);
   if (isStruct && form != Form::Wrapped) {
@@ -268,12 +268,12 @@ LogicalResult Describer::addResults(ForeignFunction &target,
     return error;
   }
 
-  ForeignRecord tuple = {"Results", {}};
+  BindingRecord tuple = {"Results", {}};
   for (auto [index, type] : llvm::enumerate(function.getResultTypes())) {
     Type declared = applyExtension(type, function.getResultAttrDict(index));
     if (!declared)
       return rejectExtension(function, "result #" + Twine(index), type);
-    std::optional<ForeignType> result =
+    std::optional<BindingType> result =
         isa<BaseMemRefType>(dropConst(type)) && form == Form::Bare
             ? getBarePointer(type)
             : getStored(declared);
@@ -286,7 +286,7 @@ LogicalResult Describer::addResults(ForeignFunction &target,
   }
   if (tuple.fields.empty())
     return success();
-  ForeignType result = tuple.fields.size() == 1 ? tuple.fields.front().type
+  BindingType result = tuple.fields.size() == 1 ? tuple.fields.front().type
                                                 : declare(std::move(tuple));
   if (isStruct)
     target.parameters.push_back({"result", result.pointer(/*toConst=*/false)});
@@ -296,7 +296,7 @@ LogicalResult Describer::addResults(ForeignFunction &target,
 }
 
 LogicalResult Describer::addForm(func::FuncOp function, Form form) {
-  ForeignFunction target;
+  BindingFunction target;
   target.symbol =
       ((form == Form::Wrapped ? "_mlir_ciface_" : "") + function.getName())
           .str();
@@ -370,8 +370,8 @@ LogicalResult Describer::add(func::FuncOp function, bool barePointers) {
   return addForm(function, Form::Wrapped);
 }
 
-ForeignInterface Describer::finish() {
-  for (ForeignFunction &function : interface.functions) {
+BindingInterface Describer::finish() {
+  for (BindingFunction &function : interface.functions) {
     StringRef symbol = function.symbol;
     std::string &identifier = function.identifier;
     if (llvm::all_of(symbol, isWordCharacter) &&
@@ -390,8 +390,8 @@ ForeignInterface Describer::finish() {
   return std::move(interface);
 }
 
-FailureOr<ForeignInterface>
-constmemref::describeInterface(ModuleOp module, const ForeignLanguage &language,
+FailureOr<BindingInterface>
+constmemref::describeInterface(ModuleOp module, const BindingLanguage &language,
                                bool barePointers) {
   Describer describer(module, language);
   bool described = true;

@@ -16,7 +16,7 @@
 namespace mlir::constmemref {
 
 /// A scalar, a record or `void`, or a pointer to one.
-struct ForeignType {
+struct BindingType {
   /// An integer, a float or a complex type. Else null. A signless integer other
   /// than `i1` is spelled as signed.
   Type scalar;
@@ -27,26 +27,26 @@ struct ForeignType {
 
   bool isVoid() const { return !scalar && record.empty() && !isPointer; }
 
-  ForeignType pointer(bool toConst) const {
+  BindingType pointer(bool toConst) const {
     return {scalar, record, /*isPointer=*/true, toConst};
   }
 };
 
 /// A parameter, or a field of a record.
-struct ForeignVariable {
+struct BindingVariable {
   std::string name;
-  ForeignType type;
+  BindingType type;
   /// The length of a field that is an array. Else 0.
   int64_t length = 0;
 };
 
 /// A memref descriptor or a tuple of results. Its name fixes its fields.
-struct ForeignRecord {
+struct BindingRecord {
   std::string name;
-  std::vector<ForeignVariable> fields;
+  std::vector<BindingVariable> fields;
 };
 
-struct ForeignFunction {
+struct BindingFunction {
   /// What the linker sees. It may hold any byte but NUL.
   std::string symbol;
   /// `symbol` if the language allows that, else a stand-in.
@@ -54,20 +54,20 @@ struct ForeignFunction {
   /// Whether the module only calls the function.
   bool isExternal = false;
   bool isVariadic = false;
-  std::vector<ForeignVariable> parameters;
-  ForeignType result;
+  std::vector<BindingVariable> parameters;
+  BindingType result;
   /// The lines of its comment. They hold no text from the module.
   std::vector<std::string> comment;
 };
 
-struct ForeignInterface {
+struct BindingInterface {
   /// Each stands after those that it uses.
-  std::vector<ForeignRecord> records;
-  std::vector<ForeignFunction> functions;
+  std::vector<BindingRecord> records;
+  std::vector<BindingFunction> functions;
 };
 
 /// What a language can spell.
-struct ForeignLanguage {
+struct BindingLanguage {
   StringRef name;
   /// Returns whether a well-formed identifier cannot name a function.
   bool (*isReserved)(StringRef identifier);
@@ -78,8 +78,8 @@ struct ForeignLanguage {
 
 /// Describes the public and the external functions directly inside `module`, as
 /// they are after lowering. Reports each that `language` cannot declare.
-FailureOr<ForeignInterface> describeInterface(ModuleOp module,
-                                              const ForeignLanguage &language,
+FailureOr<BindingInterface> describeInterface(ModuleOp module,
+                                              const BindingLanguage &language,
                                               bool barePointers);
 
 /// Writes the declarations, or reports why not and writes nothing.

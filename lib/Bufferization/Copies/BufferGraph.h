@@ -27,7 +27,8 @@ namespace mlir::constmemref {
 /// The uses after which the graph cannot say when the memory is accessed.
 constexpr UseKinds kUntracked = use::Keep | use::UnknownOp;
 
-/// The memory that references which the function cannot see may change.
+/// The kinds of memory that may be changed through a reference which the
+/// function cannot see.
 constexpr OriginKinds kShared = origin::OtherAllocator | origin::Argument |
                                 origin::Global | origin::Untraced;
 

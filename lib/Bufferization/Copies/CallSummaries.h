@@ -76,7 +76,7 @@ public:
   const Validity &getValidity() {
     return analysis.getClaims().getValidity(Evidence::Promise);
   }
-  /// So must this.
+  /// This one too must be asked for before the IR changes.
   FlowAnalysis &getFlow() { return analysis.getFlow(); }
   const Changes &getChanges() const { return changes; }
 

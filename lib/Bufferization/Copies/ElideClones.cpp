@@ -126,7 +126,9 @@ bool Elider::isLastToBeDecided(CloneOp clone) {
                        [&](BufferUse use) { return isOpen(use.getOwner()); });
 }
 
-/// With `startsAnew`, later decisions need not know what the source was.
+/// Records that `clone` and `frees` are to go. With `startsAnew`, the source is
+/// dead from here on, so later decisions treat the clone as an allocation of
+/// its own.
 void Elider::elide(CloneOp clone, ArrayRef<Operation *> frees,
                    bool startsAnew) {
   for (Operation *free : frees) {

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// A write or a free is often guarded, and then does not happen to every value
-// that reaches it:
+// A write or a free often runs under a condition, and then does not happen to
+// every value that reaches it:
 //
 //   scf.if %edit { memref.store %x, %m[%i] }
 //   bufferization.dealloc (%m : ...) if (%owned)

@@ -97,9 +97,11 @@ static bool isPlainView(Operation *op) {
          isa<BaseMemRefType>(op->getOperand(0).getType());
 }
 
-/// After a lowering, which operand had the unsafe cast is a guess. If the input
-/// had a finding, a wrong guess could waive it. That is not so for a borrow
-/// without a tag: `Hider::planDrop` tags each one that may lead to an error.
+/// Returns whether an unsafe cast on `operand` could hide an error of the
+/// input. After a lowering we can only guess which operand had the cast, and a
+/// cast on the wrong one would waive what is done to that. A borrow without a
+/// tag is safe to guess: had it led to an error, `Hider::planDrop` would have
+/// tagged it.
 bool UnsafeCasts::mayHideError(Value operand) const {
   auto borrow = skipViews(operand, isPlainView).getDefiningOp<BorrowOp>();
   bool isUntaggedBorrow = borrow && !records.lookup(borrow);

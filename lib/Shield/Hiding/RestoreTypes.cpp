@@ -186,15 +186,17 @@ void TypeRestorer::restoreGlobal(memref::GlobalOp global) {
 // Values
 //===----------------------------------------------------------------------===//
 
-/// Returns the record of `op` if it is still the op that was recorded, and has
-/// a say in its own types. Those of a merge must agree with other ops.
+/// Returns the record of `op` if it is still the op that was recorded, and can
+/// simply get its recorded types back. A merge cannot: its types must be those
+/// of its inputs, which the pass may have replaced.
 const OpRecord *TypeRestorer::findUnchanged(Operation *op) {
   const OpRecord *record = records.lookup(op);
   if (!record || !record->matches(op) || record->isBridge ||
       forwardsAnyType(op) || isa<FunctionOpInterface>(op) ||
       getDefinedValues(op).size() != record->definedTypes.size())
     return nullptr;
-  // So must those of a load, store or view of a container, which may be new.
+  // Nor can a load, store or view of a container. Its types follow from that of
+  // the container, which the pass may have made anew.
   if (op->isRegistered() && !isa<CallOpInterface>(op) &&
       !model.isDescribed(op) &&
       llvm::any_of(op->getOperandTypes(), isContainer))

@@ -38,9 +38,10 @@ private:
   /// In the order in which the windows start.
   using List = SmallVector<Entry, 1>;
 
-  /// Those that may hit an allocation which nobody else can name, by its op.
+  /// The changes of each allocation that nobody else can name, by the op that
+  /// makes it.
   DenseMap<Operation *, List> ofPrivateMemory;
-  /// Those that may hit any other memory.
+  /// The changes that may hit any other memory.
   List ofSharedMemory;
   List all;
   /// Some change may hit any allocation.

@@ -104,7 +104,8 @@ Exclusivity::findConflict(const CallSite &site, const Function &callee,
   if ((writer && writer->isCertain) || !isWritten(callee, index))
     return writer;
   std::optional<Conflict> reader = find(readers, reads);
-  // Return the one that C7 takes more seriously.
+  // C7 reports one conflict. A certain reader goes before a possible writer,
+  // and any reader before a tensor, which C7 would not report.
   if (!reader || (writer && !writer->isTensor && !reader->isCertain))
     return writer;
   reader->isRead = true;

@@ -38,7 +38,8 @@ private:
   /// An op with more results than this gets a hub for them.
   static constexpr size_t kMaxDirectEdges = 8;
 
-  /// What each of an op's operands may be passed on to.
+  /// The results that an argument of a call may come back as: those behind
+  /// `hub`, and the `direct` ones.
   struct ResultHub {
     NodeId hub = kNone;
     SmallVector<NodeId, 2> direct;

@@ -29,8 +29,8 @@
 using namespace mlir;
 using namespace mlir::constmemref;
 
-/// Const may go to an unknown op, but may not come back from it as mutable. So
-/// each const level of the operand gets an edge to each level of what the op
+/// An unknown op may take a const memref, but must not give it back as plain.
+/// So each const level of the operand gets an edge to each level of what the op
 /// may define.
 void GraphBuilder::linkThroughUnknownOp(OpOperand &use) {
   SmallVector<NodeId, 2> constLevels;

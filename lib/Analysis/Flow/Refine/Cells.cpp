@@ -190,7 +190,7 @@ NodeId CellSplitter::findLocalSlot(const Edge &load, const Position &slot) {
     for (auto [id, edge] : llvm::enumerate(graph.edges))
       if (edge.kind == Edge::Store)
         storeEdges[edge.op] = id;
-  // A store that the user describes has no such edge.
+  // A store op that has `const.effects` gets no `Store` edge.
   if (!llvm::all_of(
           stores, [&](Operation *store) { return storeEdges.contains(store); }))
     return kNone;

@@ -54,7 +54,7 @@ private:
 
   struct Container {
     bool isLocal = false;
-    /// Those with a constant slot.
+    /// The stores to each constant slot.
     std::map<Position, StoresByBlock> stores;
     StoresByBlock storesToAnySlot;
   };

@@ -262,7 +262,8 @@ Conditions ConditionSplitter::crossMerge(OpOperand &use, Value merged,
   return before;
 }
 
-/// Says of the operands of a call what `after` says of the parameters.
+/// Carries `after`, a condition on a callee's parameters, back to the operands
+/// that the call of `edge` passes for them.
 std::optional<Context> ConditionSplitter::crossCall(const Edge &edge,
                                                     const UseCondition &after) {
   const Function *callee = graph.getBoundary(edge.to).function;
@@ -319,7 +320,8 @@ static bool keepsToItsThread(Operation *op) {
              op->getNumRegions() ? "" : op->getName().getDialectNamespace());
 }
 
-/// A summary does not say which ops of the callee it stands for.
+/// A summary edge does not say which ops of the callee it stands for. So it
+/// stays in its thread only if every edge of the program does.
 bool ConditionSplitter::staysInThread(const Edge &edge) {
   if (edge.kind != Edge::Summary)
     return keepsToItsThread(edge.op);

@@ -6,7 +6,7 @@
 //
 // These ops take the variables of each clause as one ODS operand group. So most
 // entries list one effect for each group, in the order of the op's definition.
-// test/IR/OpTable has a program for each group that is not harmless.
+// test/IR/Access/OpTable has a program for each group that is not harmless.
 //
 //===----------------------------------------------------------------------===//
 

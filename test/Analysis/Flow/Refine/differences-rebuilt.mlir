@@ -1,6 +1,6 @@
 // RUN: not constmemref-check %s | FileCheck %s --implicit-check-not=error: --implicit-check-not=warning:
 
-// As @only_stored of offsets.mlir, but the program makes a pointer of a loaded number.
+// As @only_stored of differences.mlir, but the program makes a pointer of a loaded number.
 
 !M = memref<?xi8>
 
