@@ -149,10 +149,14 @@ static std::optional<Refusal> makePlan(Plan &plan, const Function &function,
     return Refusal{function.op, "it has been specialized already"};
   if (getLinkage(function.op) == "available_externally")
     return Refusal{function.op, "its code is emitted by another module"};
-  if (Attribute scope = getDebugScope(function.op);
-      scope && getIdentity(scope).empty())
-    return Refusal{function.op,
-                   "its debug scope has no 'id' to tell a copy by"};
+  if (Attribute scope = getDebugScope(function.op)) {
+    if (getIdentity(scope).empty())
+      return Refusal{function.op,
+                     "its debug scope has no 'id' to tell a copy by"};
+    // LLVM needs a line for each call in a function with debug info.
+    if (!function.op.getLoc()->findInstanceOf<FileLineColLoc>())
+      return Refusal{function.op, "it has a debug scope but no line"};
+  }
   // A tensor may come to be written in the buffer of another argument.
   if (llvm::any_of(function.op.getArgumentTypes(), llvm::IsaPred<TensorType>))
     return Refusal{function.op, "it takes a tensor; bufferize first"};

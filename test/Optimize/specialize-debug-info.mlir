@@ -6,6 +6,8 @@
 // A scope with no `id` cannot be told from its copy.
 // RUN: sed 's/id = distinct.1.<>, //' %s | constmemref-opt --const-specialize=explain 2>&1 | FileCheck %s --check-prefix=NO-ID
 // NO-ID: remark: @copy is not specialized: its debug scope has no 'id' to tell a copy by
+// RUN: sed 's/"copy.c":1:1/unknown/' %s | constmemref-opt --const-specialize=explain 2>&1 | FileCheck %s --check-prefix=NO-LINE
+// NO-LINE: @copy is not specialized: it has a debug scope but no line
 
 // CHECK: call fastcc void @copy.exclusive
 // CHECK: call fastcc void @copy.overlapping

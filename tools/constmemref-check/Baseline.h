@@ -10,9 +10,9 @@
 // moves, and when a release rewords it. An entry that was an error also accepts
 // a warning.
 //
-// A log holds the function only inside the fingerprint, which hashes the text
-// too. So a finding is hashed with each text that the baseline has for its
-// subject.
+// A SARIF log does not store the function's name, but only a hash of the rule,
+// severity, file, function and text. So to match a reworded finding, we hash it
+// again with each stored text that has the same subject.
 //
 //===----------------------------------------------------------------------===//
 

@@ -12,8 +12,7 @@ using namespace mlir;
 using namespace mlir::constmemref;
 
 /// The most merges that are looked through for one free, and the most frees
-/// that are kept for one value. What lies beyond them goes into
-/// `untracked`.
+/// that are kept for one value. What lies beyond them goes into `untracked`.
 constexpr size_t kMaxMerges = 16, kMaxFrees = 64;
 
 /// Records a free of `freed`, and of each value that it may be a merge of.

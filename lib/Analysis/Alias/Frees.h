@@ -42,7 +42,8 @@ public:
                          function_ref<bool(const Free &)> counts) const;
 
   /// Returns the frees that `findBefore` misses because a bound was hit. Each
-  /// is with a node that it may free, as it may all that flows into that node.
+  /// pair is a node and an op. The op may free that node's memory, or that of
+  /// any node that flows into it.
   ArrayRef<std::pair<NodeId, Operation *>> getUntracked() const {
     return untracked;
   }

@@ -56,6 +56,7 @@ private:
 };
 } // namespace
 
+/// Returns whether no mutable memory can reach `node`.
 bool FreeChecker::isAlwaysReadOnly(NodeId node) {
   if (!sometimesMutable) {
     std::vector<Reachability::Seed> seeds;
@@ -74,13 +75,17 @@ bool FreeChecker::isAlwaysReadOnly(NodeId node) {
   return !sometimesMutable->reaches(node);
 }
 
-/// Returns whether a conditional free in a callee is of nothing but the
-/// read-only argument. A call that rules out the condition has no violation.
+/// Returns whether a callee frees a view of its own parameter, under flags that
+/// are inputs, and `call` always passes read-only memory. A call whose operands
+/// make the condition false never gets here.
 bool FreeChecker::isSureInCallee(const Edge &call, OpOperand &freed) {
   return callGraph.getOwnerOfArgument(skipViewLikeOps(freed.get())) &&
-         isAlwaysReadOnly(graph.getOriginal(call.from));
+         isAlwaysReadOnly(graph.getOriginal(call.from)) &&
+         paths.getAt(freed).testsOnlyInputs();
 }
 
+/// Returns whether only inputs of the program decide if a reference takes
+/// `edge`.
 bool FreeChecker::isDecidedByInputs(const Edge &edge) {
   Conditions conditions;
   if (auto select = dyn_cast<SelectLikeOpInterface>(edge.op);
@@ -90,6 +95,7 @@ bool FreeChecker::isDecidedByInputs(const Edge &edge) {
                           select.getTrueValue());
   } else if (edge.op->hasTrait<OpTrait::IsTerminator>()) {
     conditions = paths.getAt(edge.op->getBlock());
+    // Only the flag of a branch matters here, and not which way it goes.
     conditions.assumeSuccessor(edge.op, 0);
   }
   return conditions.testsOnlyInputs();
@@ -100,8 +106,9 @@ bool FreeChecker::isDecidedByInputs(const Edge &edge) {
 bool FreeChecker::surelyArrives(NodeId node) {
   if (sure)
     return sure->reaches(node);
-  // A callee that may return a copy may do so exactly when it would otherwise
-  // return read-only memory.
+  // After deallocation, a callee returns a buffer if it owns it, and otherwise
+  // a copy. So the result of a call is not surely read-only if it may be a
+  // copy: a clone, or an allocation that a `memref.copy` fills.
   std::vector<Reachability::Seed> seeds;
   for (const Edge &edge : graph.edges)
     if (edge.mayCopy())

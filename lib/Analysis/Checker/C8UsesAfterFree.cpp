@@ -47,7 +47,7 @@ private:
   /// The const views, and all that is derived from them.
   const Reachability &views;
   /// The nodes that a const view derives from.
-  std::optional<Reachability> viewed;
+  std::optional<Reachability> sourcesOfViews;
   std::optional<Distinctness> distinctness;
   std::optional<Frees> frees;
 };
@@ -61,7 +61,8 @@ static bool keepsMemory(const Edge &edge) {
 bool UseAfterFreeChecker::areDistinct(Value view, Value freed) {
   if (!distinctness)
     distinctness.emplace(flow, analysis.getOrigins(), analysis.getOrder());
-  // Only a use that the function itself ties to the free is reported.
+  // Each parameter counts as exclusive, so that two parameters which a caller
+  // might alias give no finding.
   return distinctness->compare(view, freed, /*mayShareAllocation=*/false,
                                [](Value) { return OtherAccess::Exclusive; }) ==
          Distinctness::Distinct;
@@ -99,8 +100,8 @@ void UseAfterFreeChecker::checkUntrackedFrees() {
     return;
   std::vector<Reachability::Seed> seeds;
   for (NodeId node = 0; node < graph.size(); ++node)
-    if (viewed->reaches(node))
-      seeds.push_back({node, viewed->getTag(node)});
+    if (sourcesOfViews->reaches(node))
+      seeds.push_back({node, sourcesOfViews->getTag(node)});
   Reachability sharesMemory(graph, Reachability::Forward, seeds, keepsMemory);
   for (auto [node, free] : frees->getUntracked()) {
     if (!sharesMemory.reaches(node))
@@ -126,15 +127,15 @@ void UseAfterFreeChecker::run() {
   for (NodeId node = 0; node < graph.size(); ++node)
     if (views.reaches(node))
       seeds.push_back({node, node});
-  viewed.emplace(graph, Reachability::Backward, seeds, keepsMemory);
+  sourcesOfViews.emplace(graph, Reachability::Backward, seeds, keepsMemory);
   frees.emplace(flow, analysis.getOrder(),
-                [&](NodeId base) { return viewed->reaches(base); });
+                [&](NodeId base) { return sourcesOfViews->reaches(base); });
 
   // The sure findings go first, since a use gets only one.
   for (bool ownViews : {true, false})
     for (NodeId base : frees->getFreedBases())
       for (NodeId id : graph.findDerived(base, [&](const Edge &edge) {
-             return keepsMemory(edge) && viewed->reaches(edge.to) &&
+             return keepsMemory(edge) && sourcesOfViews->reaches(edge.to) &&
                     (!ownViews ||
                      frees->getBase(edge.to) == frees->getBase(edge.from));
            })) {

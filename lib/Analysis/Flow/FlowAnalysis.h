@@ -9,11 +9,12 @@
 //   read-only source ──► view ──► argument ──► parameter ──► view ──► sink
 //   ─────────── forwards ───────────►◄───────────── backwards ─────────────
 //
-// Being read-only spreads forwards: never into a function, and out of one
-// unless it stems from a parameter. What a sink does spreads backwards: out of
-// functions to their calls. Where the two meet, a rule is broken. Each search
-// is linear, is run on first use, and keeps the paths that it took, which
-// become the notes of a finding.
+// Being read-only spreads forwards. It does not enter a callee, and it leaves
+// through a result only if its source is no parameter, since `Summary` edges
+// cover those. What a sink does spreads backwards, out of functions to their
+// calls. Where the two meet, a rule is broken. Each search is linear, is run on
+// first use, and keeps the paths that it took, which become the notes of a
+// finding.
 //
 //===----------------------------------------------------------------------===//
 

@@ -63,9 +63,9 @@ struct Node {
   bool isReadOnlySource : 1;
   /// It is a number such as `p - q`; see Refine/AddressDifferences.cpp.
   bool isDifference : 1;
-  /// It has the value and the boundary of its original.
+  /// A variant. Its `value` and `boundary` are those of its original.
   bool isVariant : 1;
-  /// It has the value of one of the nodes that it leads to.
+  /// A hub. Its `value` is that of one of its targets.
   bool isHub : 1;
   /// A step has hit its bound here, and so has kept more edges than it needs.
   bool hitBound : 1;
@@ -104,7 +104,7 @@ struct Edge {
   };
 
   bool staysInFunction() const { return kind <= Summary; }
-  /// True of a `Pass` edge too.
+  /// Like `staysInFunction`, but also true of a `Pass` edge.
   bool isLocalOrIntoCallee() const { return kind <= Pass; }
   bool mayCopy() const { return flags & MayCopy; }
   bool endsReadOnly() const { return flags & EndsReadOnly; }

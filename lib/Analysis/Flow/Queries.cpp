@@ -1,4 +1,4 @@
-//===- Queries.cpp - What single passes ask of the flow graph -------------===//
+//===- Queries.cpp - Searches that only one pass needs --------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -165,7 +165,7 @@ SmallVector<MergeGroup> constmemref::findMergesOfBorrows(FlowAnalysis &flow) {
 // For the shield
 //===----------------------------------------------------------------------===//
 
-void constmemref::forEachDistantUser(
+void constmemref::forEachChangingUser(
     FlowAnalysis &flow, ArrayRef<Value> sources,
     function_ref<void(Operation *, size_t)> visit) {
   const FlowGraph &graph = flow.getGraph();

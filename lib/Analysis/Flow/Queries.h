@@ -1,4 +1,4 @@
-//===- Queries.h - What single passes ask of the flow graph ---------------===//
+//===- Queries.h - Searches that only one pass needs ----------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -18,7 +18,8 @@ namespace mlir::constmemref {
 
 /// How far a search follows a reference.
 enum class Reach : uint8_t {
-  /// Within its function. It crosses a call that hands it back.
+  /// Within its function. The search goes on at the result of a call that
+  /// returns the reference.
   Function,
   /// Also into the functions that it is passed to.
   Callees,
@@ -72,8 +73,8 @@ SmallVector<MergeGroup> findMergesOfBorrows(FlowAnalysis &flow);
 
 /// Calls `visit` with each op that may change, return or pass to a callee what
 /// is derived from one of `sources`, and with the index of that source.
-void forEachDistantUser(FlowAnalysis &flow, ArrayRef<Value> sources,
-                        function_ref<void(Operation *, size_t)> visit);
+void forEachChangingUser(FlowAnalysis &flow, ArrayRef<Value> sources,
+                         function_ref<void(Operation *, size_t)> visit);
 
 //===----------------------------------------------------------------------===//
 // For deallocation

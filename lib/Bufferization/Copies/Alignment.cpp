@@ -19,8 +19,10 @@ static uint64_t getAlignment(Operation *op) {
 }
 
 static uint64_t getOwnAlignment(memref::AllocOp alloc) {
-  constexpr uint64_t kOfMalloc = 16;
-  return std::max(getAlignment(alloc), kOfMalloc);
+  // That is what `malloc` gives on the 64-bit targets. Assuming less would let
+  // a copy go that a use relies on.
+  constexpr uint64_t kMallocAlignment = 16;
+  return std::max(getAlignment(alloc), kMallocAlignment);
 }
 
 /// Returns whether a function or a call has `llvm.align` on an argument or
@@ -39,11 +41,12 @@ AlignmentCheck::AlignmentCheck(
     FlowAnalysis &flow,
     ArrayRef<std::pair<memref::AllocOp, memref::CopyOp>> copies)
     : flow(flow) {
-  // Nothing is known of a copy that stands later in the text than its use.
+  // A copy's source may be another copy that may go. All start at 0, so that
+  // one which the next loop has not reached yet counts as unaligned.
   for (auto [alloc, copy] : copies)
-    ofCopies[alloc] = 0;
+    alignmentOfCopies[alloc] = 0;
   for (auto [alloc, copy] : copies)
-    ofCopies[alloc] =
+    alignmentOfCopies[alloc] =
         std::min(getOwnAlignment(alloc), getKnownAlignment(copy.getSource()));
 }
 
@@ -52,7 +55,7 @@ uint64_t AlignmentCheck::getKnownAlignment(Value buffer) const {
   Operation *op = skipViews(buffer, isCast).getDefiningOp();
   if (!op)
     return 0;
-  if (auto it = ofCopies.find(op); it != ofCopies.end())
+  if (auto it = alignmentOfCopies.find(op); it != alignmentOfCopies.end())
     return it->second;
   if (Operation *global = flow.getCallGraph().getGlobal(op))
     return getAlignment(global);

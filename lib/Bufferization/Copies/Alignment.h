@@ -38,7 +38,7 @@ private:
 
   FlowAnalysis &flow;
   /// For each allocation that may go, the alignment that it has in either case.
-  DenseMap<Operation *, uint64_t> ofCopies;
+  DenseMap<Operation *, uint64_t> alignmentOfCopies;
 };
 
 } // namespace mlir::constmemref

@@ -5,14 +5,14 @@
 //===----------------------------------------------------------------------===//
 //
 // Bufferization and deallocation rewrite a module function by function, while
-// the core's flow graph is invalid once the IR changes. So this class reads
+// a `FlowAnalysis` is invalid once the IR changes. So this class reads
 // from it, before the first change, what each function does to its buffers:
 //
 //   func.func @grow(%old) -> memref      parameter #0: read, free
 //                                        result #0: new memory on the heap
 //
 // The summaries stay true for as long as no caller could tell that a function
-// has changed. The call graph, the order and the hidden changes may still be
+// has changed. The call graph, the order and `Changes::getHidden` may still be
 // asked about a function whose calls and asynchronous ops are the original
 // ones, whatever else was added or erased.
 //
@@ -51,7 +51,8 @@ struct CallSummary {
 /// Those need not share their memory: a copy counts too.
 SetVector<Value> findComputedFrom(SetVector<Value> values);
 
-/// The functions that have lost a copy, by what that rests on.
+/// The functions from which a copy was removed, grouped by the premise that
+/// made the removal safe.
 struct RemovedCopies {
   /// The calls in sight keep the source apart from what the function writes.
   SetVector<Operation *> byCalls;
@@ -72,11 +73,11 @@ public:
 
   const CallGraph &getCallGraph() const { return analysis.getCallGraph(); }
   const ExecutionOrder &getOrder() const { return order; }
-  /// This one must be asked for before the IR changes.
+  /// Call this before the IR changes.
   const Validity &getValidity() {
     return analysis.getClaims().getValidity(Evidence::Promise);
   }
-  /// This one too must be asked for before the IR changes.
+  /// Use this only before the IR changes.
   FlowAnalysis &getFlow() { return analysis.getFlow(); }
   const Changes &getChanges() const { return changes; }
 

@@ -43,16 +43,19 @@ public:
   explicit CopyAnalysis(BufferGraph &graph)
       : graph(graph), order(graph.getOrder()), sources(graph) {}
 
-  /// Changes to the graph are quicker through this.
+  /// Call `share` and `dropFree` on this and not on the graph, which would
+  /// empty the cache of sources.
   CopySources &getSources() { return sources; }
 
-  /// Returns what keeps `copy` from being a second reference to its source. The
-  /// caller sees to any uses of the result that are in `ignored`.
+  /// Returns what keeps `copy` from being a second reference to its source.
+  /// Uses of the result of the kinds in `ignored` are no obstacle; the caller
+  /// must rewrite them.
   std::optional<Obstacle> findObstacleToSharing(Operation *copy,
                                                 UseKinds ignored = use::None);
 
-  /// Returns what keeps `copy` from taking over its source's memory. The caller
-  /// sees to any uses of the source that are in `ignored`.
+  /// Returns what keeps `copy` from taking over its source's memory. Uses of
+  /// the source of the kinds in `ignored` are no obstacle; the caller must
+  /// rewrite them.
   std::optional<Obstacle> findObstacleToMoving(Operation *copy,
                                                UseKinds ignored = use::None);
 
@@ -60,7 +63,8 @@ public:
   /// Only a clone has an address of its own; a tensor has none.
   std::optional<Obstacle> findUseOfAddress(CloneOp clone);
 
-  /// Returns the more telling of the two obstacles, or nothing if it can move.
+  /// Returns the obstacle to show to the user, or nothing if `copy` can take
+  /// over its source's memory.
   std::optional<Obstacle> choose(Operation *copy, Obstacle toSharing,
                                  std::optional<Obstacle> toMoving) const;
 

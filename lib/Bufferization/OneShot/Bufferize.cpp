@@ -14,7 +14,7 @@
 //   5. insertCopies       makes each copy an op, and branches pass buffers
 //   6. its rewrite        turns tensors into memrefs
 //   7. Workarounds.h      repairs calls, and erases needless copies
-//   8. LayoutCasts.cpp    guards the casts to a denser layout
+//   8. LayoutCasts.cpp    checks strides before a cast to a denser layout
 //   9. TensorArguments    copies a read-only argument that is returned, and
 //                         marks the arguments that are only read
 //  10. elideClones        removes the clones that are not needed

@@ -62,7 +62,8 @@ LogicalResult insertCopies(Operation *module, Placement &placement,
 /// Marks the program's own `memref.cast` ops, which are taken at their word.
 void markExistingCasts(Operation *module);
 
-/// Guards each other cast, unless the types prove it, and removes the marks.
+/// Puts a run-time check of the strides before every unmarked cast, unless the
+/// types prove it, and removes the marks.
 LogicalResult
 validateLayoutCasts(Operation *module,
                     const bufferization::BufferizationOptions &options,

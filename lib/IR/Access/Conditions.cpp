@@ -138,8 +138,8 @@ static bool lookThrough(Value flag, bool truth,
   if (truth ? isa<arith::AndIOp>(op) : isa<arith::OrIOp>(op)) {
     for (Value operand : op->getOperands())
       implied.emplace_back(operand, truth);
-    // Only the flag itself contradicts its negation, which says nothing of
-    // either operand.
+    // Keep `a && b` itself too. Otherwise a later `!(a && b)`, which implies
+    // nothing about a or b, would not be seen to contradict it.
     return false;
   }
   if (auto operands =
@@ -191,7 +191,9 @@ static bool comparesInputs(arith::CmpIOp compare) {
       lhs.getType().isIndex() && !splitOffConstant(compare) &&
       llvm::is_contained({arith::CmpIPredicate::eq, arith::CmpIPredicate::ne},
                          compare.getPredicate());
-  // The canonicalizer turns the negation of a comparison into a second one.
+  // The canonicalizer turns `!(a < b)` into `a >= b`. If both comparisons
+  // exist, they are tied in a way that we do not follow, so neither is a free
+  // input.
   auto isNegation = [&](Operation *user) {
     auto other = dyn_cast<arith::CmpIOp>(user);
     return other && other.getLhs() == lhs && other.getRhs() == rhs &&
@@ -215,7 +217,8 @@ static bool isInput(Value flag) {
 }
 
 bool Conditions::testsOnlyInputs() const {
-  return llvm::all_of(llvm::make_first_range(literals), isInput);
+  return !isIncomplete &&
+         llvm::all_of(llvm::make_first_range(literals), isInput);
 }
 
 /// Returns the nearest block that has always been entered before `block` is, in

@@ -61,7 +61,7 @@ public:
   /// Returns whether each flag is an input of the program, which may have
   /// either truth. Any other flag may stand for ownership, and so be false
   /// exactly where a free would be wrong: it is computed from flags or
-  /// addresses, or is loaded.
+  /// addresses, or is an `i1` that is loaded or returned by a call.
   bool testsOnlyInputs() const;
 
   /// Returns whether a literal was dropped because there were too many.

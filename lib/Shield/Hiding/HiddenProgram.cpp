@@ -95,7 +95,7 @@ LogicalResult HiddenProgram::restore() {
     retypeMerges(analysis->getFlow());
     analysis.reset();
     restoreViews(views);
-    mergeCasts(root);
+    removeSpareCasts(root);
   }
   records.removeTags(root);
   return success(holds);

@@ -131,7 +131,7 @@ void Hider::planUnsafeCast(UnsafeCastOp cast) {
 /// Records a cast at each op that its result may reach in any other way, and
 /// that may change it. A pass may remove what stands between the two.
 void Hider::planDistantUnsafeUses() {
-  forEachDistantUser(
+  forEachChangingUser(
       analysis.getFlow(), llvm::to_vector(llvm::make_first_range(unsafeCasts)),
       [&](Operation *op, size_t index) {
         records.getOrCreate(op).distantUnsafeCast = unsafeCasts[index].second;

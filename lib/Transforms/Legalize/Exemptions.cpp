@@ -40,11 +40,16 @@ constexpr UseKinds kHandedToCaller = use::Return | use::StoreForCaller;
 /// Returns whether `root` has an op that could be exempt. That saves most
 /// programs an analysis.
 static bool mayHaveExemptions(Operation *root) {
-  auto isCandidate = [](Operation *op) {
+  AccessModel model;
+  auto frees = [&](OpOperand &use) {
+    return isa<BaseMemRefType>(use.get().getType()) && model.get(use).frees;
+  };
+  auto isCandidate = [&](Operation *op) {
     auto function = dyn_cast<FunctionOpInterface>(op);
     if (!function)
-      return isa<bufferization::ToBufferOp, memref::DeallocOp,
-                 memref::ReallocOp>(op);
+      return isa<bufferization::ToBufferOp>(op) ||
+             llvm::any_of(op->getOpOperands(), frees);
+    // A container, or any result but a float, may carry a reference back.
     return !function.isExternal() && function.getArgAttrsAttr() &&
            (!llvm::all_of(function.getResultTypes(),
                           llvm::IsaPred<FloatType>) ||
@@ -76,8 +81,10 @@ LegalizeExemptions constmemref::findLegalizeExemptions(Operation *root,
   exemptions.parameters.insert_range(
       findParametersPassedAfterFree(flow, analysis.getOrder()));
 
-  // A view of a tensor may not be freed, returned, stored or lost, and a buffer
-  // of one may. A write is a fault in both, which only a copy mends.
+  // A `to_buffer` would become a `const.from_tensor`, whose result may not be
+  // freed, returned, stored or lost. So keep the `to_buffer` if its result has
+  // such a use. Convert it anyway if it is written, which is a fault in either
+  // form, or if `on-write=copy` will clone it.
   root->walk([&](bufferization::ToBufferOp op) {
     UseKinds forbidden = use::Store | use::ConstEscape | use::ReadOnlyReturn;
     if (!copiesOnWrite)

@@ -37,14 +37,17 @@ FailureOr<unsigned> cloneForbiddenDrops(FlowAnalysis &flow);
 /// borrows to casts.
 void retypeMerges(FlowAnalysis &flow);
 
-/// Folds each `const.cast` with the casts and borrows before it.
+/// Folds each `const.cast` with the casts and borrows before it. Bufferization
+/// uses this.
 void foldCasts(Operation *root);
 
-/// Folds, merges and erases casts and borrows until none is spare.
-void mergeCasts(Operation *root);
+/// Folds casts and borrows, and erases the repeated and the unused ones. The
+/// shield uses this.
+void removeSpareCasts(Operation *root);
 
-/// Also sends the reads of a local const view to the memref itself. The ops in
-/// `usesAfterFree` keep the view, since C8 reports only a use of a const view.
+/// Does what `removeSpareCasts` does, and redirects the reads of a local const
+/// view to the memref itself. The ops in `usesAfterFree` keep the view, since
+/// C8 reports only a use of a const view.
 void minimizeCasts(Operation *root, const DenseSet<Operation *> &usesAfterFree);
 
 /// If the source of `borrow` is a cast of a plain memref, makes each use of

@@ -12,7 +12,7 @@
 //   an argument with const.readonly       =>   a const type, const.borrow
 //
 // It then checks what happens to each borrow, and removes the spare casts.
-// Legalize.h lists the steps.
+// `legalizeCasts` below calls the steps, which Legalize.h declares.
 //
 //===----------------------------------------------------------------------===//
 

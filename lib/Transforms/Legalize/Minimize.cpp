@@ -79,7 +79,7 @@ void constmemref::foldCasts(Operation *root) {
 }
 
 /// Folds, merges and erases casts and borrows. Returns those that remain.
-static std::vector<Operation *> removeSpareCasts(Operation *root) {
+static std::vector<Operation *> simplifyCasts(Operation *root) {
   std::vector<Operation *> ops;
   root->walk([&](Operation *op) {
     if (isa<CastOp, BorrowOp>(op))
@@ -115,11 +115,11 @@ static std::vector<Operation *> removeSpareCasts(Operation *root) {
   return ops;
 }
 
-void constmemref::mergeCasts(Operation *root) { removeSpareCasts(root); }
+void constmemref::removeSpareCasts(Operation *root) { simplifyCasts(root); }
 
 void constmemref::minimizeCasts(Operation *root,
                                 const DenseSet<Operation *> &usesAfterFree) {
-  std::vector<Operation *> ops = removeSpareCasts(root);
+  std::vector<Operation *> ops = simplifyCasts(root);
   // Each borrow now has a source of its own, which keeps this linear.
   for (Operation *op : ops)
     if (auto borrow = dyn_cast<BorrowOp>(op))

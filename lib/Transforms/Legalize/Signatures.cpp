@@ -37,7 +37,8 @@ static bool canRetype(const Function &function, AccessModel &model) {
          });
 }
 
-/// A function value that a foreign function takes is unknown, and never
+/// `getInterface` is null only for a foreign function. None gets here, because
+/// a function value that such a function takes is unknown, and so is never
 /// retyped.
 static void setSignature(const Function &function, TypeRange inputs,
                          TypeRange results) {

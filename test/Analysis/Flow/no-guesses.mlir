@@ -25,6 +25,13 @@ func.func @looks_like_a_descriptor(%in: !llvm.ptr, %r: !M {const.readonly}, %x: 
   return
 }
 
+func.func @unranked(%r: memref<*xi64> {const.readonly}) {
+  %same = builtin.unrealized_conversion_cast %r : memref<*xi64> to !const.memref<*xi64>
+  // CHECK: :[[@LINE+1]]:{{.*}} error: 'builtin.unrealized_conversion_cast' lets a reference to read-only memory escape (rule C5)
+  %ranked = builtin.unrealized_conversion_cast %r : memref<*xi64> to !M
+  return
+}
+
 func.func @digits(%r: !M {const.readonly}) {
   %c8 = arith.constant 8 : index
   %c255 = arith.constant 255 : index

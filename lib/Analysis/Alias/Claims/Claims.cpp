@@ -79,7 +79,8 @@ std::optional<Conflict> Claims::findConflict(const CallSite &site,
     unsigned own = cast<BlockArgument>(parameter).getArgNumber();
     if (trust != Trust::Always || !hasPromise(site.caller->op, own))
       return proved.getOtherAccess(parameter);
-    // For an argument that is not written, immutable includes exclusive.
+    // Nobody writes an immutable parameter of the caller, which makes it
+    // exclusive too.
     return isExclusive || isPromisedExclusive(site.caller->op, own)
                ? OtherAccess::Exclusive
                : OtherAccess::NoOtherWriter;
@@ -149,8 +150,9 @@ std::optional<Refutation> Claims::findRefutingCall(const Function &function,
                       "the function may be called from outside the module"};
   if (function.callSites.empty())
     return Refutation{function.op, "the function is never called"};
-  // For the other claims, `findRefutation` names a caller's promise as the
-  // reason.
+  // For the other claims, trust the callers' promises, so that only a real
+  // conflict is reported. If there is none, `findRefutation` blames the
+  // unproved promise.
   Trust trust =
       claim == Claim::Exclusive ? Trust::UnlessRefuted : Trust::Always;
   for (const CallSite *site : function.callSites)

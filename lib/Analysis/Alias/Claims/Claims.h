@@ -24,8 +24,7 @@ namespace mlir::constmemref {
 
 enum class Claim : uint8_t {
   /// No other name changes the memory during a call; see Conflicts.h. Whether
-  /// the
-  /// parameter itself is written is for `FlowAnalysis` to say.
+  /// the parameter itself is written is for `FlowAnalysis` to say.
   NoOtherWriter,
   /// Also, each call passes valid memory; see Validity.h. For a read-only
   /// parameter this is `const.immutable`.

@@ -5,8 +5,8 @@
 //===----------------------------------------------------------------------===//
 //
 // The steps in Build/ give a graph that misses no write. Each step in Refine/
-// then takes away edges or sinks that cannot matter, which saves false alarms.
-// The analysis is sound without any of those, so a test may switch them off.
+// takes away edges or sinks that cannot matter, which saves false alarms. The
+// analysis is sound without any of those, so a test may switch them off.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,20 +17,34 @@
 
 namespace mlir::constmemref {
 
-/// Fills in an empty graph, by all the steps below in their order.
+/// Fills in an empty graph. Steps.cpp gives the order of the steps.
 void buildFlowGraph(FlowGraph &graph);
 
-// In Build/.
+/// Adds what each op does by itself; see Builder.h.
 void addNodesAndEdges(FlowGraph &graph);
+
+/// Adds an edge at each call for each path through its callee; see
+/// Summaries.cpp.
 void addSummaries(FlowGraph &graph);
+
+/// The same for a path from a parameter into a private global.
 void addGlobalSummaries(FlowGraph &graph);
+
+/// Adds a sink wherever a reference leaves its function for the caller.
 void addExitSinks(FlowGraph &graph);
 
-// In Refine/.
+/// Finds the numbers that are no addresses; see Refine/AddressDifferences.cpp.
 void findAddressDifferences(FlowGraph &graph);
+
+/// Tells the slots of a container, and the fields of a struct, apart; see
+/// Refine/Cells.cpp and Refine/LocalSlots.h.
 void splitByCells(FlowGraph &graph, bool followsLocalStores);
+
+/// Gives a conditional use only what can reach it; see
+/// Refine/UseConditions.cpp.
 void splitByConditions(FlowGraph &graph);
 
+/// The steps in Refine/. `LocalSlots` is a part of `Cells`.
 enum class Refinement : uint8_t {
   AddressDifferences,
   Cells,

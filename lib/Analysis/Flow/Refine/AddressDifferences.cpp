@@ -117,18 +117,19 @@ IntegerKind DifferenceFinder::evaluate(Operation *op,
   IntegerKind rhs = getKind(op->getOperand(1));
   if (lhs == IntegerKind::NotComputed || rhs == IntegerKind::NotComputed)
     return IntegerKind::NotComputed;
-  // An unrelated number may be an address that we do not follow.
+  // An unrelated number holds no address that we follow. But it is not small:
+  // it may be the q that turns `p - q` into p.
   auto isSmall = [](IntegerKind kind) {
     return kind == IntegerKind::Difference || kind == IntegerKind::Constant;
   };
-  auto isNoAddress = [&](IntegerKind kind) {
+  auto holdsNoKnownAddress = [&](IntegerKind kind) {
     return isSmall(kind) || kind == IntegerKind::Unrelated;
   };
 
   switch (arithmetic) {
   case Arithmetic::Add:
-    if ((lhs == IntegerKind::Address && isNoAddress(rhs)) ||
-        (rhs == IntegerKind::Address && isNoAddress(lhs)))
+    if ((lhs == IntegerKind::Address && holdsNoKnownAddress(rhs)) ||
+        (rhs == IntegerKind::Address && holdsNoKnownAddress(lhs)))
       return IntegerKind::Address;
     return isSmall(lhs) && isSmall(rhs) ? IntegerKind::Difference
                                         : IntegerKind::Anything;
@@ -144,14 +145,15 @@ IntegerKind DifferenceFinder::evaluate(Operation *op,
       return IntegerKind::Address;
     [[fallthrough]];
   case Arithmetic::Remainder:
-    // The low bits of a shifted address are its digits, which add up to it
-    // again.
+    // `p & 63` is harmless, but `(p >> 6) & 63` is not: several such pieces
+    // could be put together into p. A shifted address has the kind `Anything`.
     if (lhs != IntegerKind::Anything && keepsOnlyLowBits(op))
       return IntegerKind::Difference;
     [[fallthrough]];
   default:
-    return isNoAddress(lhs) && isNoAddress(rhs) ? IntegerKind::Difference
-                                                : IntegerKind::Anything;
+    return holdsNoKnownAddress(lhs) && holdsNoKnownAddress(rhs)
+               ? IntegerKind::Difference
+               : IntegerKind::Anything;
   }
 }
 

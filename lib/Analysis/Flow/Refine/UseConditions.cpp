@@ -16,10 +16,10 @@
 //   func.call @apply(%reader, %table)        @apply calls a writer only if it
 //                                            is given one
 //
-// Such a condition is the context of a variant; see
-// Variants.h. It is carried backwards through merges, and from a function's
-// parameters to the operands of its calls. Each merge adds the condition under
-// which it takes an input, so even a use that always runs may come to have one:
+// Such a condition is the context of a variant; see Variants.h. It is carried
+// backwards through merges, and from a function's parameters to the operands of
+// its calls. Each merge adds the condition under which it takes an input, so
+// even a use that always runs may come to have one:
 //
 //   %m = arith.select %in_place, %in, %scratch
 //   memref.store %x, %m[]                    writes %in only if %in_place
@@ -136,9 +136,10 @@ ConditionSplitter::getCondition(OpOperand &use,
   return condition;
 }
 
-/// Follows the condition's function value back through selects, whose
-/// conditions it may imply. Only a parameter is worth keeping then. Returns
-/// false if the value cannot be the condition's callee.
+/// If the function value is a select, and only one arm can be the callee,
+/// assumes the select's flag and takes that arm. Then clears the function value
+/// unless it is a parameter, since only a call can narrow it further. Returns
+/// false if the value cannot be the callee.
 bool ConditionSplitter::narrowFunctionValue(UseCondition &condition) {
   auto mayBeCallee = [&](Value value) {
     const auto *it = callGraph.getFunctionValues().find(value);
@@ -352,6 +353,7 @@ std::optional<Context> ConditionSplitter::cross(const Edge &edge,
     condition.flags = crossMerge(use, to.value, condition.flags);
   else
     return to.value.getDefiningOp() == edge.op ? context : kNoContext;
+  graph.nodes[edge.from].hitBound |= condition.flags.hitBound();
   return toContext(condition);
 }
 

@@ -44,9 +44,11 @@ static bool castLosesReference(Type from, Type to) {
   if (isa<TensorType>(to))
     return !isa<TensorType>(from);
   // An unranked memref lowers to a pointer to its descriptor, and the address
-  // of the memory can be loaded from there.
-  if (isa<UnrankedMemRefType>(dropConst(from)))
-    return !findMemRef(to);
+  // of the memory can be loaded from there. A cast to any other type may be the
+  // first of a chain that ends in that pointer.
+  if (Type memref = findMemRef(from);
+      memref && isa<UnrankedMemRefType>(dropConst(memref)))
+    return !isa<UnrankedMemRefType>(dropConst(to));
   // The integer fields of a descriptor are not followed.
   return isData(from) && !isa<TensorType>(from) && isHandle(to) &&
          !isa<TupleType>(to);

@@ -69,3 +69,17 @@ func.func @frees(%in: !M {const.readonly}, %own: !M, %p: i1) {
   memref.dealloc %owned : !M
   return
 }
+
+// It is the same in a callee.
+func.func private @release_if_owned(%m: !M, %owned: memref<i1>) {
+  %flag = memref.load %owned[] : memref<i1>
+  scf.if %flag {
+    memref.dealloc %m : !M
+  }
+  return
+}
+func.func @frees_in_callee(%in: !M {const.readonly}, %owned: memref<i1>) {
+  // CHECK: :[[@LINE+1]]:{{.*}} warning: 'func.call' passes read-only memory to @release_if_owned, which may free it (rule C4)
+  call @release_if_owned(%in, %owned) : (!M, memref<i1>) -> ()
+  return
+}
