@@ -10,6 +10,7 @@ constmemref_library(ConstMemRefBackends
   LLVM/AllocaScopes.cpp
   LLVM/BarePointers.cpp
   LLVM/ConvertOpenMP.cpp
+  LLVM/ExpandAccesses.cpp
   LLVM/LLVMFacts.cpp
   LLVM/PrepareLLVM.cpp
   SPIRV/CheckSPIRVLayout.cpp

@@ -13,6 +13,23 @@
 using namespace mlir;
 using namespace mlir::constmemref;
 
+NamedAttrList &ArgumentAttributes::operator[](Argument argument) {
+  SmallVector<NamedAttrList, 0> &all = lists[argument.function];
+  if (all.empty())
+    for (unsigned index : llvm::seq(argument.function.getNumArguments()))
+      all.emplace_back(argument.function.getArgAttrDict(index));
+  return all[argument.index];
+}
+
+void ArgumentAttributes::apply() {
+  for (auto &[function, all] : lists) {
+    SmallVector<DictionaryAttr> dictionaries;
+    for (NamedAttrList &list : all)
+      dictionaries.push_back(list.getDictionary(function->getContext()));
+    cast<FunctionOpInterface>(function).setAllArgAttrs(dictionaries);
+  }
+}
+
 /// Returns the promise of `argument` that the program speaks against, if any.
 static StringRef findBroken(ProgramAnalysis &analysis, Argument argument,
                             Evidence evidence) {
@@ -54,8 +71,10 @@ using Attributes = SmallVector<std::pair<Argument, StringRef>>;
 
 /// The analysis reads these attributes, so they go once it has answered.
 static void drop(const Attributes &attributes) {
+  ArgumentAttributes changed;
   for (auto [argument, name] : attributes)
-    dropClaim(argument.function, argument.index, name);
+    dropClaim(changed[argument], name);
+  changed.apply();
 }
 
 void constmemref::dropBrokenPromises(Operation *module,

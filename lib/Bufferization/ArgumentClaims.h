@@ -25,6 +25,20 @@ struct Argument {
   unsigned index;
 };
 
+/// Collects changes to the attributes of arguments. A context never frees an
+/// attribute, so setting them one by one takes memory quadratic in their
+/// number.
+class ArgumentAttributes {
+public:
+  /// Returns the attributes that `argument` will have.
+  NamedAttrList &operator[](Argument argument);
+
+  void apply();
+
+private:
+  llvm::MapVector<Operation *, SmallVector<NamedAttrList, 0>> lists;
+};
+
 /// Returns the arguments with promises that nothing speaks against.
 SmallVector<Argument> findKeptPromises(Operation *module);
 

@@ -8,11 +8,13 @@ constmemref_library(ConstMemRefBufferization
   Copies/CopySources.cpp
   Copies/ElideClones.cpp
   Copies/ElideCopies.cpp
+  Deallocation/Addresses.cpp
   Deallocation/Deallocate.cpp
-  Deallocation/FreeEarly.cpp
-  Deallocation/LowerDeallocs.cpp
+  Deallocation/ExternalOwners.cpp
   Deallocation/Manageable.cpp
-  Deallocation/OwnedBuffer.cpp
+  Deallocation/Ownership.cpp
+  Deallocation/PlaceFrees.cpp
+  Deallocation/ProgramFrees.cpp
   LowerTensors.cpp
   OneShot/BoundaryCopies.cpp
   OneShot/BufferizableModels.cpp
@@ -29,6 +31,7 @@ constmemref_library(ConstMemRefBufferization
   Validation/Placement.cpp
   Validation/Sharing.cpp
   Validation/TensorGraph.cpp
+  Validation/TensorGroups.cpp
   Validation/TensorSummaries.cpp
   Validation/TensorUse.cpp
   Validation/WriteCheck.cpp

@@ -1,16 +1,16 @@
-//===- LowerTensors.cpp - The tensor half of --const-to-llvm --------------===//
+//===- LowerTensors.cpp - The first half of --const-to-llvm ---------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-//   a module with tensors      verify, bufferize, deallocate
-//   a module without           nothing: it manages its own memory
-//
-// Which of the two it is shows only when the pipeline runs, so this is a pass.
+// Verifies, bufferizes and deallocates. Each step is skipped if the module has
+// nothing for it to do, which shows only when the pipeline runs. So this is a
+// pass.
 //
 //===----------------------------------------------------------------------===//
 
+#include "Analysis/Checker/Checker.h"
 #include "ConstMemRef/Transforms/Passes.h"
 #include "IR/Access/DataFlow.h"
 #include "mlir/Dialect/Linalg/Passes.h"
@@ -59,6 +59,21 @@ static FailureOr<bool> hasDenseTensors(ModuleOp module) {
   return found;
 }
 
+/// Returns whether a function in `module` may come to own a buffer, or may hand
+/// one to its caller.
+static bool mayOwnBuffers(ModuleOp module) {
+  WalkResult result = module.walk([](Operation *op) {
+    auto function = dyn_cast<FunctionOpInterface>(op);
+    TypeRange types = function ? TypeRange(function.getResultTypes())
+                               : TypeRange(op->getResults());
+    bool isNew = llvm::any_of(types, llvm::IsaPred<BaseMemRefType>) &&
+                 (function || isa<CallOpInterface>(op) ||
+                  hasEffect<MemoryEffects::Allocate>(op));
+    return isNew ? WalkResult::interrupt() : WalkResult::advance();
+  });
+  return result.wasInterrupted();
+}
+
 namespace {
 struct LowerTensorsPass
     : constmemref::impl::ConstLowerTensorsPassBase<LowerTensorsPass> {
@@ -100,8 +115,18 @@ LogicalResult LowerTensorsPass::lower(ModuleOp module) {
     pipeline.addPass(createConvertElementwiseToLinalgPass());
     pipeline.addPass(std::move(bufferize));
   }
-  if (deallocate == "auto" ? *hasTensors : deallocate == "true")
-    pipeline.addPass(createConstDeallocatePass());
+  if (deallocate != "false" && (*hasTensors || mayOwnBuffers(module))) {
+    // Deallocation could hide an error. Warnings are left to erasure.
+    if (!*hasTensors) {
+      FailureOr<std::vector<Finding>> findings = checkProgram(module);
+      if (failed(findings) ||
+          (llvm::any_of(*findings, std::mem_fn(&Finding::isError)) &&
+           failed(emitFindings(*findings, /*strict=*/false))))
+        return failure();
+    }
+    pipeline.addPass(
+        createConstDeallocatePass({/*externalMayOwn=*/deallocate == "auto"}));
+  }
   if (pipeline.empty()) {
     markAllAnalysesPreserved();
     return success();

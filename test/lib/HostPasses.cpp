@@ -4,7 +4,6 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Bufferization/OneShot/Testing.h"
 #include "ConstMemRef/Analysis/ConstAnalysis.h"
 #include "ConstMemRef/Transforms/Bufferize.h"
 #include "TestDialect.h"
@@ -13,8 +12,6 @@
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Pass/PassManager.h"
-
-#include <random>
 
 using namespace mlir;
 using namespace mlir::constmemref;
@@ -118,24 +115,8 @@ static void buildHostBufferization(OpPassManager &pm) {
   pm.addPass(createConstBufferizePassWith(options));
 }
 
-/// Bufferizes after turning half of One-Shot's copies into writes in place.
-static void buildSpoiledBufferization(OpPassManager &pm) {
-  pm.addPass(createConstBufferizePassForTesting(
-      [](Operation *module, bufferization::OneShotAnalysisState &analysis) {
-        // NOLINTNEXTLINE(bugprone-random-generator-seed): a test must repeat.
-        std::minstd_rand random(1);
-        module->walk([&](bufferization::BufferizableOpInterface op) {
-          for (OpOperand &operand : op->getOpOperands())
-            if (isa<TensorType>(operand.get().getType()) && random() % 2)
-              analysis.bufferizeInPlace(operand);
-        });
-      }));
-}
-
 void acme::registerHostPasses() {
   PassRegistration<QueriesPass>();
   PassRegistration<FusePass>();
   PassPipelineRegistration<>("test-host-bufferize", "", buildHostBufferization);
-  PassPipelineRegistration<>("test-bufferize-spoiled", "",
-                             buildSpoiledBufferization);
 }

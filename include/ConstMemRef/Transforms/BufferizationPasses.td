@@ -123,6 +123,11 @@ def ConstDeallocatePass : Pass<"const-deallocate", "::mlir::ModuleOp"> {
     is not part of an argument. Only a constant is still copied on its way out,
     where the caller could not tell it from a new buffer.
   }];
+  let options = [
+    Option<"externalMayOwn", "external-may-own", "bool", "false",
+           "Leave alone what external code returns, and what the program "
+           "allocates and gives to it as mutable">
+  ];
   let dependentDialects = [
     "::mlir::arith::ArithDialect",
     "::mlir::bufferization::BufferizationDialect",

@@ -102,12 +102,27 @@ def ConstPrepareLLVMPass : Pass<"const-prepare-llvm"> {
   let dependentDialects = ["::mlir::constmemref::ConstDialect"];
 }
 
+def ConstExpandAccessesPass : Pass<"const-expand-accesses"> {
+  let summary = "Rewrite the views and vector accesses that stock MLIR mislowers";
+  let description = [{
+    A step of `--const-to-llvm`. It handles a `memref.expand_shape` of one
+    dimension into several dynamic ones, a gather or scatter on a memref with
+    strides, and vector accesses to elements that fill no whole bytes, such as `i1`.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect",
+    "::mlir::constmemref::ConstDialect",
+    "::mlir::memref::MemRefDialect"
+  ];
+}
+
 def ConstExpandAllocaScopesPass : Pass<"const-expand-alloca-scopes"> {
   let summary = "Inline each memref.alloca_scope";
   let description = [{
     A step of `--const-to-llvm`. The scope must have one block, so the loops in
     it could not become branches. The stack is saved and restored around
-    its ops.
+    its ops. A `memref.alloca` of fixed size that no iteration passes on moves
+    out of its loops, where it would take more stack in each iteration.
   }];
   let dependentDialects = ["::mlir::constmemref::ConstDialect"];
 }

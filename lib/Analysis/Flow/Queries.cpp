@@ -198,6 +198,19 @@ bool constmemref::mayGetAnotherOwner(FlowAnalysis &flow, Value buffer) {
       });
 }
 
+SmallVector<Value> constmemref::findDisclosed(FlowAnalysis &flow,
+                                              ArrayRef<Value> buffers) {
+  const FlowGraph &graph = flow.getGraph();
+  std::vector<Reachability::Seed> seeds;
+  for (const Sink &sink : graph.sinks)
+    if (sink.kind & use::Disclosed)
+      seeds.push_back({sink.node, sink.node});
+  Reachability disclosed(graph, Reachability::Backward, seeds, followsAll);
+  return llvm::filter_to_vector(buffers, [&](Value buffer) {
+    return disclosed.reaches(graph.lookup(buffer));
+  });
+}
+
 bool constmemref::mayFreeReallocatedMemory(FlowAnalysis &flow) {
   const FlowGraph &graph = flow.getGraph();
   // The operands and results of the reallocations, and all their sources.

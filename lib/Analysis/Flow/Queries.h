@@ -84,6 +84,10 @@ void forEachChangingUser(FlowAnalysis &flow, ArrayRef<Value> sources,
 /// private global or an outside caller, which then owns it.
 bool mayGetAnotherOwner(FlowAnalysis &flow, Value buffer);
 
+/// Returns those of `buffers` that code out of sight may be given, also by a
+/// caller that they are returned to.
+SmallVector<Value> findDisclosed(FlowAnalysis &flow, ArrayRef<Value> buffers);
+
 /// Returns whether any other op may free memory that a `memref.realloc` takes
 /// or gives.
 bool mayFreeReallocatedMemory(FlowAnalysis &flow);

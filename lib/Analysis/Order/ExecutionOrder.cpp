@@ -6,6 +6,7 @@
 
 #include "Analysis/Order/ExecutionOrder.h"
 
+#include "IR/Access/ControlFlow.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 
 using namespace mlir;
@@ -21,6 +22,8 @@ Operation *ExecutionOrder::getParentInFunction(Operation *op) {
 
 bool ExecutionOrder::mayRepeat(Region &region) const {
   Operation *op = region.getParentOp();
+  if (runsRegionOnce(op))
+    return false;
   auto branch = dyn_cast<RegionBranchOpInterface>(op);
   return !branch || isa<LoopLikeOpInterface>(op) || parallelOps.contains(op) ||
          branch.isRepetitiveRegion(region.getRegionNumber());
@@ -227,7 +230,7 @@ ExecutionOrder::ExecutionOrder(const CallGraph &callGraph, AccessModel &model)
   SmallVector<std::pair<Operation *, SmallVector<Value, 1>>> started;
   root->walk<WalkOrder::PreOrder>([&](Operation *op) {
     OpTiming timing = model.getTiming(op);
-    if (timing.isParallel)
+    if (timing.isParallel && !runsRegionOnce(op))
       parallelOps.insert(op);
     for (Value token : timing.waitsFor)
       waiters[token].push_back(op);

@@ -16,6 +16,11 @@ struct Window {
   uint32_t first = 0, last = UINT32_MAX;
 };
 
+/// Returns the smallest window that holds both.
+inline Window unite(Window lhs, Window rhs) {
+  return {std::min(lhs.first, rhs.first), std::max(lhs.last, rhs.last)};
+}
+
 /// The window of each op holds those of the ops inside it.
 using OpPositions = DenseMap<Operation *, Window>;
 

@@ -9,11 +9,16 @@
 //
 //   memref.alloca_scope { body }   =>   stacksave; body; stackrestore
 //
+// A loop ends the scope of its allocations too, but the stock lowering forgets
+// that, and `--convert-vector-to-scf` allocates in the innermost loop. So those
+// allocations move out of their loops.
+//
 //===----------------------------------------------------------------------===//
 
 #include "ConstMemRef/Transforms/Passes.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/PatternMatch.h"
 
 namespace mlir::constmemref {
@@ -37,6 +42,38 @@ static void expand(memref::AllocaScopeOp scope) {
   rewriter.eraseOp(exit);
 }
 
+/// Returns whether `buffer` and its views are only read and written, so that
+/// none of them outlives an iteration.
+static bool isOnlyAccessed(Value buffer) {
+  SmallVector<Value> views = {buffer};
+  while (!views.empty()) {
+    Value view = views.pop_back_val();
+    for (Operation *user : view.getUsers()) {
+      if (isa<ViewLikeOpInterface>(user))
+        views.push_back(user->getResult(0));
+      else if (llvm::count(user->getOperands(), view) > 1 ||
+               (!hasEffect<MemoryEffects::Read>(user, view) &&
+                !hasEffect<MemoryEffects::Write>(user, view)))
+        return false;
+    }
+  }
+  return true;
+}
+
+static void moveOutOfLoops(memref::AllocaOp alloca) {
+  // The lowering runs all loops of `scf` on one thread.
+  Region *region = alloca->getParentRegion();
+  bool mayRepeat = !alloca->getBlock()->isEntryBlock();
+  for (; isa_and_nonnull<scf::SCFDialect>(region->getParentOp()->getDialect());
+       region = region->getParentRegion()) {
+    Operation *parent = region->getParentOp();
+    mayRepeat |=
+        isa<LoopLikeOpInterface>(parent) || !parent->getBlock()->isEntryBlock();
+  }
+  if (mayRepeat && !alloca->getNumOperands() && isOnlyAccessed(alloca))
+    alloca->moveBefore(&region->front().front());
+}
+
 namespace {
 struct ExpandAllocaScopesPass
     : constmemref::impl::ConstExpandAllocaScopesPassBase<
@@ -45,6 +82,9 @@ struct ExpandAllocaScopesPass
     registry.insert<LLVM::LLVMDialect>();
   }
 
-  void runOnOperation() override { getOperation()->walk(expand); }
+  void runOnOperation() override {
+    getOperation()->walk(moveOutOfLoops);
+    getOperation()->walk(expand);
+  }
 };
 } // namespace

@@ -82,7 +82,7 @@ Operation *Aliases::findExit(Region &region) const {
   return nullptr;
 }
 
-Aliases BufferGraph::follow(ArrayRef<Value> roots, bool intoClones) const {
+Aliases BufferGraph::follow(ArrayRef<Value> roots) const {
   Aliases aliases;
   aliases.values.insert_range(roots);
   for (size_t i = 0; i < aliases.values.size(); ++i) {
@@ -93,23 +93,14 @@ Aliases BufferGraph::follow(ArrayRef<Value> roots, bool intoClones) const {
       aliases.uses.push_back(use);
       aliases.kinds |= use.kinds;
     }
-    for (auto [value, through] : it->second.derived)
-      if (intoClones || !value.getDefiningOp<bufferization::CloneOp>())
-        aliases.values.insert(value);
+    aliases.values.insert_range(llvm::make_first_range(it->second.derived));
   }
   return aliases;
 }
 
 Aliases BufferGraph::follow(OpOperand &operand) const {
-  const auto *it = nodes.find(operand.get());
-  if (it == nodes.end())
-    return {};
-  SmallVector<Value> roots;
-  for (auto [value, through] : it->second.derived)
-    if (through == &operand)
-      roots.push_back(value);
-  Aliases aliases = follow(roots);
-  for (BufferUse use : it->second.uses) {
+  Aliases aliases = follow(getDirectlyDerived(operand));
+  for (BufferUse use : getUses(operand.get())) {
     if (use.operand == &operand) {
       aliases.uses.push_back(use);
       aliases.kinds |= use.kinds;
@@ -135,6 +126,30 @@ SmallVector<Value> BufferGraph::getDirectlyDerived(Value value) const {
   return llvm::to_vector(llvm::make_first_range(it->second.derived));
 }
 
+SmallVector<Value> BufferGraph::getDirectlyDerived(OpOperand &operand) const {
+  SmallVector<Value> derived;
+  if (const auto *it = nodes.find(operand.get()); it != nodes.end())
+    for (auto [value, through] : it->second.derived)
+      if (through == &operand)
+        derived.push_back(value);
+  return derived;
+}
+
+ArrayRef<BufferUse> BufferGraph::getUses(Value value) const {
+  const auto *it = nodes.find(value);
+  return it == nodes.end() ? ArrayRef<BufferUse>() : it->second.uses;
+}
+
+llvm::EquivalenceClasses<Value> BufferGraph::findClasses() const {
+  llvm::EquivalenceClasses<Value> classes;
+  for (const auto &[value, node] : nodes) {
+    classes.insert(value);
+    for (Value source : node.sources)
+      classes.unionSets(source, value);
+  }
+  return classes;
+}
+
 SetVector<Value> BufferGraph::findAllSources(ArrayRef<Value> values) const {
   SetVector<Value> sources(llvm::from_range, values);
   for (size_t i = 0; i < sources.size(); ++i)
@@ -153,11 +168,51 @@ BufferOrigins BufferGraph::findOrigins(Value value) const {
   return origins;
 }
 
+DenseMap<Value, BufferUse>
+BufferGraph::findLaterUses(function_ref<bool(BufferUse)> matches) const {
+  DenseMap<Value, BufferUse> found;
+  SmallVector<Value> pending;
+  for (const auto &[value, node] : nodes)
+    for (BufferUse use : node.uses)
+      if (matches(use) && found.try_emplace(value, use).second)
+        pending.push_back(value);
+  while (!pending.empty()) {
+    Value value = pending.pop_back_val();
+    if (value.getDefiningOp<bufferization::CloneOp>())
+      continue;
+    BufferUse use = found.at(value);
+    for (Value source : getDirectSources(value))
+      if (found.try_emplace(source, use).second)
+        pending.push_back(source);
+  }
+  return found;
+}
+
+DenseMap<Value, Value>
+BufferGraph::findSourcesAmong(function_ref<bool(Value)> matches) const {
+  DenseMap<Value, Value> found;
+  SmallVector<Value> pending;
+  for (Value value : llvm::make_filter_range(getValues(), matches)) {
+    found[value] = value;
+    pending.push_back(value);
+  }
+  while (!pending.empty()) {
+    Value value = pending.pop_back_val(), source = found.at(value);
+    for (Value derived : getDirectlyDerived(value))
+      if (found.try_emplace(derived, source).second)
+        pending.push_back(derived);
+  }
+  return found;
+}
+
+bool BufferGraph::isDeclaredReadOnly(Value value) const {
+  if (getOriginKinds(value) & origin::AnyArgument)
+    return constmemref::isDeclaredReadOnly(
+        cast<AnyFunction>(scope), cast<BlockArgument>(value).getArgNumber());
+  return isa<ConstMemRefType>(value.getType());
+}
+
 bool BufferGraph::isBorrowed(Value value) const {
-  return llvm::any_of(findAllSources(value), [&](Value source) {
-    if (getOriginKinds(source) & origin::AnyArgument)
-      return isDeclaredReadOnly(cast<FunctionOpInterface>(scope),
-                                cast<BlockArgument>(source).getArgNumber());
-    return isa<ConstMemRefType>(source.getType());
-  });
+  return llvm::any_of(findAllSources(value),
+                      [&](Value source) { return isDeclaredReadOnly(source); });
 }

@@ -21,6 +21,7 @@
 #define CONSTMEMREF_LIB_BUFFERIZATION_COPIES_BUFFERGRAPH_H
 
 #include "Bufferization/Copies/CallSummaries.h"
+#include "llvm/ADT/EquivalenceClasses.h"
 
 namespace mlir::constmemref {
 
@@ -89,9 +90,8 @@ public:
   const CallSummaries &getCalls() const { return calls; }
   const ExecutionOrder &getOrder() const { return calls.getOrder(); }
 
-  /// Returns `roots` and all that may be derived from them. The result of a
-  /// `bufferization.clone` is included if `intoClones`.
-  Aliases follow(ArrayRef<Value> roots, bool intoClones = true) const;
+  /// Returns `roots` and all that may be derived from them.
+  Aliases follow(ArrayRef<Value> roots) const;
 
   /// Returns what is derived from one use, which is included.
   Aliases follow(OpOperand &operand) const;
@@ -102,13 +102,36 @@ public:
   /// Returns the values that are directly derived from `value`.
   SmallVector<Value> getDirectlyDerived(Value value) const;
 
+  /// Returns those of them that get the memory through `operand`.
+  SmallVector<Value> getDirectlyDerived(OpOperand &operand) const;
+
+  /// Returns the uses of `value` itself.
+  ArrayRef<BufferUse> getUses(Value value) const;
+
+  /// Returns the values in classes, such that none is derived from a value of
+  /// another class.
+  llvm::EquivalenceClasses<Value> findClasses() const;
+
   /// Returns `values`, and all that they may be derived from.
   SetVector<Value> findAllSources(ArrayRef<Value> values) const;
 
   BufferOrigins findOrigins(Value value) const;
 
-  /// Returns whether `value` may be derived from one that is declared
-  /// read-only.
+  /// Returns, for each value that has one, a use that `matches`: of the value
+  /// itself or of one that is derived from it. The search does not go through a
+  /// `bufferization.clone`.
+  DenseMap<Value, BufferUse>
+  findLaterUses(function_ref<bool(BufferUse)> matches) const;
+
+  /// Returns, for each value that has one, a source that `matches`. A value
+  /// counts as its own source.
+  DenseMap<Value, Value>
+  findSourcesAmong(function_ref<bool(Value)> matches) const;
+
+  /// Returns whether `value` is const, or a read-only argument.
+  bool isDeclaredReadOnly(Value value) const;
+
+  /// Returns whether `value` may be derived from such a value.
   bool isBorrowed(Value value) const;
 
   /// Returns where `value` itself, rather than its sources, gets memory from.

@@ -187,6 +187,18 @@ void BufferGraph::Builder::addEffectsBeyondOperands(Operation *op) {
   if (!site)
     return;
 
+  // Code that we cannot see may return one new buffer twice.
+  Value first;
+  for (Value result : op->getResults()) {
+    if (!site->mayRunUnseenBody() || !isa<BaseMemRefType>(result.getType()))
+      continue;
+    if (first) {
+      graph.share(first, result);
+      graph.share(result, first);
+    } else {
+      first = result;
+    }
+  }
   for (const CallSummary *summary : calls.lookup(*site)) {
     if (summary->freesTensors)
       graph.tensorFrees.insert(op);

@@ -25,20 +25,31 @@ void CallSummaries::summarize(const Function &function,
                                       ? core.describeParameter(argument)
                                       : ParameterSummary()});
 
-  SmallVector<SmallVector<const Origin *>> returned;
+  SmallVector<std::pair<const Origin *, unsigned>> allocations;
   for (auto [index, type] : llvm::enumerate(function.op.getResultTypes())) {
-    returned.push_back(isBuffer(type) ? core.findReturned(function, index)
-                                      : SmallVector<const Origin *>());
     OriginKinds &kinds = summary.results.emplace_back(origin::None);
-    for (const Origin *origin : returned.back())
+    if (!isBuffer(type))
+      continue;
+    for (const Origin *origin : core.findReturned(function, index)) {
       kinds |= origin->getKindForCaller();
-    for (size_t earlier = 0; earlier < index && !returned.back().empty();
-         ++earlier) {
-      if (!mayShareAllocation(returned[earlier], returned.back()))
-        continue;
-      summary.overlappingResults.emplace_back(index, earlier);
-      summary.overlappingResults.emplace_back(earlier, index);
+      if (origin->kind & origin::Owned)
+        allocations.emplace_back(origin, index);
     }
+  }
+
+  // Each result is paired with the first that may have the same allocation. A
+  // wildcard may be any, and all results of an external call may be one.
+  bool hasWildcard = llvm::any_of(
+      allocations, [](auto allocation) { return !allocation.first->value; });
+  DenseMap<std::pair<Operation *, Value>, unsigned> firstResults;
+  for (auto [origin, index] : allocations) {
+    std::pair key(hasWildcard ? nullptr : origin->op,
+                  hasWildcard || origin->kind == origin::External
+                      ? Value()
+                      : origin->value);
+    unsigned first = firstResults.try_emplace(key, index).first->second;
+    if (first != index)
+      summary.overlappingResults.append({{first, index}, {index, first}});
   }
 }
 

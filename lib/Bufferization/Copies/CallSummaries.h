@@ -39,7 +39,8 @@ struct CallSummary {
   SmallVector<Parameter> parameters;
   /// Where each result may be from, apart from the parameters.
   SmallVector<OriginKinds> results;
-  /// The pairs of results that may refer to one new allocation.
+  /// Two results may refer to one new allocation only if a chain of these
+  /// pairs leads from one to the other.
   SmallVector<std::pair<unsigned, unsigned>, 0> overlappingResults;
   /// It, or a callee, has a `bufferization.dealloc_tensor`.
   bool freesTensors = false;

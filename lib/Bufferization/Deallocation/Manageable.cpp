@@ -1,4 +1,4 @@
-//===- Manageable.cpp - Which buffers the pass can free -------------------===//
+//===- Manageable.cpp - Which buffers the pass frees ----------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -7,8 +7,10 @@
 #include "Bufferization/Deallocation/Manageable.h"
 
 #include "Analysis/Flow/Queries.h"
+#include "Bufferization/Deallocation/ProgramFrees.h"
 #include "Bufferization/Workarounds/Workarounds.h"
 #include "ConstMemRef/IR/ConstOps.h"
+#include "Transforms/Erase/ViewResults.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
@@ -30,8 +32,37 @@ static bool outlivesMemRefs(BufferUse use, const ExecutionOrder &order) {
   return order.mayBeRunningAt(use.getOwner(), &block->back());
 }
 
+//===----------------------------------------------------------------------===//
+// Buffers that are stored
+//===----------------------------------------------------------------------===//
+
+/// Returns whether each run of `block` overwrites what the last run has left in
+/// `slot`, a container from before that block, before anything can read it:
+///
+///   memref.store %new, %slot[]     the first use in the block
+///   call @peek(%slot)              any others follow, in the block too
+static bool isRefilledInBlock(Value slot, Block *block) {
+  auto type = dyn_cast<MemRefType>(slot.getType());
+  if (!type || !type.hasStaticShape() || type.getNumElements() != 1 ||
+      !isa_and_nonnull<memref::AllocaOp, memref::AllocOp>(slot.getDefiningOp()))
+    return false;
+  auto storesIntoSlot = [&](Operation *op) {
+    auto store = dyn_cast<memref::StoreOp>(op);
+    return store && store.getMemRef() == slot;
+  };
+  Operation *first = &block->back();
+  for (Operation *user : slot.getUsers()) {
+    Operation *ancestor = block->findAncestorOpInBlock(*user);
+    if (!ancestor && !storesIntoSlot(user) && !isa<memref::DeallocOp>(user))
+      return false;
+    if (ancestor && ancestor->isBeforeInBlock(first))
+      first = ancestor;
+  }
+  return storesIntoSlot(first);
+}
+
 /// Returns whether the containers that `root` is stored in, and all that is
-/// loaded from them, begin and end inside its block.
+/// loaded from them, are done with when its block ends.
 static bool staysInBlock(Value root, const ExecutionOrder &order,
                          FlowAnalysis &flow) {
   Block *block = root.getParentBlock();
@@ -42,53 +73,263 @@ static bool staysInBlock(Value root, const ExecutionOrder &order,
   };
   DerivedValues derived = findDerivedValues(flow, root, Reach::Function);
   return llvm::all_of(derived.getAll(), [&](Value value) {
-    return isInside(bufferization::getOwnerOfValue(value)) &&
-           llvm::all_of(value.getUsers(), isInside);
+    if (isInside(bufferization::getOwnerOfValue(value)))
+      return llvm::all_of(value.getUsers(), isInside);
+    return isRefilledInBlock(value, block) &&
+           order.getParallelAncestors(root.getDefiningOp()).empty() &&
+           llvm::all_of(value.getUsers(), [&](Operation *user) {
+             return isInside(user) || !block->findAncestorOpInBlock(*user);
+           });
   });
 }
 
-static void warnOfLeak(Value root, StringRef reason, Operation *cause) {
-  InFlightDiagnostic warning = emitWarning(root.getLoc())
-                               << "this buffer is not freed, because "
-                               << reason;
-  warning.attachNote(cause->getLoc()) << "the cause is here";
+//===----------------------------------------------------------------------===//
+// The decision
+//===----------------------------------------------------------------------===//
+
+namespace {
+using LaterUses = DenseMap<Value, BufferUse>;
+
+class Decider {
+public:
+  Decider(const BufferGraph &graph, FlowAnalysis &flow, Operation *blocker,
+          const ExternalOwners *externalOwners);
+
+  ManagedBuffers decide();
+
+private:
+  LaterUses findLaterUses(UseKinds kinds) const {
+    return graph.findLaterUses(
+        [&](BufferUse use) { return use.kinds & kinds; });
+  }
+  void findKeptBuffers();
+  bool outlivesBlock(Value root);
+  std::optional<Obstacle> findObstacle(Value root);
+  bool canReplaceFrees(ArrayRef<Value> values);
+  void decidePartlyFreed(ArrayRef<Value> roots);
+  bool callsErasedViewFunction(Operation *op) const;
+
+  const BufferGraph &graph;
+  FlowAnalysis &flow;
+  Operation *blocker;
+  const ExternalOwners *externalOwners;
+  ProgramFrees programFrees;
+  LaterUses frees, stores, outliving;
+  /// By the depth of a block: the uses that leave it, or a block around it.
+  std::map<unsigned, LaterUses> exits;
+  DenseSet<Value> keptForLaterBlocks;
+  ManagedBuffers managed;
+};
+} // namespace
+
+Decider::Decider(const BufferGraph &graph, FlowAnalysis &flow,
+                 Operation *blocker, const ExternalOwners *externalOwners)
+    : graph(graph), flow(flow), blocker(blocker),
+      externalOwners(externalOwners), programFrees(graph),
+      frees(findLaterUses(use::Free)), stores(findLaterUses(use::Keep)),
+      outliving(graph.findLaterUses([&](BufferUse use) {
+        return outlivesMemRefs(use, graph.getOrder());
+      })) {
+  findKeptBuffers();
 }
 
-bool constmemref::canManage(Value root, const Aliases &aliases,
-                            const BufferGraph &graph, FlowAnalysis &flow) {
-  if (aliases.kinds & use::Free ||
-      root.getDefiningOp()->hasAttr(
-          bufferization::BufferizationDialect::kManualDeallocation))
-    return false;
+/// An external function may keep a buffer, and use it in a later block.
+void Decider::findKeptBuffers() {
+  DenseMap<Region *, SetVector<Block *>> blocksWithUnseenCode;
+  for (ArrayRef<Operation *> ops :
+       {graph.getUnseenCode(), graph.getUntracedUsers()})
+    for (Operation *op : ops)
+      for (; op != graph.getScope(); op = op->getParentOp())
+        blocksWithUnseenCode[op->getParentRegion()].insert(op->getBlock());
 
-  if (root.getDefiningOp<memref::ReallocOp>() &&
-      !(aliases.kinds & (use::Return | use::Keep)))
-    warnOfLeak(root, "the program frees some reallocated buffers itself",
-               root.getDefiningOp());
+  LaterUses remembered = graph.findLaterUses(mayBeRemembered);
+  SmallVector<Value> kept;
+  for (Value value : graph.getValues()) {
+    if (!isa<BaseMemRefType>(value.getType()) || !remembered.contains(value) ||
+        skipViewLikeOps(value) != value)
+      continue;
+    for (Block *block : blocksWithUnseenCode[value.getParentRegion()]) {
+      if (block != value.getParentBlock() &&
+          graph.getOrder().isDefinedAt(value, &block->back())) {
+        managed.keptUntil.insert({value, block});
+        kept.push_back(value);
+      }
+    }
+  }
+  keptForLaterBlocks.insert_range(graph.findAllSources(kept));
+}
 
-  if (Operation *store = aliases.findUser(use::Keep)) {
+static unsigned getDepth(Block *block) {
+  unsigned depth = 0;
+  for (; block; block = block->getParentOp()->getBlock())
+    ++depth;
+  return depth;
+}
+
+bool Decider::outlivesBlock(Value root) {
+  unsigned depth = getDepth(root.getParentBlock());
+  auto [it, isNew] = exits.try_emplace(depth);
+  if (isNew)
+    it->second = graph.findLaterUses([&](BufferUse use) {
+      Operation *user = use.getOwner();
+      if (isInLaterBlock(*use.operand) &&
+          getDepth(use.operand->get().getParentBlock()) <= depth)
+        return true;
+      // In the function's own block, only a return ends with no successor.
+      return !user->getNextNode() && !(use.kinds & use::Return) &&
+             getDepth(user->getBlock()) <= depth;
+    });
+  return it->second.contains(root) || keptForLaterBlocks.contains(root);
+}
+
+/// Returns why the pass cannot free `root`, if the program did not.
+std::optional<Obstacle> Decider::findObstacle(Value root) {
+  auto because = [](StringRef reason, BufferUse use) {
+    return Obstacle{reason, use.getOwner()->getLoc()};
+  };
+  OriginKinds kinds = graph.getOriginKinds(root);
+  if (kinds & (origin::Global | origin::Unknown))
+    return Obstacle{"the callee may also return memory that is not new",
+                    root.getLoc()};
+  if (externalOwners)
+    if (std::optional<Obstacle> obstacle = externalOwners->find(root, kinds))
+      return obstacle;
+  if (auto store = stores.find(root); store != stores.end()) {
     if (mayGetAnotherOwner(flow, root))
-      return false;
-    if (flow.mayMeet(root, use::Escape | use::ConstEscape | use::Disclosed)) {
-      warnOfLeak(root, "it goes where it cannot be followed", store);
-      return false;
-    }
+      return because("it is handed over only on some paths", store->second);
+    if (flow.mayMeet(root, use::Escape | use::ConstEscape | use::Disclosed))
+      return because("it goes where it cannot be followed", store->second);
     if (flow.mayMeet(root, use::Exit) ||
-        !staysInBlock(root, graph.getOrder(), flow)) {
-      warnOfLeak(root, "it is stored in memory that outlives its block", store);
-      return false;
-    }
+        !staysInBlock(root, graph.getOrder(), flow))
+      return because("it is stored in memory that outlives its block",
+                     store->second);
   }
-  for (BufferUse use : aliases.uses) {
-    if (outlivesMemRefs(use, graph.getOrder())) {
-      warnOfLeak(root,
-                 "a view, a pointer or a task may use it after its "
-                 "block has ended",
-                 use.getOwner());
+  if (auto use = outliving.find(root); use != outliving.end())
+    return because(
+        "a view, a pointer or a task may use it after its block has ended",
+        use->second);
+  if (blocker && outlivesBlock(root))
+    return Obstacle{"it outlives its block, in a function with an op that "
+                    "deallocation does not support",
+                    blocker->getLoc()};
+  return std::nullopt;
+}
+
+static void warnOfLeak(Value root, Obstacle obstacle) {
+  InFlightDiagnostic warning = emitWarning(root.getLoc())
+                               << "this buffer is not freed, because "
+                               << obstacle.reason;
+  if (obstacle.location != root.getLoc())
+    warning.attachNote(obstacle.location) << "the cause is here";
+}
+
+static bool isManual(Operation *op) {
+  return op->hasAttr(bufferization::BufferizationDialect::kManualDeallocation);
+}
+
+/// Returns whether the pass can free each of `values` in place of the program.
+bool Decider::canReplaceFrees(ArrayRef<Value> values) {
+  return llvm::all_of(values, [&](Value value) {
+    OriginKinds kinds = graph.getOriginKinds(value);
+    if (kinds && (kinds & ~origin::Owned || isManual(value.getDefiningOp()) ||
+                  stores.contains(value) || findObstacle(value)))
       return false;
+    return llvm::all_of(graph.getUses(value), [](BufferUse use) {
+      return !(use.kinds & use::Free) ||
+             (isa<memref::DeallocOp>(use.getOwner()) &&
+              !isManual(use.getOwner()));
+    });
+  });
+}
+
+/// Returns whether `use` is a sign that a deallocation pass has been here. Its
+/// frees depend on flags and addresses, which `ProgramFrees` does not follow.
+static bool tracksOwnership(BufferUse use) {
+  return isa<bufferization::DeallocOp, memref::ExtractAlignedPointerAsIndexOp>(
+             use.getOwner()) ||
+         (use.kinds & use::Free &&
+          use.operand->get().getDefiningOp<memref::ExtractStridedMetadataOp>());
+}
+
+/// The program frees each of `roots`, but not on all paths.
+void Decider::decidePartlyFreed(ArrayRef<Value> roots) {
+  llvm::EquivalenceClasses<Value> classes = graph.findClasses();
+  llvm::MapVector<Value, SmallVector<Value>> rootsByClass;
+  for (Value root : roots)
+    rootsByClass[classes.getLeaderValue(root)].push_back(root);
+
+  for (auto &[leader, leaking] : rootsByClass) {
+    SmallVector<Value> values(classes.members(leader));
+    SmallVector<BufferUse> uses;
+    for (Value value : values)
+      llvm::append_range(uses, graph.getUses(value));
+    if (llvm::any_of(uses, tracksOwnership))
+      continue;
+    if (!canReplaceFrees(values)) {
+      for (Value root : leaking)
+        warnOfLeak(root, {"the program frees it only on some paths",
+                          frees.at(root).getOwner()->getLoc()});
+      continue;
     }
+    for (Value value : values)
+      if (graph.getOriginKinds(value))
+        managed.roots.insert(value);
+    for (BufferUse use : uses)
+      if (use.kinds & use::Free)
+        managed.replacedFrees.push_back(use.getOwner());
   }
-  return true;
+}
+
+/// Returns whether `op` is a call whose result was const before erasure, and so
+/// needs no free.
+bool Decider::callsErasedViewFunction(Operation *op) const {
+  const CallSite *site = flow.getCallGraph().lookupCall(op);
+  return site && (op->hasAttr(kReturnsViewAttrName) ||
+                  llvm::any_of(site->callees, [](const Function *callee) {
+                    return callee->op->hasAttr(kReturnsViewAttrName);
+                  }));
+}
+
+ManagedBuffers Decider::decide() {
+  SmallVector<Value> partlyFreed;
+  for (Value root : graph.getValues()) {
+    if (!isa<BaseMemRefType>(root.getType()) ||
+        !(graph.getOriginKinds(root) & origin::Owned) ||
+        isManual(root.getDefiningOp()))
+      continue;
+    if (frees.contains(root)) {
+      if (!programFrees.isAlwaysReleased(root))
+        partlyFreed.push_back(root);
+      continue;
+    }
+    std::optional<Obstacle> obstacle = findObstacle(root);
+    if (!obstacle && root.getDefiningOp<memref::ReallocOp>())
+      obstacle = {"the program frees some reallocated buffers itself",
+                  root.getLoc()};
+    if (!obstacle) {
+      managed.roots.insert(root);
+      continue;
+    }
+    // A store releases a buffer only if somebody can take it from there.
+    bool isStoredInVain =
+        stores.contains(root) && !mayGetAnotherOwner(flow, root);
+    if ((isStoredInVain || outliving.contains(root) ||
+         !programFrees.isAlwaysReleased(root)) &&
+        !callsErasedViewFunction(root.getDefiningOp()))
+      warnOfLeak(root, *obstacle);
+  }
+  if (!partlyFreed.empty())
+    decidePartlyFreed(partlyFreed);
+  managed.outliveBlocks = llvm::any_of(
+      managed.roots, [&](Value root) { return outlivesBlock(root); });
+  return std::move(managed);
+}
+
+ManagedBuffers
+constmemref::findManagedBuffers(const BufferGraph &graph, FlowAnalysis &flow,
+                                Operation *blocker,
+                                const ExternalOwners *externalOwners) {
+  return Decider(graph, flow, blocker, externalOwners).decide();
 }
 
 bool constmemref::canExpandReallocs(Operation *module) {

@@ -47,7 +47,6 @@ public:
   void decide(Operation *op);
 
   BoundaryCopies copies;
-  bool areDeferred = false;
 
 private:
   DenseMap<Operation *, std::unique_ptr<CallSummaries>> summaries;
@@ -71,7 +70,7 @@ static TensorAccess describeAsDecided(OpOperand &operand,
 
 void Decisions::decide(Operation *op) {
   Operation *scope = op->getParentWithTrait<OpTrait::IsIsolatedFromAbove>();
-  if (areDeferred || !scope || copies.obstacles.contains(op))
+  if (!scope || copies.obstacles.contains(op))
     return;
   // Otherwise another thread may be rewriting the functions beside this one.
   Operation *root = scope;
@@ -86,10 +85,6 @@ void Decisions::decide(Operation *op) {
     return describeAsDecided(operand, getAnalysisState());
   });
   copies.decide(graph, /*mayTakeOverFrees=*/false);
-}
-
-void constmemref::deferBoundaryDecisions(OneShotAnalysisState &state) {
-  state.addExtension<Decisions>().areDeferred = true;
 }
 
 static bool needsCopy(Operation *op, const AnalysisState &state) {

@@ -4,36 +4,36 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// One-Shot makes the first decisions, and does the rewrite. For each module,
-// from the innermost outwards:
+// We decide which tensors share a buffer, and One-Shot does the rewrite. For
+// each module, from the innermost outwards:
 //
 //   1. CheckInput.cpp     refuses what cannot be bufferized
 //   2. prepare            reshapes yields, globals, clones and snapshots
-//   3. its analysis       decides which tensors share a buffer
-//   4. Placement          proves that, and adds or drops copies until it can
-//   5. insertCopies       makes each copy an op, and branches pass buffers
-//   6. its rewrite        turns tensors into memrefs
-//   7. Workarounds.h      repairs calls, and erases needless copies
-//   8. LayoutCasts.cpp    checks strides before a cast to a denser layout
-//   9. TensorArguments    copies a read-only argument that is returned, and
+//   3. Placement          chooses the copies, and proves the writes in place
+//   4. insertCopies       makes each copy an op, and branches pass buffers
+//   5. One-Shot's rewrite turns tensors into memrefs
+//   6. Workarounds.h      repairs calls, and erases needless copies
+//   7. LayoutCasts.cpp    checks strides before a cast to a denser layout
+//   8. TensorArguments    copies a read-only argument that is returned, and
 //                         marks the arguments that are only read
-//  10. elideClones        removes the clones that are not needed
-//  11. TensorArguments    gives the marked arguments a const type
+//   9. elideClones        removes the clones that are not needed
+//  10. TensorArguments    gives the marked arguments a const type
+//  11. ExternalOwners.h   marks our own buffers that external code gets
 //
 //===----------------------------------------------------------------------===//
 
 #include "mlir/Dialect/Bufferization/Transforms/Bufferize.h"
 #include "Bufferization/Copies/ElideClones.h"
+#include "Bufferization/Deallocation/ExternalOwners.h"
 #include "Bufferization/OneShot/CopyRemarks.h"
-#include "Bufferization/OneShot/Models.h"
 #include "Bufferization/OneShot/Steps.h"
-#include "Bufferization/OneShot/Testing.h"
 #include "Bufferization/Scaffold.h"
 #include "Bufferization/Workarounds/Workarounds.h"
 #include "ConstMemRef/IR/ConstDialect.h"
 #include "ConstMemRef/Transforms/Bufferize.h"
 #include "ConstMemRef/Transforms/Passes.h"
 #include "Support/MLIRVersion.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Bufferization/Transforms/OneShotModuleBufferize.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
@@ -74,14 +74,11 @@ struct BufferizePass
 
   void getDependentDialects(DialectRegistry &registry) const override {
     Base::getDependentDialects(registry);
-    registry.insert<cf::ControlFlowDialect, scaffold::ScaffoldDialect,
-                    tensor::TensorDialect>();
+    registry.insert<affine::AffineDialect, cf::ControlFlowDialect,
+                    scaffold::ScaffoldDialect, tensor::TensorDialect>();
   }
 
   void runOnOperation() override;
-
-  /// Set by tests, to spoil One-Shot's decisions.
-  AfterAnalysis afterAnalysis;
 
 private:
   bool isAnalyzed(Operation *op);
@@ -90,6 +87,8 @@ private:
   LogicalResult prepare(Operation *module,
                         const OneShotBufferizationOptions &options,
                         OnCopy onCopy);
+  LogicalResult runStockAnalysis(Operation *module,
+                                 OneShotBufferizationOptions options);
   LogicalResult resolveConflicts(Operation *module,
                                  const OneShotBufferizationOptions &options,
                                  const BufferizationState &state, OnCopy onCopy,
@@ -214,9 +213,9 @@ bool BufferizePass::isAnalyzed(Operation *op) {
 LogicalResult BufferizePass::prepare(Operation *module,
                                      const OneShotBufferizationOptions &options,
                                      OnCopy onCopy) {
-  if (testAnalysisOnly)
-    return success();
-  if (failed(checkBufferizable(module, options)) ||
+  if (failed(checkBufferizable(
+          module, options, [&](Operation *op) { return isAnalyzed(op); })) ||
+      failed(lowerPacking(module, options)) ||
       failed(mergeYields(module, options)))
     return failure();
   makeGlobalsForConstants(module, options);
@@ -239,41 +238,46 @@ LogicalResult BufferizePass::prepare(Operation *module,
   return success();
 }
 
-/// Runs One-Shot's analysis, and makes each copy that is needed an op.
+/// One-Shot's own analysis takes up to the fourth power of a function's size.
+/// It runs only to print its decisions, or to refuse a loop that yields a new
+/// buffer.
+LogicalResult
+BufferizePass::runStockAnalysis(Operation *module,
+                                OneShotBufferizationOptions options) {
+  SetVector<Operation *> keptAway = findScopesToKeepFromAnalysis(module);
+  options.opFilter.denyOperation([&](Operation *op) {
+    return !isAnalyzed(op) || keptAway.contains(op) ||
+           keptAway.contains(
+               op->getParentWithTrait<OpTrait::IsIsolatedFromAbove>());
+  });
+  bufferization::OneShotAnalysisState analysis(module, options);
+  return bufferizeFunctionBoundaries
+             ? bufferization::analyzeModuleOp(asOneShotModule(module), analysis)
+             : bufferization::analyzeOp(module, analysis);
+}
+
+static bool hasLoopOverTensors(Operation *module) {
+  return module
+      ->walk([](LoopLikeOpInterface loop) {
+        return llvm::any_of(loop.getInits(), isTensor) ? WalkResult::interrupt()
+                                                       : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
+/// Decides on the copies, and makes each of them an op.
 LogicalResult
 BufferizePass::resolveConflicts(Operation *module,
                                 const OneShotBufferizationOptions &options,
                                 const BufferizationState &state, OnCopy onCopy,
                                 RemovedCopies &removedCopies) {
-  OneShotBufferizationOptions analyzed = options;
-  SetVector<Operation *> keptAway = findScopesToKeepFromAnalysis(module);
-  for (Operation *scope : keptAway)
-    if (isAnalyzed(scope) && failed(checkAsAnalysisWould(scope, options)))
-      return failure();
-  analyzed.opFilter.denyOperation([&](Operation *op) {
-    return !isAnalyzed(op) || keptAway.contains(op) ||
-           keptAway.contains(
-               op->getParentWithTrait<OpTrait::IsIsolatedFromAbove>());
-  });
-  bufferization::OneShotAnalysisState analysis(module, analyzed);
-  deferBoundaryDecisions(analysis);
-  if (!copyBeforeWrite &&
-      failed(bufferizeFunctionBoundaries
-                 ? bufferization::analyzeModuleOp(asOneShotModule(module),
-                                                  analysis)
-                 : bufferization::analyzeOp(module, analysis)))
+  if (!options.allowReturnAllocsFromLoops && !copyBeforeWrite &&
+      hasLoopOverTensors(module) && failed(runStockAnalysis(module, options)))
     return failure();
-  if (testAnalysisOnly)
-    return success();
-  if (afterAnalysis)
-    afterAnalysis(module, analysis);
-
-  // The analysis refers to its options. From here on it speaks of all ops.
-  analyzed.opFilter = options.opFilter;
   CallSummaries calls(module);
-  Placement placement(module, calls, analysis,
+  Placement placement(module, calls, options,
                       [&](Operation *scope) { return isAnalyzed(scope); });
-  if (failed(placement.validate()) ||
+  if (failed(placement.place()) ||
       failed(insertCopies(module, placement, options, state, onCopy)))
     return failure();
   removedCopies = calls.removedCopies;
@@ -285,6 +289,8 @@ static LogicalResult rewrite(Operation *module,
                              const OneShotBufferizationOptions &options,
                              BufferizationState &state, OnCopy onCopy) {
   markExistingCasts(module);
+  if (options.bufferizeFunctionBoundaries)
+    dropWritableAttributes(module);
   // Conflicts are ops of their own by now, so a call copies only for a layout.
   SmallVector<memref::CopyOp> layoutCopies;
   OneShotBufferizationOptions recording = options;
@@ -344,6 +350,9 @@ LogicalResult BufferizePass::runOnModule(Operation *module,
   IRRewriter rewriter(module);
   (void)eraseUnreachableBlocks(rewriter, module->getRegions());
 
+  if (testAnalysisOnly)
+    return runStockAnalysis(module, options);
+
   CopyRemarks remarks;
   auto onCopy = [&](Operation *copy, Obstacle obstacle) {
     if (explain)
@@ -351,6 +360,7 @@ LogicalResult BufferizePass::runOnModule(Operation *module,
   };
   if (explain)
     remarks.addOriginals(module);
+  markBeforeBufferization(module);
   TensorArguments arguments(module);
   BufferizationState state;
   RemovedCopies removedCopies;
@@ -359,18 +369,18 @@ LogicalResult BufferizePass::runOnModule(Operation *module,
     result = resolveConflicts(module, options, state, onCopy, removedCopies);
   if (succeeded(result) && explain)
     remarks.addOthers(module);
-  if (succeeded(result) && !testAnalysisOnly)
+  if (succeeded(result))
     result = rewrite(module, options, state, onCopy);
-  arguments.restoreAttributes();
   if (succeeded(result))
     result = arguments.copyReturned(options, onCopy);
-  if (succeeded(result) && !testAnalysisOnly) {
+  if (succeeded(result)) {
     removedCopies.record(module);
     // A clone of an immutable argument is the easiest to elide.
     arguments.mark();
     elideClones(module, onCopy);
     arguments.makeConst();
     dropStaleInferences(module);
+    markAfterBufferization(module);
   }
   if (explain)
     remarks.finish(module, /*quiet=*/failed(result));
@@ -395,11 +405,4 @@ void BufferizePass::runOnOperation() {
 std::unique_ptr<Pass> constmemref::createConstBufferizePassWith(
     const OneShotBufferizationOptions &options, bool explain) {
   return std::make_unique<BufferizePass>(options, explain);
-}
-
-std::unique_ptr<Pass>
-constmemref::createConstBufferizePassForTesting(AfterAnalysis afterAnalysis) {
-  auto pass = std::make_unique<BufferizePass>();
-  pass->afterAnalysis = std::move(afterAnalysis);
-  return pass;
 }

@@ -42,45 +42,39 @@ static bool usesLaterTensor(Operation *op) {
   });
 }
 
-LogicalResult
-constmemref::checkBufferizable(Operation *module,
-                               const BufferizationOptions &options) {
-  LogicalResult result = success();
-  walkModule(module, [&](Operation *op) {
-    if (failed(result) || !options.isOpAllowed(op) ||
-        !bufferization::hasTensorSemantics(op))
-      return;
-    // One-Shot would follow a cycle of such uses without end.
-    if (usesLaterTensor(op))
-      result = op->emitOpError("uses a tensor before it is defined, so it "
-                               "cannot be bufferized");
-    else if (StringRef pass = findPassToRunFirst(op);
-             !pass.empty() && !options.allowUnknownOps &&
-             !isOpTriviallyDead(op))
-      result = op->emitOpError("was not bufferized; run '")
-               << pass << "' first";
-  });
-  return result;
+static LogicalResult check(Operation *op, const BufferizationOptions &options,
+                           bool isAnalyzed) {
+  auto model = options.dynCastBufferizableOp(op);
+  if (isAnalyzed && model && !model.supportsUnstructuredControlFlow() &&
+      llvm::any_of(op->getRegions(), [](Region &region) {
+        return region.getBlocks().size() > 1;
+      }))
+    return op->emitOpError("cannot be bufferized with branches in its region");
+  if (!bufferization::hasTensorSemantics(op))
+    return success();
+
+  // One-Shot would follow a cycle of such uses without end.
+  if (usesLaterTensor(op))
+    return op->emitOpError(
+        "uses a tensor before it is defined, so it cannot be bufferized");
+  if (auto view = dyn_cast<bufferization::ToTensorOp>(op);
+      isAnalyzed && view && !view.getRestrict() && !view.use_empty())
+    return op->emitOpError(
+        "needs 'restrict'; or run '--const-legalize-casts' first");
+  if (StringRef pass = findPassToRunFirst(op);
+      !pass.empty() && !options.allowUnknownOps && !isOpTriviallyDead(op))
+    return op->emitOpError("was not bufferized; run '") << pass << "' first";
+  return success();
 }
 
 LogicalResult
-constmemref::checkAsAnalysisWould(Operation *scope,
-                                  const BufferizationOptions &options) {
+constmemref::checkBufferizable(Operation *module,
+                               const BufferizationOptions &options,
+                               function_ref<bool(Operation *)> isAnalyzed) {
   LogicalResult result = success();
-  walkScope(scope, [&](Operation *op) {
-    auto model = options.dynCastBufferizableOp(op);
-    if (failed(result) || !model)
-      return;
-    auto view = dyn_cast<bufferization::ToTensorOp>(op);
-    if (view && !view.getRestrict() && !view.use_empty())
-      result = op->emitOpError(
-          "needs 'restrict'; or run '--const-legalize-casts' first");
-    else if (!model.supportsUnstructuredControlFlow() &&
-             llvm::any_of(op->getRegions(), [](Region &region) {
-               return region.getBlocks().size() > 1;
-             }))
-      result =
-          op->emitOpError("cannot be bufferized with branches in its region");
+  walkModule(module, [&](Operation *op) {
+    if (succeeded(result) && options.isOpAllowed(op))
+      result = check(op, options, isAnalyzed(op));
   });
   return result;
 }

@@ -15,10 +15,6 @@ namespace mlir::constmemref {
 /// Lets One-Shot Bufferize, ours or stock, handle the two tensor ops.
 void registerBufferizableModels(DialectRegistry &registry);
 
-/// Tells the two ops not to decide on their copies during the analysis in
-/// `state`. The caller then calls `resolveBoundaryOp` on each.
-void deferBoundaryDecisions(bufferization::OneShotAnalysisState &state);
-
 /// Returns a copy of `tensor`, or reports that it is unranked. Unlike
 /// upstream's helper it asks for no buffer type, so the tensor may be a block
 /// argument.

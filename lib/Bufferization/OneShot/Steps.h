@@ -19,17 +19,12 @@ namespace mlir::constmemref {
 /// Is told why an op is, or will turn into, a copy.
 using OnCopy = function_ref<void(Operation *, Obstacle)>;
 
-/// Reports an op that One-Shot cannot take, and the pass that would help.
+/// Reports an op that cannot be bufferized, and the pass that would help. An op
+/// that is not `isAnalyzed` copies before each write, and so needs less.
 LogicalResult
 checkBufferizable(Operation *module,
-                  const bufferization::BufferizationOptions &options);
-
-/// One-Shot's analysis refuses a `bufferization.to_tensor` without `restrict`,
-/// and branches in an op that does not support them. This does so in an
-/// isolated op that the analysis never sees.
-LogicalResult
-checkAsAnalysisWould(Operation *scope,
-                     const bufferization::BufferizationOptions &options);
+                  const bufferization::BufferizationOptions &options,
+                  function_ref<bool(Operation *)> isAnalyzed);
 
 /// Turns each `ml_program.global` of a tensor into a `memref.global`.
 LogicalResult
@@ -72,7 +67,6 @@ validateLayoutCasts(Operation *module,
 /// The tensor arguments of a module, remembered across bufferization.
 class TensorArguments {
 public:
-  /// Also tells One-Shot of each that is marked `const.readonly`.
   explicit TensorArguments(Operation *module);
 
   /// Copies each that is marked `const.readonly` where it is returned, since
@@ -87,19 +81,9 @@ public:
   /// Gives the marked ones a const type, where all callers can be adapted.
   void makeConst();
 
-  /// Takes back what One-Shot was told.
-  void restoreAttributes();
-
 private:
-  struct Replaced {
-    Argument argument;
-    StringAttr name;
-    Attribute original;
-  };
-
   Operation *module;
   SmallVector<Argument> arguments;
-  SmallVector<Replaced> replaced;
 };
 
 } // namespace mlir::constmemref

@@ -21,45 +21,16 @@
 #include "IR/ConstAttributes.h"
 #include "Transforms/Legalize/Legalize.h"
 #include "Transforms/Utils/BufferCopies.h"
-#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
-using bufferization::BufferizationDialect;
 
 TensorArguments::TensorArguments(Operation *module) : module(module) {
-  Builder builder(module);
-  for (auto function : module->getRegion(0).getOps<func::FuncOp>()) {
-    for (unsigned index : llvm::seq(function.getNumArguments())) {
-      if (!isa<TensorType>(function.getArgumentTypes()[index]))
-        continue;
-      arguments.push_back({function, index});
-      if (!isDeclaredReadOnly(function, index))
-        continue;
-      NamedAttribute attribute =
-          function.isExternal()
-              ? builder.getNamedAttr(
-                    BufferizationDialect::kBufferAccessAttrName,
-                    builder.getStringAttr("read"))
-              : builder.getNamedAttr(BufferizationDialect::kWritableAttrName,
-                                     builder.getBoolAttr(false));
-      replaced.push_back({arguments.back(), attribute.getName(),
-                          function.getArgAttr(index, attribute.getName())});
-      function.setArgAttr(index, attribute.getName(), attribute.getValue());
-    }
-  }
-}
-
-void TensorArguments::restoreAttributes() {
-  for (auto &[argument, name, original] : replaced) {
-    auto [function, index] = argument;
-    // One-Shot removes what it has used up.
-    if (original && function.getArgAttr(index, name))
-      function.setArgAttr(index, name, original);
-    else
-      function.removeArgAttr(index, name);
-  }
+  for (auto function : module->getRegion(0).getOps<func::FuncOp>())
+    for (auto [index, type] : llvm::enumerate(function.getArgumentTypes()))
+      if (isa<TensorType>(type))
+        arguments.push_back({function, unsigned(index)});
 }
 
 LogicalResult TensorArguments::copyReturned(
@@ -152,26 +123,28 @@ void TensorArguments::mark() {
 
   auto unit = UnitAttr::get(module->getContext());
   SmallVector<Argument> assumed;
+  ArgumentAttributes attributes;
   auto claim = [&](Argument argument, StringRef name) {
     auto [function, index] = argument;
     if (function.getArgAttr(index, name))
       return;
     // Where callers are out of sight, value semantics is their promise.
     if (withKnownCalls.contains(function) && !hasPromise(function, index))
-      function.setArgAttr(index, ConstDialect::kInferredAttrName, unit);
+      attributes[argument].set(ConstDialect::kInferredAttrName, unit);
     else
       assumed.push_back(argument);
-    function.setArgAttr(index, name, unit);
+    attributes[argument].set(name, unit);
   };
   for (Argument argument : arguments) {
-    argument.function.setArgAttr(argument.index,
-                                 ConstDialect::kReadonlyAttrName, unit);
+    attributes[argument].set(ConstDialect::kReadonlyAttrName, unit);
     claim(argument, ConstDialect::kImmutableAttrName);
   }
   for (Argument argument : written)
     claim(argument, ConstDialect::kExclusiveAttrName);
-  // A tensor does not change, but its buffer may where One-Shot knows that the
-  // change is not read. So only the promises that the checker accepts are kept.
+  attributes.apply();
+  // A tensor does not change, but its buffer may where the placement knows that
+  // the change is not read. So only the promises that the checker accepts are
+  // kept.
   dropBrokenPromises(module, assumed, Evidence::Proof);
 }
 

@@ -1,4 +1,4 @@
-//===- Placement.cpp - Proving One-Shot's decisions -----------------------===//
+//===- Placement.cpp - Which tensors are copied ---------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -25,7 +25,7 @@ TensorSummary &Placement::getSummary(func::FuncOp function) {
 
 const TensorSummary *Placement::lookupCallee(Operation *op) {
   auto call = dyn_cast<func::CallOp>(op);
-  if (!call || !analysis.getOptions().isOpAllowed(call))
+  if (!call || !models.getOptions().isOpAllowed(call))
     return nullptr;
   return &getSummary(symbols.lookupNearestSymbolFrom<func::FuncOp>(
       call, call.getCalleeAttr()));
@@ -38,9 +38,9 @@ bool Placement::canCopy(OpOperand &operand) const {
   if (isa<scf::InParallelOp>(op->getParentOp()))
     return !getInsertionInto(operand);
   if (isa<BranchOpInterface>(op))
-    return analysis.getOptions().isOpAllowed(op);
-  auto model = analysis.getOptions().dynCastBufferizableOp(op);
-  return model && !model.mustBufferizeInPlace(operand, analysis);
+    return models.getOptions().isOpAllowed(op);
+  auto model = models.getOptions().dynCastBufferizableOp(op);
+  return model && !model.mustBufferizeInPlace(operand, models);
 }
 
 void Placement::addCopy(OpOperand &operand, Obstacle reason) {
@@ -73,90 +73,116 @@ void Placement::pinDestinations(const TensorGraph &graph) {
   }
 }
 
-void Placement::takeDecisions(const TensorGraph &graph) {
-  bool hasDecisions = mayWorkInPlace(graph.getScope());
-  for (OpOperand *operand : graph.getOperands()) {
-    const TensorUse &use = graph.getUse(*operand);
-    bool copies = hasDecisions ? (use.writes || !use.links.empty()) &&
-                                     !analysis.isInPlace(*operand)
-                               : use.writes;
-    if (copies && canCopy(*operand))
+void Placement::copyEachWrite(const TensorGraph &graph) {
+  for (OpOperand *operand : graph.getOperands())
+    if (graph.getUse(*operand).writes && canCopy(*operand))
       addCopy(*operand, {kNotAnalyzed, operand->getOwner()->getLoc()});
-  }
 }
 
-void Placement::addMissingCopies(const TensorGraph &graph) {
-  WriteCheck check(graph, calls, analysis);
-  // A copy reads all of its source, so it can be in the way of an earlier
-  // write.
-  for (size_t before = -1; copied.size() != before;) {
-    before = copied.size();
-    for (OpOperand *operand : graph.getOperands())
-      if (!graph.isCopied(*operand) && canCopy(*operand))
-        if (std::optional<Obstacle> obstacle = check.findObstacle(*operand))
-          addCopy(*operand, *obstacle);
+void Placement::chooseCopies(const TensorGraph &graph) {
+  for (OpOperand *operand : graph.getOperands())
+    copied.erase(operand);
+  if (WriteCheck check(graph, calls, models);
+      llvm::none_of(graph.getOperands(), [&](OpOperand *operand) {
+        return check.findObstacle(*operand).has_value();
+      }))
+    return;
+
+  SmallVector<OpOperand *> copies, mustBeInPlace;
+  for (OpOperand *operand : graph.getOperands()) {
+    const TensorUse &use = graph.getUse(*operand);
+    if (canCopy(*operand) && (use.writes || !use.links.empty()))
+      copies.push_back(operand);
+    else if (use.writes)
+      mustBeInPlace.push_back(operand);
+  }
+  copied.insert_range(copies);
+
+  // Going backwards favours a write over the view or the loop that leads to it.
+  // A copy of those is smaller, or is made less often.
+  WriteCheck check(graph, calls, models);
+  for (OpOperand *operand : llvm::reverse(copies)) {
+    copied.erase(operand);
+    if (auto obstacle = check.tryWithoutCopy(*operand, mustBeInPlace))
+      addCopy(*operand, *obstacle);
   }
 }
 
 /// Returns an operand that needs a copy and cannot have one, if there is any.
-OpOperand *Placement::findUnsafeWrite(const TensorGraph &graph) const {
-  WriteCheck check(graph, calls, analysis);
+OpOperand *Placement::addMissingCopies(const WriteCheck &check,
+                                       const TensorGraph &graph) {
+  for (OpOperand *operand : graph.getOperands())
+    if (!graph.isCopied(*operand) && canCopy(*operand))
+      if (std::optional<Obstacle> obstacle = check.findObstacle(*operand))
+        addCopy(*operand, *obstacle);
   for (OpOperand *operand : graph.getOperands())
     if (!canCopy(*operand) && check.findObstacle(*operand))
       return operand;
   return nullptr;
 }
 
-void Placement::dropNeedlessCopies(const TensorGraph &graph) {
-  WriteCheck check(graph, calls, analysis);
-  // Many functions need no copy at all, which one round of checks shows.
-  SmallVector<OpOperand *> copies;
-  for (OpOperand *operand : graph.getOperands())
-    if (copied.erase(operand))
-      copies.push_back(operand);
-  if (llvm::none_of(graph.getOperands(), [&](OpOperand *operand) {
-        return check.findObstacle(*operand).has_value();
+/// A `bufferization.to_tensor` shows the memory of a memref. The caller must
+/// not get that memory as a tensor if it may change or vanish after the return.
+void Placement::copyReturnedMemRefs(const TensorGraph &graph) {
+  if (llvm::none_of(graph.getTensors(), [](Value tensor) {
+        return !!tensor.getDefiningOp<bufferization::ToTensorOp>();
       }))
     return;
-  copied.insert_range(copies);
+  BufferGraph buffers = buildBufferGraph(graph);
+  auto keepingUses = buffers.findLaterUses([](BufferUse use) {
+    return !isTensor(use.operand->get()) &&
+           use.kinds & (use::Keep | use::Return);
+  });
+  constexpr OriginKinds kCallersOwn = origin::Heap | origin::OtherAllocator;
+  auto unfitSources = buffers.findSourcesAmong([&](Value root) {
+    OriginKinds kinds = buffers.getOriginKinds(root);
+    return kinds & ~(kCallersOwn | origin::NeverChanges) ||
+           (kinds & kCallersOwn && keepingUses.contains(root));
+  });
 
-  // Going backwards favours a write over the view or the loop that leads to it.
-  // A copy of those is smaller, or is made less often.
-  for (OpOperand *operand : llvm::reverse(copies)) {
-    copied.erase(operand);
-    if (auto obstacle = check.findObstacleToDroppingCopy(*operand))
-      addCopy(*operand, *obstacle);
-  }
+  for (OpOperand *operand : graph.getOperands())
+    if (isa<func::ReturnOp>(operand->getOwner()))
+      if (Value root = unfitSources.lookup(operand->get()))
+        addCopy(*operand, {"the returned tensor lies in a memref that may "
+                           "change or end after the return",
+                           root.getLoc()});
 }
 
-LogicalResult Placement::validate(Operation *scope) {
+/// Returns whether the summary of `scope` has changed.
+FailureOr<bool> Placement::place(Operation *scope) {
   std::unique_ptr<TensorGraph> &graph = graphs[scope];
   bool isFirstVisit = !graph;
   graph = std::make_unique<TensorGraph>(
-      scope, analysis, [this](Operation *op) { return lookupCallee(op); },
+      scope, models, [this](Operation *op) { return lookupCallee(op); },
       copied);
   if (isFirstVisit) {
     pinDestinations(*graph);
-    takeDecisions(*graph);
+    // Under `copy-before-write` the copies stay, unless one more is needed
+    // before a write that must be in place.
+    bool keepsAllCopies = !mayWorkInPlace(scope);
+    if (keepsAllCopies)
+      copyEachWrite(*graph);
+    if (!keepsAllCopies ||
+        addMissingCopies(WriteCheck(*graph, calls, models), *graph))
+      chooseCopies(*graph);
   }
-  addMissingCopies(*graph);
-  // Under `copy-before-write` the copies stay, unless one blocks a write that
-  // must be in place. Then all needless copies of the function go.
-  if (isFirstVisit && (mayWorkInPlace(scope) || findUnsafeWrite(*graph)))
-    dropNeedlessCopies(*graph);
 
-  OpOperand *write = findUnsafeWrite(*graph);
-  if (!write)
-    return success();
-  Obstacle obstacle = *WriteCheck(*graph, calls, analysis).findObstacle(*write);
-  InFlightDiagnostic error = write->getOwner()->emitOpError();
-  error << "must write operand #" << write->getOperandNumber()
-        << " in place, but " << obstacle.reason;
-  error.attachNote(obstacle.location) << "the cause is here";
-  return error;
+  WriteCheck check(*graph, calls, models);
+  if (OpOperand *write = addMissingCopies(check, *graph)) {
+    Obstacle obstacle = *check.findObstacle(*write);
+    InFlightDiagnostic error = write->getOwner()->emitOpError();
+    error << "must write operand #" << write->getOperandNumber()
+          << " in place, but " << obstacle.reason;
+    error.attachNote(obstacle.location) << "the cause is here";
+    return failure();
+  }
+  copyReturnedMemRefs(*graph);
+  auto function = dyn_cast<func::FuncOp>(scope);
+  return function && extendSummary(getSummary(function), function, *graph,
+                                   check.getGroups());
 }
 
-LogicalResult Placement::validate() {
+LogicalResult Placement::place() {
   SetVector<Operation *> scopes;
   walkModule(module, [&](Operation *op) {
     if (llvm::any_of(op->getOperands(), isTensor) ||
@@ -168,14 +194,12 @@ LogicalResult Placement::validate() {
   calls.getCallGraph().updateCalleesFirst([&](const Function &function) {
     if (hasFailed || !scopes.contains(function.op))
       return false;
-    hasFailed = failed(validate(function.op));
-    auto callee = dyn_cast<func::FuncOp>(*function.op);
-    if (!callee || hasFailed)
-      return false;
-    return extendSummary(getSummary(callee), callee, *graphs[callee]);
+    FailureOr<bool> hasChanged = place(function.op);
+    hasFailed = failed(hasChanged);
+    return !hasFailed && *hasChanged;
   });
   for (Operation *scope : scopes)
-    if (hasFailed || (!graphs.contains(scope) && failed(validate(scope))))
+    if (hasFailed || (!graphs.contains(scope) && failed(place(scope))))
       return failure();
   return success();
 }
@@ -198,13 +222,8 @@ BufferGraph Placement::buildBufferGraph(const TensorGraph &graph) const {
       access.derived.push_back(link.to);
     return access;
   });
-  walkScope(graph.getScope(), [&](Operation *op) {
-    if (const TensorSummary *callee = graph.getCallee(op)) {
-      for (auto [first, second] : callee->sharingResults) {
-        buffers.share(op->getResult(first), op->getResult(second));
-        buffers.share(op->getResult(second), op->getResult(first));
-      }
-    }
-  });
+  for (Value tensor : graph.getTensors())
+    for (Value other : graph.getSharingResults(tensor))
+      buffers.share(tensor, other);
   return buffers;
 }

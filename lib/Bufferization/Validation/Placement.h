@@ -1,14 +1,18 @@
-//===- Placement.h - Proving One-Shot's decisions -------------------------===//
+//===- Placement.h - Which tensors are copied -----------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
 //
-// One-Shot decides for each tensor operand whether it is used in place. This
-// takes those decisions as a first guess, and keeps only what it can prove:
+// Decides for each tensor operand whether its op works in place or on a copy.
+// For one function:
 //
-//   in place, and `WriteCheck` finds an obstacle      a copy is added
-//   copied, and it finds none without the copy        the copy goes
+//   1. If no write has an obstacle with all operands in place, that is it.
+//   2. Otherwise all start out copied. From the last to the first, each copy
+//      is dropped unless `WriteCheck` finds an obstacle nearby.
+//   3. Each write that is in place is proved safe, or gets a copy after all.
+//
+// Only step 3 is needed for a right result. The others choose few copies.
 //
 // Functions are taken callees first, so that a call is judged by a summary of
 // what its callee does in the end. In a cycle of calls the summaries start
@@ -20,29 +24,26 @@
 #define CONSTMEMREF_LIB_BUFFERIZATION_VALIDATION_PLACEMENT_H
 
 #include "Bufferization/Validation/WriteCheck.h"
-#include "mlir/Dialect/Bufferization/Transforms/OneShotAnalysis.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
 namespace mlir::constmemref {
 
-/// Completes "copy needed: " in a function that One-Shot was not asked about.
+/// Completes "copy needed: " in a function that an option has left out.
 constexpr StringLiteral kNotAnalyzed = "its function was not analyzed";
 
 /// Which tensor operands of one module are copied. The modules in it are left
 /// out. It is invalid once an op with tensors changes.
 class Placement {
 public:
-  /// Each write in an isolated op gets a copy unless `mayWorkInPlace`. Where
-  /// that is true but `analysis` has not seen the op, all operands start out
-  /// copied, and each copy that is provably needless is then dropped.
+  /// Each write in an isolated op gets a copy unless `mayWorkInPlace`.
   Placement(Operation *module, const CallSummaries &calls,
-            const bufferization::OneShotAnalysisState &analysis,
+            const bufferization::BufferizationOptions &options,
             std::function<bool(Operation *)> mayWorkInPlace)
       : mayWorkInPlace(std::move(mayWorkInPlace)), module(module), calls(calls),
-        analysis(analysis) {}
+        models(options) {}
 
   /// Settles the copies. Reports an error if one is needed where none can be.
-  LogicalResult validate();
+  LogicalResult place();
 
   /// Returns the graph of each isolated op that has tensors.
   auto getGraphs() const {
@@ -55,7 +56,7 @@ public:
   /// Returns whether a copy of `operand` can stand in for it.
   bool canCopy(OpOperand &operand) const;
 
-  /// Marks `operand` as copied. After `validate`, its contents must not be
+  /// Marks `operand` as copied. After `place`, its contents must not be
   /// needed: such a copy reads nothing, so no other write becomes unsafe.
   void addCopy(OpOperand &operand, Obstacle reason);
 
@@ -67,16 +68,17 @@ public:
 private:
   TensorSummary &getSummary(func::FuncOp function);
   const TensorSummary *lookupCallee(Operation *op);
-  void takeDecisions(const TensorGraph &graph);
   void pinDestinations(const TensorGraph &graph);
-  void addMissingCopies(const TensorGraph &graph);
-  OpOperand *findUnsafeWrite(const TensorGraph &graph) const;
-  void dropNeedlessCopies(const TensorGraph &graph);
-  LogicalResult validate(Operation *scope);
+  void copyEachWrite(const TensorGraph &graph);
+  void chooseCopies(const TensorGraph &graph);
+  void copyReturnedMemRefs(const TensorGraph &graph);
+  OpOperand *addMissingCopies(const WriteCheck &check,
+                              const TensorGraph &graph);
+  FailureOr<bool> place(Operation *scope);
 
   Operation *module;
   const CallSummaries &calls;
-  const bufferization::OneShotAnalysisState &analysis;
+  const bufferization::AnalysisState models;
   SymbolTableCollection symbols;
   llvm::MapVector<Operation *, std::unique_ptr<TensorGraph>> graphs;
   /// By function. Graphs hold pointers to the entries.

@@ -14,12 +14,16 @@
 // extraction of that very slice, to (%t, %t) with `SameIndices`. So the two
 // meet in a way that is allowed.
 //
+// Each side also remembers the last slice that it came out of. Two sides may
+// meet in any way if constant offsets and sizes keep those slices apart.
+//
 //===----------------------------------------------------------------------===//
 
 #include "Bufferization/Validation/Sharing.h"
 
 #include "mlir/IR/Matchers.h"
 #include "mlir/Interfaces/SubsetOpInterface.h"
+#include "llvm/Support/CheckedArithmetic.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
@@ -38,28 +42,28 @@ enum Allowed : uint8_t {
   /// Each index names the same element in both.
   SameIndices,
 };
+} // namespace
 
-class PairWalk {
+class Sharing::PairWalk {
 public:
-  explicit PairWalk(const TensorGraph &graph,
-                    OffsetSizeAndStrideOpInterface insertion = nullptr)
-      : graph(graph), insertion(insertion) {}
+  explicit PairWalk(Sharing &sharing, Slice insertion = nullptr)
+      : graph(sharing.graph), answers(sharing.answers), insertion(insertion) {}
 
   /// Returns whether the walks from the two meet in a way that is not allowed.
-  bool meet(Value first, Value second, Allowed allowed);
+  bool meet(TensorPart first, TensorPart second, Allowed allowed);
 
 private:
   Allowed stepFirst(const TensorLink &link, Allowed allowed) const;
   Allowed stepSecond(const TensorLink &link, Allowed allowed) const;
   bool isSliceKnownAt(Value value) const;
-  bool areSharingResults(Value first, Value second) const;
 
   const TensorGraph &graph;
-  OffsetSizeAndStrideOpInterface insertion;
+  DenseMap<State, bool> &answers;
+  Slice insertion;
 };
-} // namespace
 
-Allowed PairWalk::stepFirst(const TensorLink &link, Allowed allowed) const {
+Allowed Sharing::PairWalk::stepFirst(const TensorLink &link,
+                                     Allowed allowed) const {
   TensorOverlap loosest =
       allowed == SameOrder ? TensorOverlap::Reshaped : TensorOverlap::Same;
   return link.overlap <= loosest ? allowed : None;
@@ -67,7 +71,7 @@ Allowed PairWalk::stepFirst(const TensorLink &link, Allowed allowed) const {
 
 /// Returns whether the position of the slice was fixed before `value` was
 /// defined. If not, an extraction further back may be from another iteration.
-bool PairWalk::isSliceKnownAt(Value value) const {
+bool Sharing::PairWalk::isSliceKnownAt(Value value) const {
   return llvm::all_of(insertion->getOperands(), [&](Value index) {
     return isTensor(index) || matchPattern(index, m_Constant()) ||
            graph.getPosition(index) < graph.getPosition(value);
@@ -83,17 +87,19 @@ static bool keepsOrder(const TensorLink &link) {
                                 [](int64_t stride) { return stride > 0; }));
 }
 
-Allowed PairWalk::stepSecond(const TensorLink &link, Allowed allowed) const {
+Allowed Sharing::PairWalk::stepSecond(const TensorLink &link,
+                                      Allowed allowed) const {
   if (allowed != WithinSlice && allowed != ExactlySlice)
     return stepFirst(link, allowed);
   if (isa<BlockArgument>(link.to))
     return isSliceKnownAt(link.to) ? allowed : None;
-  Operation *op = link.from->getOwner();
   // This compares only offsets, sizes and strides. The walk compares the
-  // tensors.
+  // tensors. Upstream takes for granted that the ranks are equal.
+  OffsetSizeAndStrideOpInterface extraction = getExtractionFrom(*link.from);
   bool extractsSlice =
-      isa<OffsetSizeAndStrideOpInterface>(op) &&
-      isa<SubsetExtractionOpInterface>(op) &&
+      extraction &&
+      extraction.getStaticSizes().size() ==
+          Slice(insertion).getStaticSizes().size() &&
       cast<SubsetInsertionOpInterface>(&*insertion)
           .isEquivalentSubset(link.to, [](Value, Value) { return true; });
   if (extractsSlice)
@@ -101,14 +107,42 @@ Allowed PairWalk::stepSecond(const TensorLink &link, Allowed allowed) const {
   return allowed == WithinSlice || keepsOrder(link) ? allowed : None;
 }
 
-bool PairWalk::areSharingResults(Value first, Value second) const {
-  Operation *op = first.getDefiningOp();
-  const TensorSummary *callee = op ? graph.getCallee(op) : nullptr;
-  if (!callee)
+/// Returns the part of the source of `link` that holds `part` of its target.
+static TensorPart stepBack(const TensorLink &link, TensorPart part) {
+  if (link.overlap == TensorOverlap::Same)
+    return {link.from->get(), part.slice};
+  return {link.from->get(), getExtractionFrom(*link.from)};
+}
+
+/// Returns the first and the last index that `slice` has in dimension `dim`, if
+/// those are constants.
+static std::optional<std::pair<int64_t, int64_t>>
+getIndexRange(OffsetSizeAndStrideOpInterface slice, unsigned dim) {
+  auto offset = getConstantIntValue(slice.getMixedOffsets()[dim]),
+       size = getConstantIntValue(slice.getMixedSizes()[dim]),
+       stride = getConstantIntValue(slice.getMixedStrides()[dim]);
+  if (!offset || !size || !stride || *size < 1 || *stride < 1)
+    return std::nullopt;
+  std::optional<int64_t> last =
+      llvm::checkedMulAdd(*size - 1, *stride, *offset);
+  if (!last)
+    return std::nullopt;
+  return std::pair(*offset, *last);
+}
+
+/// Returns whether two slices of one tensor have no element in common.
+static bool areDisjoint(OffsetSizeAndStrideOpInterface first,
+                        OffsetSizeAndStrideOpInterface second) {
+  if (!first || !second ||
+      first.getStaticSizes().size() != second.getStaticSizes().size())
     return false;
-  unsigned one = cast<OpResult>(first).getResultNumber();
-  unsigned other = cast<OpResult>(second).getResultNumber();
-  return callee->sharingResults.count(std::minmax(one, other));
+  return llvm::any_of(
+      llvm::seq<unsigned>(first.getStaticSizes().size()), [&](unsigned dim) {
+        auto one = getIndexRange(first, dim),
+             other = getIndexRange(second, dim);
+        return one && other &&
+               (one->second < other->first || other->second < one->first);
+      });
 }
 
 /// Returns whether both links can be taken on one way into an op or a block.
@@ -118,61 +152,64 @@ static bool goTogether(const TensorLink &first, const TensorLink &second) {
           first.successor == second.successor);
 }
 
-bool PairWalk::meet(Value first, Value second, Allowed allowed) {
-  SetVector<std::tuple<Value, Value, unsigned>> pairs;
-  pairs.insert({first, second, allowed});
+bool Sharing::PairWalk::meet(TensorPart first, TensorPart second,
+                             Allowed allowed) {
+  SetVector<State> pairs;
+  auto add = [&](TensorPart one, TensorPart other, Allowed kind) {
+    pairs.insert(
+        {one.tensor, one.slice, other.tensor, other.slice, kind,
+         kind == WithinSlice || kind == ExactlySlice ? insertion : nullptr});
+  };
+  auto recordMeeting = [&] { return answers[pairs.front()] = true; };
+  add(first, second, allowed);
   for (size_t i = 0; i < pairs.size(); ++i) {
-    first = std::get<0>(pairs[i]);
-    second = std::get<1>(pairs[i]);
-    allowed = static_cast<Allowed>(std::get<2>(pairs[i]));
-    if (first == second) {
-      if (allowed != SameOrder && allowed != SameIndices)
-        return true;
-    } else if (graph.getPosition(first) > graph.getPosition(second)) {
-      for (const TensorLink *link : graph.getLinksInto(first))
-        pairs.insert({link->from->get(), second, stepFirst(*link, allowed)});
-    } else if (graph.getPosition(first) < graph.getPosition(second)) {
-      for (const TensorLink *link : graph.getLinksInto(second))
-        pairs.insert({first, link->from->get(), stepSecond(*link, allowed)});
-    } else if (areSharingResults(first, second)) {
-      return true;
+    if (auto known = answers.find(pairs[i]); known != answers.end()) {
+      if (known->second)
+        return recordMeeting();
+      continue;
+    }
+    first = {std::get<0>(pairs[i]), std::get<1>(pairs[i])};
+    second = {std::get<2>(pairs[i]), std::get<3>(pairs[i])};
+    allowed = static_cast<Allowed>(std::get<4>(pairs[i]));
+    uint32_t firstPosition = graph.getPosition(first.tensor),
+             secondPosition = graph.getPosition(second.tensor);
+    if (first.tensor == second.tensor) {
+      if (allowed != SameOrder && allowed != SameIndices &&
+          !areDisjoint(first.slice, second.slice))
+        return recordMeeting();
+    } else if (firstPosition > secondPosition) {
+      for (const TensorLink *link : graph.getLinksInto(first.tensor))
+        add(stepBack(*link, first), second, stepFirst(*link, allowed));
+    } else if (firstPosition < secondPosition) {
+      for (const TensorLink *link : graph.getLinksInto(second.tensor))
+        add(first, stepBack(*link, second), stepSecond(*link, allowed));
+    } else if (llvm::is_contained(graph.getSharingResults(first.tensor),
+                                  second.tensor)) {
+      return recordMeeting();
     } else {
-      for (const TensorLink *one : graph.getLinksInto(first))
-        for (const TensorLink *other : graph.getLinksInto(second))
+      for (const TensorLink *one : graph.getLinksInto(first.tensor))
+        for (const TensorLink *other : graph.getLinksInto(second.tensor))
           if (goTogether(*one, *other))
-            pairs.insert({one->from->get(), other->from->get(),
-                          stepSecond(*other, stepFirst(*one, allowed))});
+            add(stepBack(*one, first), stepBack(*other, second),
+                stepSecond(*other, stepFirst(*one, allowed)));
     }
   }
-  return false;
+  return answers[pairs.front()] = false;
 }
 
-bool constmemref::mayShare(const TensorGraph &graph, Value first,
-                           Value second) {
-  return PairWalk(graph).meet(first, second, None);
+bool Sharing::mayShare(TensorPart first, TensorPart second) {
+  return PairWalk(*this).meet(first, second, None);
 }
 
-bool constmemref::mayShareExceptElementwise(const TensorGraph &graph,
-                                            Value first, Value second) {
-  return PairWalk(graph).meet(first, second, SameOrder);
+bool Sharing::mayShareExceptElementwise(Value first, Value second) {
+  return PairWalk(*this).meet(first, second, SameOrder);
 }
 
-static Value getDestination(Operation *insertion) {
-  return cast<SubsetInsertionOpInterface>(insertion)
-      .getDestinationOperand()
-      .get();
+bool Sharing::mayShareOutsideSlice(TensorPart inserted, Value tensor) {
+  return PairWalk(*this, inserted.slice)
+      .meet(inserted.tensor, tensor, WithinSlice);
 }
 
-bool constmemref::mayShareOutsideSlice(const TensorGraph &graph,
-                                       OffsetSizeAndStrideOpInterface insertion,
-                                       Value tensor) {
-  return PairWalk(graph, insertion)
-      .meet(getDestination(insertion), tensor, WithinSlice);
-}
-
-bool constmemref::mayShareUnlessItIsSlice(
-    const TensorGraph &graph, OffsetSizeAndStrideOpInterface insertion,
-    Value source) {
-  return PairWalk(graph, insertion)
-      .meet(getDestination(insertion), source, ExactlySlice);
+bool Sharing::mayShareUnlessItIsSlice(TensorPart inserted, Value source) {
+  return PairWalk(*this, inserted.slice).meet(inserted, source, ExactlySlice);
 }

@@ -27,25 +27,51 @@
 
 namespace mlir::constmemref {
 
-/// Returns whether two tensors that exist at one point may share memory there.
-bool mayShare(const TensorGraph &graph, Value first, Value second);
+/// A tensor, or one slice of it.
+struct TensorPart {
+  TensorPart(Value tensor, OffsetSizeAndStrideOpInterface slice = nullptr)
+      : tensor(tensor), slice(slice) {}
 
-/// The same, but it does not count if they have just the same elements, in the
-/// same order.
-bool mayShareExceptElementwise(const TensorGraph &graph, Value first,
-                               Value second);
+  Value tensor;
+  /// The op that has the slice's offsets and sizes. Null stands for the whole.
+  OffsetSizeAndStrideOpInterface slice;
+};
 
-/// Returns whether `tensor` may share memory with the destination of
-/// `insertion`, outside the slice that is inserted.
-bool mayShareOutsideSlice(const TensorGraph &graph,
-                          OffsetSizeAndStrideOpInterface insertion,
-                          Value tensor);
+/// Remembers its answers, so that along a chain of updates each walk ends where
+/// the one before it began. Call `forget` when the graph's copies change.
+class Sharing {
+public:
+  explicit Sharing(const TensorGraph &graph) : graph(graph) {}
 
-/// Returns whether `source` may share memory with the destination of
-/// `insertion`, other than by being the very slice that it is inserted into.
-bool mayShareUnlessItIsSlice(const TensorGraph &graph,
-                             OffsetSizeAndStrideOpInterface insertion,
-                             Value source);
+  /// Returns whether two tensors that exist at one point may share memory
+  /// there.
+  bool mayShare(TensorPart first, TensorPart second);
+
+  /// The same, but it does not count if they have just the same elements, in
+  /// the same order.
+  bool mayShareExceptElementwise(Value first, Value second);
+
+  /// Returns whether `tensor` may share memory with the tensor of `inserted`,
+  /// outside that slice. The op of the slice must be an insertion.
+  bool mayShareOutsideSlice(TensorPart inserted, Value tensor);
+
+  /// Returns whether `source` may share memory with the slice `inserted`, other
+  /// than by being that very slice. The op of the slice must be an insertion.
+  bool mayShareUnlessItIsSlice(TensorPart inserted, Value source);
+
+  void forget() { answers.clear(); }
+
+private:
+  class PairWalk;
+
+  /// Where a walk stands: its two parts, the kind of sharing that is allowed,
+  /// and the insertion that this kind speaks of.
+  using Slice = OffsetSizeAndStrideOpInterface;
+  using State = std::tuple<Value, Slice, Value, Slice, unsigned, Slice>;
+
+  const TensorGraph &graph;
+  DenseMap<State, bool> answers;
+};
 
 } // namespace mlir::constmemref
 

@@ -7,8 +7,10 @@
 #include "Bufferization/Validation/TensorGraph.h"
 
 #include "Bufferization/Workarounds/Workarounds.h"
+#include "IR/ConstAttributes.h"
 #include "mlir/Analysis/TopologicalSortUtils.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
@@ -19,8 +21,27 @@ using namespace mlir::constmemref;
 // Building
 //===----------------------------------------------------------------------===//
 
+/// `blocks` are those of one region, in the order of their positions. A way
+/// back from a later block must take a branch that jumps over this block or to
+/// it, and may take several that overlap.
+void TensorGraph::findLoopsOfBlocks(ArrayRef<Block *> blocks) {
+  uint32_t lastBranch = 0;
+  for (Block *block : blocks) {
+    for (Block *predecessor : block->getPredecessors())
+      lastBranch = std::max(lastBranch, getPosition(&predecessor->back()));
+    loopEnds[block] = lastBranch;
+  }
+  Block *next = nullptr;
+  for (Block *block : llvm::reverse(blocks)) {
+    if (next && loopEnds[block] >= positions.at(next))
+      loopEnds[block] = loopEnds[next];
+    next = block;
+  }
+}
+
 void TensorGraph::add(Region &region) {
-  for (Block *block : getBlocksSortedByDominance(region)) {
+  SetVector<Block *> blocks = getBlocksSortedByDominance(region);
+  for (Block *block : blocks) {
     positions.try_emplace(block, positions.size());
     for (Value argument : block->getArguments())
       if (isTensor(argument))
@@ -28,6 +49,8 @@ void TensorGraph::add(Region &region) {
     for (Operation &op : *block)
       add(&op);
   }
+  if (blocks.size() > 1)
+    findLoopsOfBlocks(blocks.getArrayRef());
 }
 
 void TensorGraph::add(Operation *op) {
@@ -51,6 +74,9 @@ bool TensorGraph::isWritable(Value value) const {
       return !callee->readOnlyResults.count(result.getResultNumber());
   } else if (Block *block = value.getParentBlock(); !block->isEntryBlock()) {
     return areBranchesBufferized(block, options);
+  } else if (auto function = dyn_cast<func::FuncOp>(block->getParentOp())) {
+    if (isDeclaredReadOnly(function, cast<BlockArgument>(value).getArgNumber()))
+      return false;
   } else if (auto loop = dyn_cast<scf::ForallOp>(block->getParentOp())) {
     // With no insertion, the loop's result is the tensor that it was given.
     if (loop.getCombiningOps(cast<BlockArgument>(value)).empty())
@@ -145,22 +171,25 @@ TensorGraph::getLinksInto(Value value) const {
   return links;
 }
 
-SetVector<Value> TensorGraph::findSources(Value value) const {
-  SetVector<Value> sources;
-  sources.insert(value);
+SmallVector<Value> TensorGraph::getSharingResults(Value value) const {
+  auto result = dyn_cast<OpResult>(value);
+  const TensorSummary *callee = result ? getCallee(result.getOwner()) : nullptr;
+  if (!callee)
+    return {};
+  auto it = callee->sharingResults.find(result.getResultNumber());
+  if (it == callee->sharingResults.end())
+    return {};
+  return llvm::map_to_vector(it->second, [&](unsigned index) -> Value {
+    return result.getOwner()->getResult(index);
+  });
+}
+
+SetVector<Value> TensorGraph::findSources(ArrayRef<Value> values) const {
+  SetVector<Value> sources(llvm::from_range, values);
   for (size_t i = 0; i < sources.size(); ++i)
     for (const TensorLink *link : getLinksInto(sources[i]))
       sources.insert(link->from->get());
   return sources;
-}
-
-SetVector<Value> TensorGraph::findDerived(SetVector<Value> values) const {
-  for (size_t i = 0; i < values.size(); ++i)
-    for (OpOperand &operand : values[i].getUses())
-      if (!isCopied(operand))
-        for (const TensorLink &link : getUse(operand).links)
-          values.insert(link.to);
-  return values;
 }
 
 bool TensorGraph::writes(OpOperand &operand) const {
@@ -181,8 +210,21 @@ bool TensorGraph::writes(OpOperand &operand) const {
   return false;
 }
 
-unsigned TensorGraph::getPosition(Value value) const {
+uint32_t TensorGraph::getPosition(Value value) const {
   if (Operation *op = value.getDefiningOp())
-    return positions.at(op);
-  return positions.at(value.getParentBlock());
+    return getPosition(op);
+  return positions.lookup(value.getParentBlock());
+}
+
+Window TensorGraph::getLifetime(OpOperand &use) const {
+  Value value = use.get();
+  // An op has a higher position than the ops inside it, so this covers each
+  // loop around the use that does not define the value anew.
+  Operation *user =
+      value.getParentRegion()->findAncestorOpInRegion(*use.getOwner());
+  uint32_t start = getPosition(value);
+  uint32_t end = std::max(start, getPosition(user));
+  if (user->getBlock() != value.getParentBlock())
+    end = std::max(end, loopEnds.lookup(user->getBlock()));
+  return {start, end};
 }

@@ -17,6 +17,7 @@
 #ifndef CONSTMEMREF_LIB_BUFFERIZATION_VALIDATION_TENSORGRAPH_H
 #define CONSTMEMREF_LIB_BUFFERIZATION_VALIDATION_TENSORGRAPH_H
 
+#include "Analysis/Order/OpPositions.h"
 #include "Bufferization/Validation/TensorUse.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -34,6 +35,8 @@ public:
 
   Operation *getScope() const { return scope; }
 
+  auto getTensors() const { return llvm::make_first_range(linksInto); }
+
   /// Returns all tensor operands. Those that run first come first.
   auto getOperands() const { return llvm::make_first_range(uses); }
   const TensorUse &getUse(OpOperand &operand) const {
@@ -48,11 +51,12 @@ public:
   /// Returns the links into `value` that no copy cuts.
   SmallVector<const TensorLink *, 2> getLinksInto(Value value) const;
 
-  /// Returns `value`, and all tensors that it may have its buffer from.
-  SetVector<Value> findSources(Value value) const;
+  /// If `value` is a result of a call, returns the other results of that call
+  /// that may share its buffer.
+  SmallVector<Value> getSharingResults(Value value) const;
 
-  /// Returns `values`, and all tensors that may have their buffer from them.
-  SetVector<Value> findDerived(SetVector<Value> values) const;
+  /// Returns `values`, and all tensors that they may have their buffers from.
+  SetVector<Value> findSources(ArrayRef<Value> values) const;
 
   /// Returns whether the op of `operand`, or a later one, depends on what the
   /// operand holds. Nothing depends on what an empty tensor holds.
@@ -70,9 +74,17 @@ public:
 
   /// Orders values so that of two which exist at one point, the one that was
   /// defined later has the higher position. Those defined together are equal.
-  unsigned getPosition(Value value) const;
+  uint32_t getPosition(Value value) const;
+
+  /// Returns the position of the results of `op`.
+  uint32_t getPosition(Operation *op) const { return positions.lookup(op); }
+
+  /// Returns a window that holds each op from which control may reach `use`
+  /// while its value stays the same. That value may also be a memref.
+  Window getLifetime(OpOperand &use) const;
 
 private:
+  void findLoopsOfBlocks(ArrayRef<Block *> blocks);
   void add(Region &region);
   void add(Operation *op);
   bool isWritable(Value value) const;
@@ -87,7 +99,9 @@ private:
 
   llvm::MapVector<OpOperand *, TensorUse> uses;
   llvm::MapVector<Value, SmallVector<const TensorLink *, 1>> linksInto;
-  DenseMap<llvm::PointerUnion<Operation *, Block *>, unsigned> positions;
+  DenseMap<llvm::PointerUnion<Operation *, Block *>, uint32_t> positions;
+  /// For each block, the last position from which branches may lead back to it.
+  DenseMap<Block *, uint32_t> loopEnds;
   /// The tensors whose contents may be looked at, and those that may have any.
   SetVector<Value> needed, initialized;
   DenseSet<Value> readOnly;

@@ -39,9 +39,10 @@ TensorSummary constmemref::summarizeUnseenBody(func::FuncOp function) {
     for (unsigned result : results)
       parameter.results[result] = TensorOverlap::Partial;
   }
-  for (auto [position, first] : llvm::enumerate(results))
-    for (unsigned second : ArrayRef(results).drop_front(position + 1))
-      summary.sharingResults.emplace(first, second);
+  for (unsigned first : results)
+    for (unsigned second : results)
+      if (first != second)
+        summary.sharingResults[first].insert(second);
   return summary;
 }
 
@@ -68,10 +69,11 @@ namespace {
 /// Adds to a summary, and notes whether that changes it.
 class Extender {
 public:
-  Extender(TensorSummary &summary, const TensorGraph &graph)
-      : summary(summary), graph(graph) {}
+  Extender(TensorSummary &summary, const TensorGraph &graph,
+           const TensorGroups &groups)
+      : summary(summary), graph(graph), groups(groups) {}
 
-  void addParameter(BlockArgument argument);
+  void addParameters(func::FuncOp function);
   void addReturn(func::ReturnOp op);
 
   bool changed = false;
@@ -84,26 +86,35 @@ private:
 
   TensorSummary &summary;
   const TensorGraph &graph;
+  const TensorGroups &groups;
 };
 } // namespace
 
-void Extender::addParameter(BlockArgument argument) {
-  TensorSummary::Parameter &parameter =
-      summary.parameters[argument.getArgNumber()];
-  for (OpOperand &use : argument.getUses())
-    raise(parameter.isNeeded, graph.needsContents(use));
-  SetVector<Value> start;
-  start.insert(argument);
-  for (Value tensor : graph.findDerived(std::move(start)))
-    for (OpOperand &use : tensor.getUses())
-      raise(parameter.isWritten,
-            !graph.isCopied(use) && graph.getUse(use).writes);
+void Extender::addParameters(func::FuncOp function) {
+  SmallVector<Value> destinations;
+  for (OpOperand *operand : graph.getOperands())
+    if (!graph.isCopied(*operand) && graph.getUse(*operand).writes)
+      destinations.push_back(operand->get());
+  SetVector<Value> written = graph.findSources(destinations);
+
+  for (BlockArgument argument : function.getArguments()) {
+    if (!isTensor(argument))
+      continue;
+    TensorSummary::Parameter &parameter =
+        summary.parameters[argument.getArgNumber()];
+    for (OpOperand &use : argument.getUses())
+      raise(parameter.isNeeded, graph.needsContents(use));
+    raise(parameter.isWritten, written.contains(argument));
+  }
 }
 
 void Extender::addReturn(func::ReturnOp op) {
   Block &entry = op->getParentRegion()->front();
-  SmallVector<unsigned> results = findTensors(op.getOperandTypes());
-  for (auto [position, result] : llvm::enumerate(results)) {
+  Sharing sharing(graph);
+  DenseMap<TensorGroups::Group, SmallVector<unsigned, 1>> resultsByGroup;
+  for (unsigned result : findTensors(op.getOperandTypes())) {
+    if (graph.isCopied(op->getOpOperand(result)))
+      continue;
     Value value = op.getOperand(result);
     for (auto [source, overlap] : findOverlaps(graph, value)) {
       auto argument = dyn_cast<BlockArgument>(source);
@@ -118,18 +129,22 @@ void Extender::addReturn(func::ReturnOp op) {
       changed |= isNew || overlap > it->second;
       it->second = std::max(overlap, it->second);
     }
-    for (unsigned other : ArrayRef(results).drop_front(position + 1))
-      if (mayShare(graph, value, op.getOperand(other)))
-        changed |= summary.sharingResults.emplace(result, other).second;
+    auto &earlier = resultsByGroup[groups.getGroup(value)];
+    for (unsigned other : earlier) {
+      if (sharing.mayShare(value, op.getOperand(other))) {
+        changed |= summary.sharingResults[result].insert(other).second;
+        summary.sharingResults[other].insert(result);
+      }
+    }
+    earlier.push_back(result);
   }
 }
 
 bool constmemref::extendSummary(TensorSummary &summary, func::FuncOp function,
-                                const TensorGraph &graph) {
-  Extender extender(summary, graph);
-  for (BlockArgument argument : function.getArguments())
-    if (isTensor(argument))
-      extender.addParameter(argument);
+                                const TensorGraph &graph,
+                                const TensorGroups &groups) {
+  Extender extender(summary, graph, groups);
+  extender.addParameters(function);
   for (auto op : function.getOps<func::ReturnOp>())
     extender.addReturn(op);
   return extender.changed;

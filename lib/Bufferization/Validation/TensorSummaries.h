@@ -7,7 +7,7 @@
 #ifndef CONSTMEMREF_LIB_BUFFERIZATION_VALIDATION_TENSORSUMMARIES_H
 #define CONSTMEMREF_LIB_BUFFERIZATION_VALIDATION_TENSORSUMMARIES_H
 
-#include "Bufferization/Validation/TensorGraph.h"
+#include "Bufferization/Validation/TensorGroups.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
 namespace mlir::constmemref {
@@ -18,7 +18,7 @@ TensorSummary summarizeUnseenBody(func::FuncOp function);
 /// Adds to `summary` what `function` does, whose graph is `graph`. Returns
 /// whether any of that is new.
 bool extendSummary(TensorSummary &summary, func::FuncOp function,
-                   const TensorGraph &graph);
+                   const TensorGraph &graph, const TensorGroups &groups);
 
 } // namespace mlir::constmemref
 

@@ -34,6 +34,18 @@ OffsetSizeAndStrideOpInterface constmemref::getInsertionInto(OpOperand &use) {
   return dyn_cast<OffsetSizeAndStrideOpInterface>(use.getOwner());
 }
 
+bool constmemref::isInsertedInParallel(OpOperand &use) {
+  return isa<scf::InParallelOp>(use.getOwner()->getParentOp()) &&
+         !getInsertionInto(use);
+}
+
+OffsetSizeAndStrideOpInterface constmemref::getExtractionFrom(OpOperand &use) {
+  auto extraction = dyn_cast<SubsetExtractionOpInterface>(use.getOwner());
+  if (!extraction || &extraction.getSourceOperand() != &use)
+    return nullptr;
+  return dyn_cast<OffsetSizeAndStrideOpInterface>(use.getOwner());
+}
+
 //===----------------------------------------------------------------------===//
 // Destinations whose old contents do not matter
 //===----------------------------------------------------------------------===//
@@ -165,6 +177,7 @@ static std::optional<TensorUse> describeParallelUpdate(OpOperand &operand) {
     return std::nullopt;
   auto loop = op->getParentOfType<scf::ForallOp>();
   link(loop.getTiedOpResult(loop.getTiedOpOperand(shared)));
+  use.passesContentsOn = !replacesAll(operand);
   return use;
 }
 

@@ -69,11 +69,11 @@ struct TensorSummary {
     std::map<unsigned, TensorOverlap> results;
   };
 
-  /// Both are by number, and a missing entry says "nothing of the kind".
+  /// These are by number, and a missing entry says "nothing of the kind".
   std::map<unsigned, Parameter> parameters;
   std::set<unsigned> readOnlyResults;
-  /// The pairs of results that may share a buffer, the lower number first.
-  std::set<std::pair<unsigned, unsigned>> sharingResults;
+  /// For each result, the others that may share its buffer.
+  std::map<unsigned, std::set<unsigned>> sharingResults;
 };
 
 inline bool isTensor(Value value) { return isa<TensorType>(value.getType()); }
@@ -83,6 +83,12 @@ bool entersLoop(OpOperand &use);
 
 /// Returns the op of `use` if that inserts a slice into the operand, or null.
 OffsetSizeAndStrideOpInterface getInsertionInto(OpOperand &use);
+
+/// Returns whether `use` is the slice that a thread of an `scf.forall` inserts.
+bool isInsertedInParallel(OpOperand &use);
+
+/// Returns the op of `use` if that extracts a slice from the operand, or null.
+OffsetSizeAndStrideOpInterface getExtractionFrom(OpOperand &use);
 
 /// Describes each tensor operand of `op`, by calling `add`. `callee` is the
 /// summary of the function that `op` calls, or null if it is no such call.

@@ -99,14 +99,18 @@ void constmemref::restoreBranchLoops(
   }
 }
 
+bool constmemref::canHideUnknownEffects(Operation *op) {
+  return !op->getNumRegions() && !op->getNumSuccessors() &&
+         op->isRegistered() && llvm::none_of(op->getOperandTypes(), isBuffer) &&
+         (!op->hasTrait<OpTrait::IsTerminator>() || isUnreachableOp(op));
+}
+
 SmallVector<std::pair<Operation *, Operation *>>
 constmemref::hideUnknownEffects(Operation *function) {
   SmallVector<std::pair<Operation *, Operation *>> standIns;
   function->walk([&](Operation *op) {
     if (isa<MemoryEffectOpInterface, CallOpInterface>(op) ||
-        op->getNumRegions() || op->getNumSuccessors() || !op->isRegistered() ||
-        llvm::any_of(op->getOperandTypes(), isBuffer) ||
-        (op->hasTrait<OpTrait::IsTerminator>() && !isUnreachableOp(op)))
+        !canHideUnknownEffects(op))
       return;
     OpBuilder builder(op);
     Operation *standIn =

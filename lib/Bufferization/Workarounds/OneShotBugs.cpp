@@ -6,12 +6,14 @@
 
 #include "Bufferization/Workarounds/Workarounds.h"
 
+#include "Bufferization/ArgumentClaims.h"
 #include "Bufferization/Copies/BufferGraph.h"
 #include "Bufferization/Scaffold.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
@@ -27,6 +29,46 @@ constmemref::findScopesToKeepFromAnalysis(Operation *module) {
       scopes.insert(op->getParentWithTrait<OpTrait::IsIsolatedFromAbove>());
   });
   return scopes;
+}
+
+LogicalResult
+constmemref::lowerPacking(Operation *module,
+                          const bufferization::BufferizationOptions &options) {
+  SmallVector<Operation *> ops;
+  walkModule(module, [&](Operation *op) {
+    if (isa<linalg::PackOp, linalg::UnPackOp>(op) && options.isOpAllowed(op) &&
+        bufferization::hasTensorSemantics(op) && !options.allowUnknownOps &&
+        !isa<bufferization::BufferizableOpInterface>(op))
+      ops.push_back(op);
+  });
+  IRRewriter rewriter(module);
+  auto lower = [&](Operation *op) -> LogicalResult {
+    if (auto pack = dyn_cast<linalg::PackOp>(op))
+      return linalg::lowerPack(rewriter, pack,
+                               /*lowerPadLikeWithInsertSlice=*/false);
+    auto unpack = cast<linalg::UnPackOp>(op);
+    if (ShapedType::isDynamicShape(unpack.getStaticInnerTiles()))
+      return failure();
+    return linalg::lowerUnPack(rewriter, unpack,
+                               /*lowerUnpadLikeWithExtractSlice=*/false);
+  };
+  for (Operation *op : ops)
+    if (failed(lower(op)))
+      return op->emitOpError(
+          "cannot be bufferized with a dynamic tile size; make the size a "
+          "constant, and run '--canonicalize' first");
+  return success();
+}
+
+void constmemref::dropWritableAttributes(Operation *module) {
+  constexpr StringLiteral kName =
+      bufferization::BufferizationDialect::kWritableAttrName;
+  ArgumentAttributes attributes;
+  for (auto function : module->getRegion(0).getOps<func::FuncOp>())
+    for (BlockArgument argument : function.getArguments())
+      if (function.getArgAttr(argument.getArgNumber(), kName))
+        attributes[{function, argument.getArgNumber()}].erase(kName);
+  attributes.apply();
 }
 
 LogicalResult

@@ -25,9 +25,17 @@ namespace mlir::constmemref {
 /// One-Shot's analysis recurses without end on some loops of branches, and
 /// takes cubic time on a chain of updates through clones. This returns each
 /// isolated op in which a branch has a tensor operand, or which has a
-/// `const_scaffold.update`. Those are kept from the analysis, and the validator
-/// decides for them alone.
+/// `const_scaffold.update`. Those are kept from the analysis.
 SetVector<Operation *> findScopesToKeepFromAnalysis(Operation *module);
+
+/// One-Shot has no model of `linalg.pack` and `linalg.unpack`. This lowers them
+/// to padding, reshapes and transposes, and reports an error where it cannot.
+LogicalResult lowerPacking(Operation *module,
+                           const bufferization::BufferizationOptions &options);
+
+/// One-Shot removes `bufferization.writable` from one argument at a time, which
+/// takes quadratic memory. This removes it first.
+void dropWritableAttributes(Operation *module);
 
 /// One-Shot takes an `scf.execute_region` only with exactly one `scf.yield`.
 /// This sends all to one, and reports an error if there is none.
@@ -97,6 +105,9 @@ void restoreBranchLoops(ArrayRef<std::pair<Block *, Block *>> standIns);
 /// stand-in, and returns the pairs of stand-in and original.
 SmallVector<std::pair<Operation *, Operation *>>
 hideUnknownEffects(Operation *function);
+
+/// Returns whether `hideUnknownEffects` can do so for `op`.
+bool canHideUnknownEffects(Operation *op);
 
 /// Takes back `hideUnknownEffects`.
 void restoreUnknownEffects(

@@ -10,6 +10,7 @@
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "llvm/Support/CheckedArithmetic.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
@@ -113,6 +114,24 @@ bool constmemref::forwardsUnchanged(Operation *op) {
 
 bool constmemref::forwardsAnyType(Operation *op) {
   return isStockControlFlow(op);
+}
+
+bool constmemref::runsRegionOnce(Operation *op) {
+  auto loop = dyn_cast<scf::ForallOp>(op);
+  if (!loop)
+    return op->getName().getStringRef() == "vector.mask";
+  for (auto [lower, upper, step] :
+       llvm::zip_equal(loop.getMixedLowerBound(), loop.getMixedUpperBound(),
+                       loop.getMixedStep())) {
+    std::optional<int64_t> first = getConstantIntValue(lower),
+                           end = getConstantIntValue(upper),
+                           stride = getConstantIntValue(step);
+    std::optional<int64_t> second =
+        first && stride ? llvm::checkedAdd(*first, *stride) : std::nullopt;
+    if (!second || !end || *second < *end)
+      return false;
+  }
+  return true;
 }
 
 bool constmemref::runsOnOwnThread(Operation *op) {

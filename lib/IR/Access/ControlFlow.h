@@ -48,6 +48,10 @@ bool forwardsUnchanged(Operation *op);
 /// their type together, for example to a const type.
 bool forwardsAnyType(Operation *op);
 
+/// Returns whether `op` runs its region at most once and on one thread, though
+/// its interfaces do not say so.
+bool runsRegionOnce(Operation *op);
+
 /// Returns whether the thread that comes to `op` runs its regions, one after
 /// the other, and is done with them when `op` ends.
 bool runsOnOwnThread(Operation *op);

@@ -1,29 +1,17 @@
-//===- LowerDeallocs.cpp - From ownership to frees ------------------------===//
+//===- Addresses.cpp - Are two memrefs one allocation? --------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
 //===----------------------------------------------------------------------===//
-//
-//   bufferization.dealloc (%a) if (%owned) retain (%b)
-//     =>
-//   scf.if (%owned and address(%a) != address(%b)) { memref.dealloc %a }
-//
-// The addresses are compared only if the two may come from one allocation.
-//
-//===----------------------------------------------------------------------===//
 
-#include "Bufferization/Deallocation/LowerDeallocs.h"
+#include "Bufferization/Deallocation/Addresses.h"
 
-#include "Bufferization/Deallocation/OwnedBuffer.h"
 #include "IR/Access/Views.h"
-#include "Support/MLIRVersion.h"
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/IR/Matchers.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
@@ -109,66 +97,4 @@ LogicalResult constmemref::resolveAddresses(Operation *function,
         return WalkResult::advance();
       });
   return failure(result.wasInterrupted());
-}
-
-static void lowerDealloc(bufferization::DeallocOp op,
-                         const BufferGraph &graph) {
-  OpBuilder builder(op);
-  Location loc = op.getLoc();
-  Value no = createFlag(builder, loc, false);
-  Value yes = createFlag(builder, loc, true);
-  auto both = [&](Value lhs, Value rhs) {
-    return builder.createOrFold<arith::AndIOp>(loc, lhs, rhs);
-  };
-  auto either = [&](Value lhs, Value rhs) {
-    return builder.createOrFold<arith::OrIOp>(loc, lhs, rhs);
-  };
-
-  SmallVector<OwnedBuffer, 0> retained;
-  for (Value value : op.getRetained())
-    retained.emplace_back(value, graph);
-  SmallVector<Value> stillOwned(retained.size(), no);
-
-  // A buffer is freed unless it is retained, or was freed under another name.
-  SmallVector<std::pair<OwnedBuffer, Value>, 0> earlier;
-  SmallVector<Value> frees;
-  for (auto [value, owned] : llvm::zip(op.getMemrefs(), op.getConditions())) {
-    if (matchPattern(owned, m_Zero()))
-      continue;
-    OwnedBuffer buffer(value, graph);
-    if (buffer.allocators.empty())
-      continue;
-    Value spared = no;
-    for (auto [other, result] : llvm::zip_equal(retained, stillOwned)) {
-      if (!buffer.mayAlias(other))
-        continue;
-      Value same = buffer.buildIsSame(builder, loc, other);
-      result = either(result, both(same, owned));
-      spared = either(spared, same);
-    }
-    for (auto &[other, otherOwned] : earlier)
-      if (buffer.mayAlias(other))
-        spared = either(
-            spared, both(buffer.buildIsSame(builder, loc, other), otherOwned));
-    frees.push_back(
-        both(owned, builder.createOrFold<arith::XOrIOp>(loc, spared, yes)));
-    earlier.emplace_back(std::move(buffer), owned);
-  }
-  for (auto [entry, condition] : llvm::zip_equal(earlier, frees))
-    entry.first.buildFree(builder, loc, condition);
-  op->replaceAllUsesWith(stillOwned);
-}
-
-void constmemref::lowerDeallocs(const BufferGraph &graph,
-                                const ExecutionOrder &order) {
-  SmallVector<bufferization::DeallocOp> ops;
-  walkScope(graph.getScope(), [&](Operation *op) {
-    if (auto dealloc = dyn_cast<bufferization::DeallocOp>(op))
-      ops.push_back(dealloc);
-  });
-  freeEarly(ops, graph, order);
-  for (bufferization::DeallocOp op : ops)
-    lowerDealloc(op, graph);
-  for (bufferization::DeallocOp op : ops)
-    op.erase();
 }
