@@ -46,6 +46,7 @@ LOWER = [
     "--const-to-llvm=deallocate=false",
 ]
 REPEATS = 5
+ZERO = "zeroinitializer"
 
 
 def execute(command: list[str], text: str = "") -> str:
@@ -111,6 +112,13 @@ def run_model(tool: str, bufferized: str, directory: Path) -> tuple[int, int, st
     code = re.sub(r"@(malloc|free)\(", r"@counted_\1(", code)
     code = re.sub(r"^(declare void @)llvm\.memcpy.*", "", code, flags=re.MULTILINE)
     code, copies = re.subn(r"@llvm\.memcpy[\w.]*\(", "@counted_memcpy(", code)
+    # A model may call timers of its own, which do nothing here.
+    code = re.sub(
+        r"^declare (\w+) (@_mlir_ciface_.*)",
+        lambda m: f"define {m[1]} {m[2]} {{ ret {m[1]} {ZERO * (m[1] != 'void')} }}",
+        code,
+        flags=re.MULTILINE,
+    )
     if copies:
         code += "\ndeclare void @counted_memcpy(ptr, ptr, i64, i1)\n"
     sources = {directory / "model.ll": code, directory / "driver.c": driver}

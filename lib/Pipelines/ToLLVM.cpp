@@ -53,7 +53,8 @@ struct CommandLineOptions : ConstToLLVMOptions {
 
   Option<bool> deallocate{
       *this, "deallocate",
-      llvm::cl::desc("Free buffers; by default, only in a tensor program")};
+      llvm::cl::desc("Free buffers; by default, all but those that external "
+                     "code may own")};
   std::deque<Option<bool>> flags;
   std::deque<Option<std::string>> values;
 };

@@ -50,15 +50,16 @@ def ConstElideCopiesPass : Pass<"const-elide-copies"> {
 def ConstBufferizePass : Pass<"const-bufferize", "::mlir::ModuleOp"> {
   let summary = "One-Shot Bufferize, with what const adds";
   let description = [{
-    Runs One-Shot Bufferize across function boundaries. Beyond that, it updates
+    Decides which tensors share a buffer, proves that each write in place keeps
+    value semantics, and lets One-Shot Bufferize do the rewrite. It also updates
     a tensor in place through `const.clone` of its view, elides clones, and
-    makes the tensor arguments that are only read const and immutable. It
-    proves that each write in place keeps value semantics, and copies where it
-    cannot.
+    makes the tensor arguments that are only read const and immutable.
 
     The options other than `explain` are those of `--one-shot-bufferize`. Only
     `bufferize-function-boundaries` and `allow-return-allocs-from-loops` have
-    another default. It frees nothing; see `--const-deallocate`.
+    another default. One-Shot's own analysis, which is slow, runs only with
+    `test-analysis-only` or `allow-return-allocs-from-loops=false`. The pass
+    frees nothing; see `--const-deallocate`.
   }];
   let options = [
     Option<"explain", "explain", "bool", "false",
@@ -70,7 +71,7 @@ def ConstBufferizePass : Pass<"const-bufferize", "::mlir::ModuleOp"> {
     Option<"analysisFuzzerSeed", "analysis-fuzzer-seed", "unsigned", "0",
            "For tests: the seed of the heuristic 'fuzzer'">,
     Option<"analysisHeuristic", "analysis-heuristic", "std::string",
-           "\"bottom-up\"", "The order in which ops are analyzed">,
+           "\"bottom-up\"", "The order in which One-Shot's own analysis takes ops">,
     Option<"bufferizeFunctionBoundaries", "bufferize-function-boundaries",
            "bool", "true", "Bufferize signatures, calls and returns">,
     Option<"checkParallelRegions", "check-parallel-regions", "bool", "true",
@@ -116,7 +117,8 @@ def ConstDeallocatePass : Pass<"const-deallocate", "::mlir::ModuleOp"> {
   let description = [{
     Frees each heap buffer after its last use, counting the uses of its const
     views. It leaves alone a buffer that the program frees or hands on in memory,
-    warns where one must leak, and never frees a const result.
+    warns of each that may leak, and never frees a const result. If the program
+    frees a buffer only on some paths, the pass replaces those frees by its own.
 
     A function hands a new buffer to its caller. Unlike with stock deallocation,
     it returns an argument as it is, so a caller owns a result exactly if that
@@ -139,17 +141,17 @@ def ConstDeallocatePass : Pass<"const-deallocate", "::mlir::ModuleOp"> {
 }
 
 def ConstLowerTensorsPass : Pass<"const-lower-tensors", "::mlir::ModuleOp"> {
-  let summary = "Verify, bufferize and deallocate a module that has tensors";
+  let summary = "Verify, bufferize and deallocate";
   let description = [{
-    The first step of `--const-to-llvm`. A module with no tensors keeps its own
-    memory management, unless `deallocate` says otherwise. It refuses a sparse
-    encoding, which One-Shot would silently make dense.
+    The first step of `--const-to-llvm`. It refuses a sparse encoding, which
+    One-Shot would silently make dense.
   }];
   let options = [
     Option<"bufferizeOptions", "bufferize-options", "std::string", "",
            "The options of --const-bufferize, in braces">,
     Option<"deallocate", "deallocate", "std::string", "\"auto\"",
-           "Whether to deallocate: true, false, or auto for a tensor program">
+           "Whether to deallocate: true, false, or auto for all but what "
+           "external code may own">
   ];
 }
 

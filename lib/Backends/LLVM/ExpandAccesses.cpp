@@ -10,7 +10,7 @@
 //   a gather or scatter with strides             =>   one on the flat memory
 //   a vector of i1 in a memref of i1             =>   a vector of i8
 //
-// test/Backends/LLVM/workarounds.test shows each bug on stock MLIR.
+// test/Integration/Backends/stock-faults.test runs a program of each kind.
 //
 //===----------------------------------------------------------------------===//
 

@@ -33,6 +33,8 @@ struct Obstacle {
   StringRef reason;
   /// Where it happens.
   Location location;
+  /// What the user could do about it, if anything is known.
+  StringRef remedy = {};
 };
 
 /// Answers for ops whose one result is a copy of their one operand. It holds

@@ -27,6 +27,7 @@
 #include "Bufferization/Workarounds/Workarounds.h"
 #include "ConstMemRef/IR/ConstOps.h"
 #include "ConstMemRef/Transforms/Passes.h"
+#include "IR/ShieldAlarm.h"
 #include "Transforms/Erase/ViewResults.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -119,10 +120,15 @@ struct DeallocatePass
   }
 
   void runOnOperation() override {
-    if (failed(prepare(getOperation())) || failed(deallocate(getOperation())) ||
-        failed(expandStridedClones(getOperation())))
+    // `--const-to-llvm` runs this pass, and must work in a context with no
+    // shield.
+    ModuleOp module = getOperation();
+    ShieldAlarm &alarm = ShieldAlarm::get(&getContext());
+    if (failed(alarm.checkUnchanged(module)) || failed(prepare(module)) ||
+        failed(deallocate(module)) || failed(expandStridedClones(module)))
       return signalPassFailure();
-    dropBufferizationMarks(getOperation());
+    dropBufferizationMarks(module);
+    alarm.acceptChanges();
   }
 
 private:

@@ -55,31 +55,6 @@ void BoundaryCopies::decide(BufferGraph &graph, bool mayTakeOverFrees) {
   });
 }
 
-/// Returns the first writes to the buffer of `snapshot`, or none unless each of
-/// them would do as well with a new buffer.
-static SmallVector<OpOperand *> findOverwrites(Value snapshot,
-                                               const TensorGraph &graph,
-                                               const Placement &placement) {
-  SmallVector<OpOperand *> writes;
-  SetVector<Value> views;
-  views.insert(snapshot);
-  for (size_t i = 0; i < views.size(); ++i) {
-    for (OpOperand &use : views[i].getUses()) {
-      if (graph.isCopied(use))
-        continue;
-      if (!graph.writes(use)) {
-        for (const TensorLink &link : graph.getUse(use).links)
-          views.insert(link.to);
-      } else if (graph.needsContents(use) || !placement.canCopy(use)) {
-        return {};
-      } else {
-        writes.push_back(&use);
-      }
-    }
-  }
-  return writes;
-}
-
 /// A snapshot that is written must be copied. But where it is only overwritten,
 /// the write can go to a new buffer instead, and the snapshot is only read.
 static void redirectOverwrites(ArrayRef<Operation *> ops,
@@ -88,7 +63,7 @@ static void redirectOverwrites(ArrayRef<Operation *> ops,
   for (Operation *op :
        llvm::make_filter_range(ops, llvm::IsaPred<ToTensorOp>)) {
     SmallVector<OpOperand *> writes =
-        findOverwrites(op->getResult(0), graph, placement);
+        placement.findOverwrites(op->getResult(0), graph);
     if (writes.empty())
       continue;
     if (!buffers)

@@ -34,7 +34,7 @@ void CopyRemarks::add(Operation *copy, Obstacle obstacle) {
   // No op is the cause of that.
   if (obstacle.reason == kNotAnalyzed)
     return attach(copy, {obstacle.reason, {}});
-  attach(copy, {obstacle.reason, obstacle.location});
+  attach(copy, {obstacle.reason, obstacle.location, obstacle.remedy});
 }
 
 void CopyRemarks::addOriginals(Operation *module) {
@@ -104,5 +104,7 @@ void CopyRemarks::finish(Operation *module, bool quiet) {
         << (reason ? reason->text : "One-Shot gives no reason");
     if (reason && reason->where)
       remark.attachNote(reason->where) << "the cause is here";
+    if (reason && !reason->remedy.empty())
+      remark.attachNote() << reason->remedy;
   });
 }

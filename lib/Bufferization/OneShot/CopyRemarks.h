@@ -34,6 +34,7 @@ private:
   struct Reason {
     StringRef text;
     std::optional<Location> where;
+    StringRef remedy = {};
   };
 
   void attach(Operation *op, Reason reason);

@@ -18,6 +18,7 @@
 #include "ConstMemRef/IR/ConstOps.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Bufferization/Transforms/Transforms.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/Interfaces/MaskingOpInterface.h"
 
@@ -56,6 +57,27 @@ static Value getSoleView(OpOperand &operand, const TensorGraph &graph) {
              : Value();
 }
 
+/// Returns whether the copy of `operand` keeps its buffer from structured ops
+/// that only need some place for their results. Those may take the copy as
+/// their destination, or the tensor that was copied.
+static bool servesUnreadDestination(OpOperand &operand,
+                                    const TensorGraph &graph,
+                                    const Placement &placement) {
+  auto isUnread = [&](OpOperand *use) {
+    return isa<linalg::LinalgOp>(use->getOwner()) && !graph.isCopied(*use) &&
+           graph.getUse(*use).writes && !graph.needsContents(*use);
+  };
+  const TensorUse &use = graph.getUse(operand);
+  if (use.writes)
+    return placement.getReason(operand).reason == kUsedAsDestination &&
+           llvm::any_of(llvm::make_pointer_range(operand.get().getUses()),
+                        isUnread);
+  return llvm::any_of(use.links, [&](const TensorLink &link) {
+    SmallVector<OpOperand *> writes = placement.findOverwrites(link.to, graph);
+    return !writes.empty() && llvm::all_of(writes, isUnread);
+  });
+}
+
 static SmallVector<PlannedCopy> planCopies(const Placement &placement) {
   SmallVector<PlannedCopy> copies;
   for (const TensorGraph &graph : placement.getGraphs()) {
@@ -65,6 +87,12 @@ static SmallVector<PlannedCopy> planCopies(const Placement &placement) {
       copies.push_back({operand, getSoleView(*operand, graph),
                         graph.needsContents(*operand),
                         placement.getReason(*operand)});
+      if (copies.back().keepsContents &&
+          servesUnreadDestination(*operand, graph, placement))
+        copies.back().reason.remedy =
+            "'--linalg-generalize-named-ops --linalg-fuse-elementwise-ops' "
+            "first "
+            "may remove this copy, by giving an op a destination of its own";
     }
   }
   return copies;

@@ -50,6 +50,28 @@ void Placement::addCopy(OpOperand &operand, Obstacle reason) {
   reasons.insert_or_assign(&operand, reason);
 }
 
+SmallVector<OpOperand *>
+Placement::findOverwrites(Value tensor, const TensorGraph &graph) const {
+  SmallVector<OpOperand *> writes;
+  SetVector<Value> views;
+  views.insert(tensor);
+  for (size_t i = 0; i < views.size(); ++i) {
+    for (OpOperand &use : views[i].getUses()) {
+      if (graph.isCopied(use))
+        continue;
+      if (!graph.writes(use)) {
+        for (const TensorLink &link : graph.getUse(use).links)
+          views.insert(link.to);
+      } else if (graph.needsContents(use) || !canCopy(use)) {
+        return {};
+      } else {
+        writes.push_back(&use);
+      }
+    }
+  }
+  return writes;
+}
+
 /// `materialize_in_destination` promises to write the buffer of its
 /// destination. Where that is a view of a memref, a copy of the view would lose
 /// the write.

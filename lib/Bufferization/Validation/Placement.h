@@ -60,6 +60,11 @@ public:
   /// needed: such a copy reads nothing, so no other write becomes unsafe.
   void addCopy(OpOperand &operand, Obstacle reason);
 
+  /// Returns the first writes to the buffer of `tensor`, or none unless each of
+  /// them would do as well with a new buffer.
+  SmallVector<OpOperand *> findOverwrites(Value tensor,
+                                          const TensorGraph &graph) const;
+
   /// Returns why `operand`, which is copied, is.
   Obstacle getReason(OpOperand &operand) const { return reasons.at(&operand); }
 

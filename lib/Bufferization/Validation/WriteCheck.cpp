@@ -395,8 +395,7 @@ WriteCheck::tryWithoutCopy(OpOperand &operand,
     bool isSecondUpdate = graph.writes(operand) &&
                           write->get() == operand.get() &&
                           order.alwaysRunsBefore(operand.getOwner(), op);
-    return Obstacle{isSecondUpdate ? "the old value is used as a destination"
-                                   : kOverwritten,
+    return Obstacle{isSecondUpdate ? kUsedAsDestination : kOverwritten,
                     op->getLoc()};
   }
   groups.addInPlace(operand);

@@ -26,6 +26,10 @@
 
 namespace mlir::constmemref {
 
+/// Completes "copy needed: " for the first of two updates of one tensor.
+constexpr StringLiteral kUsedAsDestination =
+    "the old value is used as a destination";
+
 /// It stays right while copies are added to the graph. Tell it of each copy
 /// that is dropped.
 class WriteCheck {

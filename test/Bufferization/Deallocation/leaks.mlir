@@ -12,6 +12,7 @@ func.func @outlives_block(%p: i1) {
     // expected-note @below {{the cause is here}}
     memref.store %m, %box[] : memref<memref<4xi32>>
   }
+  %later = memref.load %box[] : memref<memref<4xi32>>
   return
 }
 
@@ -51,7 +52,6 @@ func.func @partly_freed() {
   memref.dealloc %freed : memref<4xi32>
   %other = memref.alloc() : memref<2xi32>
   // expected-warning @below {{this buffer is not freed, because the program frees some reallocated buffers itself}}
-  // expected-note @below {{the cause is here}}
   %large = memref.realloc %other : memref<2xi32> to memref<4xi32>
   return
 }
@@ -68,5 +68,84 @@ func.func @twin() {
   memref.dealloc %freed : memref<4xi32>
   %other = memref.alloc() : memref<2xi32>
   %large = memref.realloc %other : memref<2xi32> to memref<4xi32>
+  return
+}
+
+// -----
+
+memref.global "private" @state : memref<2xi32> = dense<0>
+func.func @get_state() -> memref<2xi32> {
+  %m = memref.get_global @state : memref<2xi32>
+  return %m : memref<2xi32>
+}
+
+func.func @indirect(%get: () -> memref<2xi32>, %twin: () -> memref<3xi32>) {
+  // expected-warning @below {{this buffer is not freed, because the callee may also return memory that is not new}}
+  %a = func.call_indirect %get() : () -> memref<2xi32>
+  %b = func.call_indirect %twin() : () -> memref<3xi32>
+  return
+}
+
+// -----
+
+func.func @frees_argument_or_own(%p: i1, %argument: memref<i32>) {
+  %twin = memref.alloc() : memref<i32>
+  %second_twin = memref.alloc() : memref<i32>
+  %own = arith.select %p, %twin, %second_twin : memref<i32>
+  memref.dealloc %own : memref<i32>
+  // expected-warning @below {{this buffer is not freed, because the program frees it only on some paths}}
+  %m = memref.alloc() : memref<i32>
+  %either = arith.select %p, %m, %argument : memref<i32>
+  // expected-note @below {{the cause is here}}
+  memref.dealloc %either : memref<i32>
+  return
+}
+
+// -----
+
+func.func @hands_over(%p: i1, %slot: memref<memref<i32>>) {
+  %twin = memref.alloc() : memref<i32>
+  // expected-warning @below {{this buffer is not freed, because it is handed over only on some paths}}
+  %m = memref.alloc() : memref<i32>
+  scf.if %p {
+    // expected-note @below {{the cause is here}}
+    memref.store %m, %slot[] : memref<memref<i32>>
+    memref.store %twin, %slot[] : memref<memref<i32>>
+  } else {
+    memref.store %twin, %slot[] : memref<memref<i32>>
+  }
+  return
+}
+
+// -----
+
+gpu.module @kernels {
+  // expected-note @below {{the cause is here}}
+  gpu.func @kernel(%x: i32) kernel {
+    %twin = memref.alloc() : memref<i32>
+    memref.store %x, %twin[] : memref<i32>
+    // expected-warning @below {{this buffer is not freed, because it outlives its block, in a function with an op that deallocation does not support}}
+    %m = memref.alloc() : memref<i32>
+    cf.br ^next
+  ^next:
+    memref.store %x, %m[] : memref<i32>
+    gpu.return
+  }
+}
+
+// -----
+
+// A slot that the next iteration reads first is not dead.
+func.func @previous_iteration(%first: memref<i32>) {
+  %slot = memref.alloca() : memref<memref<i32>>
+  memref.store %first, %slot[] : memref<memref<i32>>
+  affine.for %i = 0 to 4 {
+    %previous = memref.load %slot[] : memref<memref<i32>>
+    // expected-warning @below {{this buffer is not freed, because it is stored in memory that outlives its block}}
+    %m = memref.alloc() : memref<i32>
+    memref.copy %previous, %m : memref<i32> to memref<i32>
+    // expected-note @below {{the cause is here}}
+    memref.store %m, %slot[] : memref<memref<i32>>
+  }
   return
 }

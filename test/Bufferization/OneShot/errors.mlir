@@ -54,10 +54,10 @@ func.func private @part(%bytes: memref<32xi8>) -> memref<4xf32> {
   %part = memref.view %bytes[%c16][] : memref<32xi8> to memref<4xf32>
   return %part : memref<4xf32>
 }
-func.func private @any(memref<4xf32, #tiled>) -> memref<4xf32>
+func.func private @any(memref<4xf32, #tiled>) -> tensor<4xf32>
 
 func.func @no_allocated_pointer(%m: memref<4xf32, #tiled>, %t: tensor<4xf32>) {
   // expected-error @below {{cannot tell whether a 'memref.view' is part of 'memref<4xf32, affine_map<(d0) -> (d0 floordiv 2 + (d0 mod 2) * 2)>>'}}
-  %r = call @any(%m) : (memref<4xf32, #tiled>) -> memref<4xf32>
+  %r = call @any(%m) : (memref<4xf32, #tiled>) -> tensor<4xf32>
   return
 }

@@ -139,3 +139,36 @@ func.func @other_space(%v: !const.memref<4xf32, 1>, %i: index) -> (tensor<4xf32>
   %t = const.to_tensor %v : !const.memref<4xf32, 1> to tensor<4xf32>
   return %t, %x : tensor<4xf32>, f32
 }
+
+// -----
+
+// expected-note @below {{the cause is here}}
+func.func @returned(%m: memref<4xf32>) -> tensor<4xf32> {
+  %t = bufferization.to_tensor %m restrict writable : memref<4xf32> to tensor<4xf32>
+  // expected-remark @below {{copy needed: the returned tensor lies in a memref that may change or end after the return}}
+  return %t : tensor<4xf32>
+}
+
+// -----
+
+func.func @unread_destination(%t: tensor<4xf32>) -> (tensor<2xf32>, tensor<4xf32>) {
+  // expected-remark @below {{copy needed: the buffer is overwritten while this value is needed}}
+  // expected-note @below {{'--linalg-generalize-named-ops --linalg-fuse-elementwise-ops' first may remove this copy, by giving an op a destination of its own}}
+  %half = tensor.extract_slice %t[0] [2] [1] : tensor<4xf32> to tensor<2xf32>
+  // expected-note @below {{the cause is here}}
+  %new = linalg.exp ins(%half : tensor<2xf32>) outs(%half : tensor<2xf32>) -> tensor<2xf32>
+  return %new, %t : tensor<2xf32>, tensor<4xf32>
+}
+
+// -----
+
+// A slice that overlaps another in one element cannot be updated in place.
+func.func @overlapping(%t: tensor<4xf32>, %x: f32, %i: index) -> (tensor<2xf32>, tensor<2xf32>, tensor<2xf32>) {
+  %low = tensor.extract_slice %t[0] [2] [1] : tensor<4xf32> to tensor<2xf32>
+  // expected-remark @below {{copy needed: the buffer is overwritten while this value is needed}}
+  %high = tensor.extract_slice %t[2] [2] [1] : tensor<4xf32> to tensor<2xf32>
+  %middle = tensor.extract_slice %t[1] [2] [1] : tensor<4xf32> to tensor<2xf32>
+  // expected-note @below {{the cause is here}}
+  %new = tensor.insert %x into %high[%i] : tensor<2xf32>
+  return %low, %middle, %new : tensor<2xf32>, tensor<2xf32>, tensor<2xf32>
+}

@@ -137,3 +137,12 @@ func.func @through_slice(%source: tensor<2xf32>, %m: memref<4xf32>, %i: index) -
   %old = tensor.extract %whole[%i] : tensor<4xf32>
   return %old : f32
 }
+
+// -----
+
+func.func @packing(%t: tensor<8xf32>, %fixed: tensor<2x4xf32>, %any: tensor<?x?xf32>, %n: index) {
+  %twin = linalg.pack %t inner_dims_pos = [0] inner_tiles = [4] into %fixed : tensor<8xf32> -> tensor<2x4xf32>
+  // expected-error @below {{'linalg.unpack' op cannot be bufferized with a dynamic tile size; make the size a constant, and run '--canonicalize' first}}
+  %0 = linalg.unpack %any inner_dims_pos = [0] inner_tiles = [%n] into %t : tensor<?x?xf32> -> tensor<8xf32>
+  return
+}

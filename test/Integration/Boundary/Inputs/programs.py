@@ -16,6 +16,7 @@ ANY_LAYOUT = ", strided<[?], offset: ?>"
 PRELUDE = f"""
 func.func private @opaque(index) -> index
 func.func private @double(memref<?xi32>) attributes {{llvm.emit_c_interface}}
+func.func private @double_lent(memref<?xi32>) attributes {{llvm.emit_c_interface}}
 func.func private @sum(!const.memref<?xi32{ANY_LAYOUT}>) -> i32
     attributes {{llvm.emit_c_interface}}
 func.func private @same(!const.memref<4xi32>) -> !const.memref<4xi32>
@@ -25,6 +26,28 @@ func.func private @flatten(%t: tensor<?x?xi32>) -> tensor<2xi32> {{
   %flat = tensor.collapse_shape %t [[0, 1]] : tensor<?x?xi32> into tensor<?xi32>
   %half = tensor.cast %flat : tensor<?xi32> to tensor<2xi32>
   return %half : tensor<2xi32>
+}}
+func.func @fill_out(%x: i32, %out: memref<4xi32>) -> tensor<4xi32> {{
+  %old = bufferization.to_tensor %out restrict writable : memref<4xi32> to tensor<4xi32>
+  %new = linalg.fill ins(%x : i32) outs(%old : tensor<4xi32>) -> tensor<4xi32>
+  bufferization.materialize_in_destination %new in writable %out
+      : (tensor<4xi32>, memref<4xi32>) -> ()
+  return %new : tensor<4xi32>
+}}
+memref.global "private" @last : memref<4xi32> = dense<0>
+func.func private @fill_global(%x: i32) -> tensor<4xi32> {{
+  %out = memref.get_global @last : memref<4xi32>
+  %empty = tensor.empty() : tensor<4xi32>
+  %new = linalg.fill ins(%x : i32) outs(%empty : tensor<4xi32>) -> tensor<4xi32>
+  bufferization.materialize_in_destination %new in restrict writable %out
+      : (tensor<4xi32>, memref<4xi32>) -> ()
+  return %new : tensor<4xi32>
+}}
+func.func private @fill_stack(%x: i32) -> tensor<4xi32> {{
+  %out = memref.alloca() : memref<4xi32>
+  %old = bufferization.to_tensor %out restrict writable : memref<4xi32> to tensor<4xi32>
+  %new = linalg.fill ins(%x : i32) outs(%old : tensor<4xi32>) -> tensor<4xi32>
+  return %new : tensor<4xi32>
 }}
 """
 
@@ -433,8 +456,10 @@ class Program:
         m = memref or self.pick(MEMREF)
         if self.random.random() < 0.25:
             text = f"memref.cast {m} : {m.kind} to memref<?xi32>"
+            # Code with no description may own a buffer, unless that is a tensor's.
+            callee = "double" if memref else "double_lent"
             self.effect(
-                f"func.call @double({self.scalar(text, int)}) : (memref<?xi32>) -> ()",
+                f"func.call @{callee}({self.scalar(text, int)}) : (memref<?xi32>) -> ()",
                 lambda m: m.write([2 * x for x in m.read()]),
                 m,
             )
@@ -713,10 +738,11 @@ class Program:
 
 def build_module(programs: Sequence[Program]) -> str:
     """Returns a module whose `@run` runs each program twice."""
-    lines = [PRELUDE, *(program.text for program in programs), "func.func @run() {"]
+    lines = ['module attributes {const.effects = {"@double_lent" = ["write"]}} {']
+    lines += [PRELUDE, *(program.text for program in programs), "func.func @run() {"]
     for k in (1, 2):
         lines.append(f"  %c{k} = arith.constant {k} : index")
         lines.append(f"  %k{k} = call @opaque(%c{k}) : (index) -> index")
     for program in programs:
         lines += [f"  call @{program.name}(%k{k}) : (index) -> ()" for k in (1, 2)]
-    return "\n".join([*lines, "  return", "}", ""])
+    return "\n".join([*lines, "  return", "}", "}", ""])

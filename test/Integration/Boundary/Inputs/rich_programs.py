@@ -1,4 +1,4 @@
-"""Adds to `Program` the statements that stock One-Shot cannot be compared on.
+"""Adds to `SlicedProgram` the statements that stock One-Shot cannot be compared on.
 
 Those are all kinds of branches, ops that write only part of a destination, the
 globals of a model, other memory spaces, containers and `memref.realloc`.
@@ -13,7 +13,6 @@ from programs import (
     VIEW,
     Env,
     Kind,
-    Program,
     Ref,
     Step,
     Var,
@@ -24,9 +23,9 @@ from programs import (
     typed,
     wrap,
 )
+from sliced_programs import HALF, SQUARE, WHOLE, SlicedProgram
 
 Arm = tuple[list[Step], list[Var]]
-WHOLE, HALF, SQUARE = Kind(TENSOR), Kind(TENSOR, "2"), "tensor<2x2xi32>"
 
 
 def signature(variables: Sequence[Var]) -> str:
@@ -37,7 +36,7 @@ def passing(variables: Sequence[Var]) -> str:
     return f"({typed(variables)})" if variables else ""
 
 
-class RichProgram(Program):
+class RichProgram(SlicedProgram):
     # The depth at which statements stand in a region that may have blocks.
     flat_depth = 1
 
@@ -220,10 +219,6 @@ class RichProgram(Program):
             lambda a, out: tuple(wrap(p - q) for p, q in zip(a, out)),
             *(a, out),
         )
-
-    def as_square(self, t: Var) -> str:
-        text = f"{t} [[0, 1]] output_shape [2, 2] : {WHOLE} into {SQUARE}"
-        return self.scalar(f"tensor.expand_shape {text}", tuple, t)
 
     def flatten(self, text: str, meaning: Callable[..., Any], *inputs: Any) -> None:
         square = self.scalar(text, meaning, *inputs)

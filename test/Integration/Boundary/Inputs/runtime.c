@@ -60,12 +60,20 @@ void _mlir_ciface_ext_keep(Vector *v) { kept = *v; }
 
 void _mlir_ciface_ext_double_kept(void) { _mlir_ciface_ext_double(&kept); }
 
+float _mlir_ciface_ext_sum_kept(void) { return _mlir_ciface_ext_sum(&kept); }
+
+void checkedFree(void *memory);
+
+void _mlir_ciface_ext_release(Vector *v) { checkedFree(v->allocated); }
+
 int64_t opaque(int64_t value) { return value; }
 
 void _mlir_ciface_double(Vector *v) {
   for (int64_t i = 0; i < v->size; ++i)
     *at(v, i) = (int32_t)(2 * (uint32_t)*at(v, i));
 }
+
+void _mlir_ciface_double_lent(Vector *v) { _mlir_ciface_double(v); }
 
 int32_t _mlir_ciface_sum(const Vector *v) {
   uint32_t sum = 0;

@@ -23,9 +23,7 @@ def execute(command: list[str], text: str = "") -> str:
 
 
 def optimize(passes: list[str], text: str) -> str:
-    for_tests = any(name.startswith("--test-") for name in passes)
-    tool = "constmemref-test-opt" if for_tests else "constmemref-opt"
-    return execute([tool, *passes], text)
+    return execute(["constmemref-opt", *passes], text)
 
 
 def count_copies(text: str) -> int:
