@@ -235,9 +235,7 @@ bool Decider::canReplaceFrees(ArrayRef<Value> values) {
                   stores.contains(value) || findObstacle(value)))
       return false;
     return llvm::all_of(graph.getUses(value), [](BufferUse use) {
-      return !(use.kinds & use::Free) ||
-             (isa<memref::DeallocOp>(use.getOwner()) &&
-              !isManual(use.getOwner()));
+      return !(use.kinds & use::Free) || isa<memref::DeallocOp>(use.getOwner());
     });
   });
 }
@@ -245,10 +243,11 @@ bool Decider::canReplaceFrees(ArrayRef<Value> values) {
 /// Returns whether `use` is a sign that a deallocation pass has been here. Its
 /// frees depend on flags and addresses, which `ProgramFrees` does not follow.
 static bool tracksOwnership(BufferUse use) {
-  return isa<bufferization::DeallocOp, memref::ExtractAlignedPointerAsIndexOp>(
-             use.getOwner()) ||
-         (use.kinds & use::Free &&
-          use.operand->get().getDefiningOp<memref::ExtractStridedMetadataOp>());
+  Operation *user = use.getOwner();
+  if (!(use.kinds & use::Free))
+    return isa<memref::ExtractAlignedPointerAsIndexOp>(user);
+  return isa<bufferization::DeallocOp>(user) || isManual(user) ||
+         use.operand->get().getDefiningOp<memref::ExtractStridedMetadataOp>();
 }
 
 /// The program frees each of `roots`, but not on all paths.

@@ -378,11 +378,16 @@ void BlockFrees::buildFree(Lifetime &dying) {
   if (!isWhole)
     for (Operation *adapter : llvm::reverse(dying.adapters))
       adapter->moveBefore(&*builder.getInsertionPoint());
-  if (!matchPattern(dying.isOwner, m_One()))
+  bool isConditional = !matchPattern(dying.isOwner, m_One());
+  if (isConditional)
     builder.setInsertionPointToStart(
         scf::IfOp::create(builder, loc, dying.isOwner).thenBlock());
   auto free = memref::DeallocOp::create(
       builder, loc, isWhole ? dying.base : dealloc.getMemrefs()[dying.index]);
+  // A later run must not take this for a free that misses some paths.
+  if (isConditional && isWhole)
+    free->setAttr(bufferization::BufferizationDialect::kManualDeallocation,
+                  builder.getUnitAttr());
   if (dying.mayBeReadOnly)
     free->setAttr(ConstDialect::kAllowAttrName,
                   builder.getStringAttr("freed only where it is owned"));

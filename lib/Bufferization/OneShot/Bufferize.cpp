@@ -289,8 +289,10 @@ static LogicalResult rewrite(Operation *module,
                              const OneShotBufferizationOptions &options,
                              BufferizationState &state, OnCopy onCopy) {
   markExistingCasts(module);
-  if (options.bufferizeFunctionBoundaries)
+  if (options.bufferizeFunctionBoundaries) {
+    keepShapesOfCallResults(module, options);
     dropWritableAttributes(module);
+  }
   // Conflicts are ops of their own by now, so a call copies only for a layout.
   SmallVector<memref::CopyOp> layoutCopies;
   OneShotBufferizationOptions recording = options;

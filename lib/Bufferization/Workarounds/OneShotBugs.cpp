@@ -15,6 +15,7 @@
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
@@ -58,6 +59,25 @@ constmemref::lowerPacking(Operation *module,
           "cannot be bufferized with a dynamic tile size; make the size a "
           "constant, and run '--canonicalize' first");
   return success();
+}
+
+void constmemref::keepShapesOfCallResults(
+    Operation *module, const bufferization::BufferizationOptions &options) {
+  module->walk([&](func::CallOp call) {
+    OpBuilder builder(call);
+    builder.setInsertionPointAfter(call);
+    for (Value result : call.getResults()) {
+      if (!isa<RankedTensorType>(result.getType()) ||
+          !options.isOpAllowed(call))
+        continue;
+      auto cast = tensor::CastOp::create(builder, call.getLoc(),
+                                         result.getType(), result);
+      if (options.isOpAllowed(cast))
+        result.replaceAllUsesExcept(cast, cast);
+      else
+        cast.erase();
+    }
+  });
 }
 
 void constmemref::dropWritableAttributes(Operation *module) {

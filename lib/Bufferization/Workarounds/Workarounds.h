@@ -33,6 +33,13 @@ SetVector<Operation *> findScopesToKeepFromAnalysis(Operation *module);
 LogicalResult lowerPacking(Operation *module,
                            const bufferization::BufferizationOptions &options);
 
+/// To infer the layout of a result, One-Shot drops a cast before the return,
+/// even one that made a size static. Callers then build invalid ops on the
+/// result. So this casts each tensor result of a call to the type that it has
+/// already.
+void keepShapesOfCallResults(
+    Operation *module, const bufferization::BufferizationOptions &options);
+
 /// One-Shot removes `bufferization.writable` from one argument at a time, which
 /// takes quadratic memory. This removes it first.
 void dropWritableAttributes(Operation *module);
