@@ -148,6 +148,8 @@ static void widenElements(Operation *op, OpOperand &base,
     return;
   unsigned bits = type.getElementTypeBitWidth();
   unsigned fullBits = llvm::PowerOf2Ceil(std::max(bits, 8U));
+  // LLVM aligns an integer to at most 128 bits, so a wider one is not padded
+  // to a power of two.
   if (bits == fullBits || fullBits > 128)
     return;
 
@@ -157,7 +159,8 @@ static void widenElements(Operation *op, OpOperand &base,
     auto shaped = dyn_cast<ShapedType>(like);
     return shaped ? Type(shaped.clone(element)) : element;
   };
-  // Both types lower to the same one, so the cast goes away.
+  // Floats are bitcast. Anything else gets an unrealized cast, which goes away
+  // because both types lower to the same one.
   auto retype = [&](Value value, Type to) -> Value {
     if (value.getType() == to)
       return value;
@@ -185,6 +188,7 @@ static void expand(Operation *op) {
   TypeSwitch<Operation *>(op)
       .Case([](memref::ExpandShapeOp reshape) { expandReshape(reshape); })
       .Case<vector::GatherOp, vector::ScatterOp>([&](auto access) {
+        // Each lane has its own address, so nothing needs widening.
         // The names of the next operands differ between versions of MLIR.
         unsigned rank = cast<ShapedType>(access.getBase().getType()).getRank();
         flattenIndexing(op, access.getBaseMutable(),

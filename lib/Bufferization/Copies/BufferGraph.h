@@ -5,8 +5,9 @@
 //===----------------------------------------------------------------------===//
 //
 // Removing a copy needs two things that the core's flow graph does not have:
-// tensors as One-Shot has placed them, and the sharing that earlier removals
-// have brought about. So this is a graph of one function that can be changed:
+// tensors in the buffers that were chosen for them, and the sharing that
+// earlier removals have brought about. So this is a graph of one function that
+// can be changed:
 //
 //   %t = tensor.insert %x into %u[%i]     %u ─► %t, if that is done in place
 //   %own = const.clone %view              %view ─► %own, after `share`

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// One walk makes a node of each buffer, and with One-Shot's decisions of each
-// tensor. Each use is then described by whoever knows it:
+// One walk makes a node of each buffer, and, once the tensors are placed, of
+// each tensor. Each use is then described by whoever knows it:
 //
 //   a call             the callee's `CallSummary`
 //   a tensor operand   whoever has placed the tensors
@@ -145,7 +145,7 @@ UseKinds BufferGraph::Builder::describe(OpOperand &operand, Derived &derived) {
   OperandAccess access = model.get(operand);
   llvm::append_range(derived, access.aliases);
   UseKinds kinds = classifyUse(operand, access);
-  // With One-Shot's decisions, the graph follows a tensor like a memref.
+  // Once the tensors are placed, the graph follows a tensor like a memref.
   if (tensors)
     return kinds & ~use::ShowAsTensor;
   return mayBeWrittenEarlier(operand) ? kinds | use::UnknownOp : kinds;
@@ -165,8 +165,8 @@ OriginKinds BufferGraph::Builder::findOrigin(Value value, bool hasSources) {
   return kinds;
 }
 
-/// Returns whether `op` may update a tensor in place. Until One-Shot has
-/// decided, nobody knows whose memory that is.
+/// Returns whether `op` may update a tensor in place. Until the tensors are
+/// placed, nobody knows whose memory that is.
 static bool mayUpdateTensor(Operation *op) {
   return llvm::any_of(op->getOperandTypes(), llvm::IsaPred<TensorType>) &&
          (llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>) ||

@@ -33,7 +33,7 @@ Value constmemref::buildIsSameAllocation(OpBuilder &builder, Location loc,
                                firstAddress, getAddress(second));
 }
 
-bool constmemref::hidesMovedAddress(ModuleOp module) {
+bool constmemref::needsAllocatedPointers(ModuleOp module) {
   SetVector<Operation *> views;
   module.walk([&](memref::ViewOp view) { views.insert(view); });
   for (size_t i = 0; i < views.size(); ++i) {
@@ -78,10 +78,10 @@ static Value buildAllocatedAddress(OpBuilder &builder, Location loc,
 }
 
 LogicalResult constmemref::resolveAddresses(Operation *function,
-                                            bool allocated) {
+                                            bool useAllocatedPointers) {
   WalkResult result =
       function->walk([&](memref::ExtractAlignedPointerAsIndexOp op) {
-        if (!op->removeAttr(kAddressAttrName) || !allocated)
+        if (!op->removeAttr(kAddressAttrName) || !useAllocatedPointers)
           return WalkResult::advance();
         OpBuilder builder(op);
         Value address =

@@ -20,11 +20,11 @@ Value buildIsSameAllocation(OpBuilder &builder, Location loc, Value first,
 /// Returns whether the result of a `memref.view` passes through a branch, a
 /// call or a return. Its aligned pointer is not its source's, so the checks of
 /// ownership must then compare allocated pointers.
-bool hidesMovedAddress(ModuleOp module);
+bool needsAllocatedPointers(ModuleOp module);
 
-/// Settles which pointers the comparisons in `function` read: the aligned ones,
-/// or if `allocated` the ones that only the `llvm` dialect can name.
-LogicalResult resolveAddresses(Operation *function, bool allocated);
+/// Completes the comparisons in `function`. They read aligned pointers, or with
+/// `useAllocatedPointers` the allocated pointer in the LLVM descriptor.
+LogicalResult resolveAddresses(Operation *function, bool useAllocatedPointers);
 
 } // namespace mlir::constmemref
 

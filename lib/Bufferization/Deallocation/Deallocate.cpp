@@ -145,7 +145,8 @@ LogicalResult DeallocatePass::prepare(ModuleOp module) {
                             << "'; run '--const-bufferize' first";
     return WalkResult::interrupt();
   });
-  // If external code may own a result, the pass never frees an erased view.
+  // With `external-may-own`, a result that may have been const before erasure
+  // is left unfreed, so it need not be rejected.
   if (tensors.wasInterrupted() ||
       (!externalMayOwn && failed(checkNoErasedViewResults(module))))
     return failure();
@@ -163,8 +164,9 @@ LogicalResult DeallocatePass::prepare(ModuleOp module) {
   return success();
 }
 
-/// Folds the conditions of the new frees. A pass could not do that: `--cse`
-/// would run without types, and check a half-done program.
+/// Folds the conditions of the new frees. This calls the utilities, because the
+/// shield would hide the types from a nested `--cse`, and check a program that
+/// is half deallocated.
 static void cleanUp(Operation *function,
                     const FrozenRewritePatternSet &patterns) {
   auto config =
@@ -194,9 +196,10 @@ LogicalResult DeallocatePass::deallocate(ModuleOp module) {
     return success();
 
   SmallVector<Argument> promised = findKeptPromises(module);
-  bool addressesMove = hidesMovedAddress(module);
-  DenseSet<Operation *> programsOwn;
-  module.walk([&](bufferization::DeallocOp op) { programsOwn.insert(op); });
+  bool useAllocatedPointers = needsAllocatedPointers(module);
+  DenseSet<Operation *> existingDeallocs;
+  module.walk(
+      [&](bufferization::DeallocOp op) { existingDeallocs.insert(op); });
   SymbolTableCollection symbolTables;
   for (const OwnershipPlan &plan : plans) {
     for (Operation *free : plan.managed.replacedFrees)
@@ -206,19 +209,19 @@ LogicalResult DeallocatePass::deallocate(ModuleOp module) {
     else if (failed(addOwnershipAcrossBlocks(plan, symbolTables)))
       return failure();
   }
-  // Upstream has rebuilt the ops with regions, so `calls` no longer knows
-  // tasks.
+  // Upstream has replaced the ops that have regions, so the order in `calls` no
+  // longer knows which ops are asynchronous. Its summaries still hold.
   ProgramAnalysis rebuilt(module);
   const ExecutionOrder &order = rebuilt.getOrder();
   FrozenRewritePatternSet patterns = getCanonicalizations(&getContext());
   for (const OwnershipPlan &plan : plans) {
-    placeFrees(BufferGraph(plan.function, calls), order, programsOwn);
-    if (failed(resolveAddresses(plan.function, addressesMove)))
+    placeFrees(BufferGraph(plan.function, calls), order, existingDeallocs);
+    if (failed(resolveAddresses(plan.function, useAllocatedPointers)))
       return failure();
     cleanUp(plan.function, patterns);
   }
-  // The new conditional frees can look like frees of an argument. So a promise
-  // goes where it no longer checks.
+  // To the checker, a new conditional free can look like a free of an argument.
+  // Drop each promise that it accepted before and now rejects.
   dropBrokenPromises(module, promised, Evidence::Promise);
   dropStaleInferences(module);
   return success();

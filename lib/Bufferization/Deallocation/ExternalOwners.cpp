@@ -16,7 +16,8 @@ using namespace mlir::constmemref;
 
 static constexpr StringLiteral kBufferizedAttrName =
     "constmemref.from_bufferization";
-static constexpr StringLiteral kProgramsAttrName = "const_scaffold.programs";
+static constexpr StringLiteral kProgramAllocationAttrName =
+    "const_scaffold.program_allocation";
 static constexpr StringLiteral kReturnedTensorsAttrName =
     "const_scaffold.returned_tensors";
 
@@ -29,12 +30,13 @@ static bool isHeapAllocation(Operation *op) {
              CloneOp>(op);
 }
 
-/// Returns the results of the allocations in `module` that have no mark.
-static SmallVector<Value> findUnmarkedAllocations(Operation *module) {
+/// Returns the allocations that have neither `from_bufferization` nor the
+/// temporary mark of the program's own. Removes that temporary mark.
+static SmallVector<Value> takeUnmarkedAllocations(Operation *module) {
   SmallVector<Value> buffers;
   walkModule(module, [&](Operation *op) {
     if (isHeapAllocation(op) && !isFromBufferization(op) &&
-        !op->removeAttr(kProgramsAttrName))
+        !op->removeAttr(kProgramAllocationAttrName))
       buffers.push_back(op->getResult(0));
   });
   return buffers;
@@ -64,24 +66,25 @@ void constmemref::markBeforeBufferization(Operation *module) {
       op->setAttr(kReturnedTensorsAttrName, unit);
   });
 
-  SmallVector<Value> buffers = findUnmarkedAllocations(module);
+  SmallVector<Value> buffers = takeUnmarkedAllocations(module);
   llvm::erase_if(buffers, isCloneOfTensor);
   if (buffers.empty())
     return;
   FlowAnalysis flow(module);
   SmallVector<Value> disclosed = findDisclosed(flow, buffers);
-  // If a clone is elided, it is another allocation that external code gets.
+  // If a clone that external code gets is elided, that code gets the source of
+  // the clone instead. So all of the program's allocations are marked then.
   bool hasClone = llvm::any_of(disclosed, [](Value buffer) {
     return !!buffer.getDefiningOp<CloneOp>();
   });
   for (Value buffer : hasClone ? buffers : disclosed)
-    buffer.getDefiningOp()->setAttr(kProgramsAttrName, unit);
+    buffer.getDefiningOp()->setAttr(kProgramAllocationAttrName, unit);
 }
 
 void constmemref::markAfterBufferization(Operation *module) {
   auto unit = UnitAttr::get(module->getContext());
   FlowAnalysis flow(module);
-  for (Value buffer : findDisclosed(flow, findUnmarkedAllocations(module)))
+  for (Value buffer : findDisclosed(flow, takeUnmarkedAllocations(module)))
     buffer.getDefiningOp()->setAttr(kBufferizedAttrName, unit);
 
   auto mayBeConstant = [&](Value result) {
@@ -116,7 +119,8 @@ ExternalOwners::ExternalOwners(FlowAnalysis &flow) : flow(flow) {
         others.push_back(result);
     }
   });
-  programs = findDerivedValues(flow, unmarked, Reach::Program).references;
+  notFromBufferization =
+      findDerivedValues(flow, unmarked, Reach::Program).references;
   otherAllocators = findDerivedValues(flow, others, Reach::Program).references;
 }
 
@@ -136,7 +140,7 @@ std::optional<Obstacle> ExternalOwners::find(Value root,
     return Obstacle{"the callee may also return a constant; use "
                     "'deallocate=true' to have that copied",
                     root.getLoc()};
-  if (!programs.contains(root))
+  if (!notFromBufferization.contains(root))
     return std::nullopt;
   if (kinds & origin::External)
     return Obstacle{"it may belong to external code; use 'deallocate=true' if "

@@ -13,11 +13,10 @@
 // two look the same. So `--const-bufferize` puts
 // `constmemref.from_bufferization` on these ops:
 //
-//   an allocation of its own that external code may get     we free it
-//   an external call that returned only tensors             we free the results
-//   a function that may return a constant tensor            the caller frees
-//   it,
-//                                                           so it is a copy
+//   - an allocation of its own that external code may get: we free it;
+//   - an external call that returned no plain memref: we free its tensors;
+//   - a function that may return a constant tensor: we return a copy, because
+//     the caller frees the result.
 //
 // If a pass drops the attribute from an allocation or a call, the buffer is
 // left alone, with a warning.
@@ -31,7 +30,8 @@
 
 namespace mlir::constmemref {
 
-/// Runs before bufferization, and notes what is the program's own business.
+/// Marks the program's own allocations, and the calls and functions that return
+/// tensors, while the types still show which those are.
 void markBeforeBufferization(Operation *module);
 
 /// Runs after bufferization, and sets the attribute.
@@ -55,7 +55,7 @@ private:
   FlowAnalysis &flow;
   /// The values that may refer to memory which bufferization did not allocate,
   /// and those that may refer to memory which `memref.dealloc` cannot free.
-  SetVector<Value> programs, otherAllocators;
+  SetVector<Value> notFromBufferization, otherAllocators;
 };
 
 } // namespace mlir::constmemref

@@ -92,8 +92,8 @@ using LaterUses = DenseMap<Value, BufferUse>;
 
 class Decider {
 public:
-  Decider(const BufferGraph &graph, FlowAnalysis &flow, Operation *blocker,
-          const ExternalOwners *externalOwners);
+  Decider(const BufferGraph &graph, FlowAnalysis &flow,
+          Operation *unsupportedOp, const ExternalOwners *externalOwners);
 
   ManagedBuffers decide();
 
@@ -111,7 +111,7 @@ private:
 
   const BufferGraph &graph;
   FlowAnalysis &flow;
-  Operation *blocker;
+  Operation *unsupportedOp;
   const ExternalOwners *externalOwners;
   ProgramFrees programFrees;
   LaterUses frees, stores, outliving;
@@ -123,8 +123,8 @@ private:
 } // namespace
 
 Decider::Decider(const BufferGraph &graph, FlowAnalysis &flow,
-                 Operation *blocker, const ExternalOwners *externalOwners)
-    : graph(graph), flow(flow), blocker(blocker),
+                 Operation *unsupportedOp, const ExternalOwners *externalOwners)
+    : graph(graph), flow(flow), unsupportedOp(unsupportedOp),
       externalOwners(externalOwners), programFrees(graph),
       frees(findLaterUses(use::Free)), stores(findLaterUses(use::Keep)),
       outliving(graph.findLaterUses([&](BufferUse use) {
@@ -175,7 +175,8 @@ bool Decider::outlivesBlock(Value root) {
       if (isInLaterBlock(*use.operand) &&
           getDepth(use.operand->get().getParentBlock()) <= depth)
         return true;
-      // In the function's own block, only a return ends with no successor.
+      // A terminator that is no return, such as `scf.yield` or a branch, passes
+      // the buffer out of its block. A block within the root's does not count.
       return !user->getNextNode() && !(use.kinds & use::Return) &&
              getDepth(user->getBlock()) <= depth;
     });
@@ -187,6 +188,10 @@ std::optional<Obstacle> Decider::findObstacle(Value root) {
   auto because = [](StringRef reason, BufferUse use) {
     return Obstacle{reason, use.getOwner()->getLoc()};
   };
+  if (callsErasedViewFunction(root.getDefiningOp()))
+    return Obstacle{"it may have been const before erasure; deallocate before "
+                    "'--const-erase'",
+                    root.getLoc()};
   OriginKinds kinds = graph.getOriginKinds(root);
   if (kinds & (origin::Global | origin::Unknown))
     return Obstacle{"the callee may also return memory that is not new",
@@ -208,17 +213,25 @@ std::optional<Obstacle> Decider::findObstacle(Value root) {
     return because(
         "a view, a pointer or a task may use it after its block has ended",
         use->second);
-  if (blocker && outlivesBlock(root))
+  if (unsupportedOp && outlivesBlock(root))
     return Obstacle{"it outlives its block, in a function with an op that "
                     "deallocation does not support",
-                    blocker->getLoc()};
+                    unsupportedOp->getLoc()};
   return std::nullopt;
 }
 
+static bool isOnlyMemRefResult(Value root) {
+  return llvm::count_if(root.getDefiningOp()->getResultTypes(),
+                        llvm::IsaPred<BaseMemRefType, ConstMemRefType>) == 1;
+}
+
 static void warnOfLeak(Value root, Obstacle obstacle) {
-  InFlightDiagnostic warning = emitWarning(root.getLoc())
-                               << "this buffer is not freed, because "
-                               << obstacle.reason;
+  InFlightDiagnostic warning = emitWarning(root.getLoc());
+  if (isOnlyMemRefResult(root))
+    warning << "this buffer";
+  else
+    warning << "result #" << cast<OpResult>(root).getResultNumber();
+  warning << " is not freed, because " << obstacle.reason;
   if (obstacle.location != root.getLoc())
     warning.attachNote(obstacle.location) << "the cause is here";
 }
@@ -279,8 +292,8 @@ void Decider::decidePartlyFreed(ArrayRef<Value> roots) {
   }
 }
 
-/// Returns whether `op` is a call whose result was const before erasure, and so
-/// needs no free.
+/// Returns whether `op` is a call of which some result was const before
+/// erasure.
 bool Decider::callsErasedViewFunction(Operation *op) const {
   const CallSite *site = flow.getCallGraph().lookupCall(op);
   return site && (op->hasAttr(kReturnsViewAttrName) ||
@@ -312,9 +325,10 @@ ManagedBuffers Decider::decide() {
     // A store releases a buffer only if somebody can take it from there.
     bool isStoredInVain =
         stores.contains(root) && !mayGetAnotherOwner(flow, root);
-    if ((isStoredInVain || outliving.contains(root) ||
-         !programFrees.isAlwaysReleased(root)) &&
-        !callsErasedViewFunction(root.getDefiningOp()))
+    bool wasConst = callsErasedViewFunction(root.getDefiningOp()) &&
+                    isOnlyMemRefResult(root);
+    if (!wasConst && (isStoredInVain || outliving.contains(root) ||
+                      !programFrees.isAlwaysReleased(root)))
       warnOfLeak(root, *obstacle);
   }
   if (!partlyFreed.empty())
@@ -326,9 +340,9 @@ ManagedBuffers Decider::decide() {
 
 ManagedBuffers
 constmemref::findManagedBuffers(const BufferGraph &graph, FlowAnalysis &flow,
-                                Operation *blocker,
+                                Operation *unsupportedOp,
                                 const ExternalOwners *externalOwners) {
-  return Decider(graph, flow, blocker, externalOwners).decide();
+  return Decider(graph, flow, unsupportedOp, externalOwners).decide();
 }
 
 bool constmemref::canExpandReallocs(Operation *module) {

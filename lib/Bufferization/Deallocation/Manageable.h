@@ -13,8 +13,8 @@
 // The pass cannot free what the program can reach for longer than a memref:
 //
 //   %m = memref.alloc()
-//   memref.store %m, %box[]      fine, if nobody looks into %box after this
-//   block cf.br ^next(%address_of_m)   not fine: an address keeps nothing alive
+//   memref.store %m, %box[]      fine, if %box is not read after this block
+//   cf.br ^next(%address_of_m)   not fine: an address keeps nothing alive
 //
 // If the program frees a buffer only on some paths, the pass erases those frees
 // and places its own, provided that it can free all that they may free.
@@ -35,16 +35,17 @@ struct ManagedBuffers {
   SmallVector<Operation *> replacedFrees;
   /// One of the roots may be needed after its block, other than by the caller.
   bool outliveBlocks = false;
-  /// External code may use each of these memrefs in the block beside it.
+  /// Pairs of a memref and a block. An external call in that block may still
+  /// use the memref, so it must live to the end of the block.
   SetVector<std::pair<Value, Block *>> keptUntil;
 };
 
 /// Decides on the new buffers of one function, and warns of each that may leak.
-/// `blocker` is an op because of which a buffer cannot be freed in another
-/// block than its own, if there is one. Without `externalOwners`, external code
-/// is taken to own nothing.
+/// `unsupportedOp` is the result of `findUnsupportedOp`. If it is not null,
+/// each buffer can be freed only in the block that defines it. Without
+/// `externalOwners`, external code is taken to own nothing.
 ManagedBuffers findManagedBuffers(const BufferGraph &graph, FlowAnalysis &flow,
-                                  Operation *blocker,
+                                  Operation *unsupportedOp,
                                   const ExternalOwners *externalOwners);
 
 /// Returns whether external code may remember the memory after `use`. That

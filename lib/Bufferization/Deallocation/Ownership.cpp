@@ -65,7 +65,7 @@ OwnershipPlan::OwnershipPlan(const BufferGraph &graph, ManagedBuffers buffers,
         if (source.getDefiningOp() == op)
           continue;
         root.isManaged &= isPlain(source) || isConst(source);
-        root.unless.push_back(source);
+        root.aliasedOperands.push_back(source);
       }
     } else if (!(graph.getOriginKinds(value) & origin::Owned)) {
       continue;
@@ -119,7 +119,7 @@ static Value buildIsOwned(OpBuilder &builder, const OwnershipPlan::Root &root) {
   if (!root.isManaged)
     return initial;
   Value owned = initial;
-  for (Value operand : root.unless) {
+  for (Value operand : root.aliasedOperands) {
     if (isConst(operand))
       operand = BorrowOp::create(builder, loc, operand);
     Value same = buildIsSameAllocation(builder, loc, root.value, operand);
@@ -178,10 +178,13 @@ static bool isSupported(Operation *op) {
   if (isa<cf::CondBranchOp, cf::SwitchOp, RegionBranchOpInterface,
           bufferization::BufferDeallocationOpInterface>(op))
     return true;
-  if (!op->hasTrait<OpTrait::IsTerminator>())
-    return op->getNumRegions() + (op->getNumResults() != 0) < 2 ||
-           (llvm::none_of(op->getOperands(), isPlain) &&
-            llvm::none_of(getDefinedValues(op), isPlain));
+  if (!op->hasTrait<OpTrait::IsTerminator>()) {
+    // Upstream follows memrefs through such an op only by its interface.
+    bool hasRegionFlow = op->getNumRegions() > 1 ||
+                         (op->getNumRegions() == 1 && op->getNumResults() > 0);
+    return !hasRegionFlow || (llvm::none_of(op->getOperands(), isPlain) &&
+                              llvm::none_of(getDefinedValues(op), isPlain));
+  }
   if (op->getNumSuccessors())
     return isa<BranchOpInterface>(op) && op->getNumSuccessors() == 1;
   // Before any other kind of terminator, upstream frees nothing.
@@ -253,7 +256,8 @@ static void splitOffBranches(Operation *function) {
   }
 }
 
-/// Marks, among the ops that upstream rebuilds, those that `markManual` marked.
+/// Says that we added `manual_deallocation`, so that `removeScaffold` keeps the
+/// program's own.
 static constexpr StringLiteral kAddedAttrName = "const_scaffold.added";
 
 /// Tells upstream to leave an allocation or a free alone.
@@ -272,7 +276,7 @@ static void addScaffold(const OwnershipPlan &plan) {
   });
   OpBuilder builder(plan.function->getContext());
   for (const OwnershipPlan::Root &root : plan.roots) {
-    if (root.isManaged && root.unless.empty())
+    if (root.isManaged && root.aliasedOperands.empty())
       continue;
     Operation *op = root.value.getDefiningOp();
     if (!isa<CallOpInterface>(op)) {
@@ -286,7 +290,8 @@ static void addScaffold(const OwnershipPlan &plan) {
   for (Operation *op : plan.waived)
     op->setAttr(ConstDialect::kAllowAttrName,
                 builder.getStringAttr("a constant is copied first"));
-  // These uses go in the clean-up, since nothing uses their results.
+  // A dummy use makes upstream keep `value` alive to the end of `block`. The
+  // clean-up erases it.
   for (auto [value, block] : plan.managed.keptUntil) {
     builder.setInsertionPoint(block->getTerminator());
     memref::ExtractAlignedPointerAsIndexOp::create(builder, value.getLoc(),
@@ -317,12 +322,17 @@ static void removeScaffold(Operation *function) {
 LogicalResult
 constmemref::addOwnershipAcrossBlocks(const OwnershipPlan &plan,
                                       SymbolTableCollection &symbolTables) {
-  auto function = dyn_cast<func::FuncOp>(plan.function);
-  if (!function)
-    return emitError(
-        plan.function->getLoc(),
-        "cannot deallocate: only a 'func.func' may return either a "
-        "constant or a new buffer");
+  // Beside such an op, only a result that must be copied crosses blocks.
+  if (Operation *unsupported = findUnsupportedOp(plan.function)) {
+    InFlightDiagnostic error = emitError(plan.function->getLoc());
+    error << "cannot deallocate: this function returns either a constant or a "
+             "new buffer; copy the constant before it is returned";
+    error.attachNote(unsupported->getLoc())
+        << "deallocation cannot add that copy, because of '"
+        << unsupported->getName() << "'";
+    return error;
+  }
+  auto function = cast<func::FuncOp>(plan.function);
   addScaffold(plan);
   expandSwitches(function);
   if (!plan.constValues.empty())

@@ -4,8 +4,9 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Both functions here end each block with a `bufferization.dealloc` of the
-// buffers that the block may own. PlaceFrees.h turns those into frees.
+// The two `addOwnership` functions end each block with a
+// `bufferization.dealloc` of the buffers that the block may own. PlaceFrees.h
+// turns those into frees.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,16 +22,16 @@ struct OwnershipPlan {
   OwnershipPlan(const BufferGraph &graph, ManagedBuffers managed,
                 bool mayCopyConstants);
 
-  /// A new buffer, which the function owns unless it is one of `unless`.
+  /// An allocation or the result of a call. The function owns it if
+  /// `isManaged`, and it is none of `aliasedOperands` at run time.
   struct Root {
     Value value;
     bool isManaged;
-    SmallVector<Value> unless;
+    SmallVector<Value> aliasedOperands;
   };
 
   Operation *function;
   ManagedBuffers managed;
-  /// The allocations, and the results of calls.
   SmallVector<Root, 0> roots;
   /// If a const view may keep a buffer alive in another block, all const
   /// values.

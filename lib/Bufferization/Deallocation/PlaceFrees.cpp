@@ -7,11 +7,10 @@
 // One `bufferization.dealloc` at the end of a block lists the buffers that the
 // block may own. This frees each of them after its last use:
 //
-//   %b = scf.if ... yield %a or a new one     %b = scf.if ...
-//                                             if %a is %b, then %b owns it
-//                                       =>    else memref.dealloc %a
-//   ...                                       ...
-//   bufferization.dealloc (%a, %b)            if %b is owned, memref.dealloc %b
+//   %b = scf.if ...   // %a, or a new buffer       %b = scf.if ...
+//   use(%b)                                    =>  if (%a != %b) dealloc %a
+//   bufferization.dealloc (%a, %b)                 use(%b)
+//                                                  dealloc %b
 //
 // %a is dead after the last use of any value that is derived from it. That
 // search stops at another buffer of the list, such as %b. If that *heir* is the
@@ -48,15 +47,17 @@ struct FunctionMemory {
   FunctionMemory(const BufferGraph &graph, const ExecutionOrder &order);
 
   const BufferGraph &graph;
-  /// The memory that ops may use without being given it. At any time: it is
-  /// stored, used by a task, or cannot be followed.
+  /// The values that any op may access without having them as an operand: they
+  /// are stored, used by a task, or given to an unknown op.
   SetVector<Value> atAnyTime;
-  /// By unseen code, since an external function may have kept it.
+  /// The values that an external function may have kept, so that any later
+  /// external call may access them.
   SetVector<Value> byUnseenCode;
   /// For each block, the last op in it that may run unseen code.
   DenseMap<Block *, Operation *> lastUnseenCode;
-  /// The values that may be a new buffer, and those that may be another kind.
-  DenseMap<Value, Value> mayBeNew, mayBeReadOnly;
+  /// For a value, a new buffer that it may be, and memory that it may be and
+  /// that is read-only or not new.
+  DenseMap<Value, Value> newSources, readOnlySources;
   /// Two values of different classes are different allocations.
   llvm::EquivalenceClasses<Value> classes;
 };
@@ -65,9 +66,10 @@ struct FunctionMemory {
 struct Lifetime {
   /// Its number among the memrefs of the `dealloc`.
   unsigned index;
-  /// That operand without its adapters, and what that is a view of.
+  /// The memref that the operand was made from, and what that is a view of.
   Value value = {}, base = {};
-  /// The ops that have made the operand from `value`, the last first.
+  /// The `extract_strided_metadata` and `reinterpret_cast` that turn `value`
+  /// into the base buffer which a `dealloc` takes, the last first.
   SmallVector<Operation *, 2> adapters = {};
   /// The leader of its class.
   Value leader = {};
@@ -162,9 +164,9 @@ FunctionMemory::FunctionMemory(const BufferGraph &graph,
     for (; op != graph.getScope(); op = op->getParentOp())
       lastUnseenCode[op->getBlock()] = op;
 
-  mayBeNew = graph.findSourcesAmong(
+  newSources = graph.findSourcesAmong(
       [&](Value root) { return graph.getOriginKinds(root) & origin::Owned; });
-  mayBeReadOnly = graph.findSourcesAmong([&](Value root) {
+  readOnlySources = graph.findSourcesAmong([&](Value root) {
     return graph.getOriginKinds(root) & ~origin::Owned ||
            graph.isDeclaredReadOnly(root);
   });
@@ -222,7 +224,9 @@ void BlockFrees::findLastUses(const BufferGraph &graph) {
     lifetime.end = std::max(lifetime.end, lastUses.at(lifetime.value));
 }
 
-/// So far each lifetime ends where its condition is known.
+/// Groups the siblings, and keeps each alive until the ownership flags of its
+/// whole group are defined. This must run before `findLastUses`, while `end` is
+/// still the position of the flag.
 void BlockFrees::findSiblings() {
   llvm::MapVector<std::pair<unsigned, Value>, SmallVector<unsigned, 2>> groups;
   for (auto [i, lifetime] : llvm::enumerate(lifetimes))
@@ -265,7 +269,7 @@ BlockFrees::BlockFrees(bufferization::DeallocOp dealloc,
   DenseSet<Operation *> adapters;
   for (auto [index, operand] : llvm::enumerate(dealloc.getMemrefs())) {
     if (matchPattern(dealloc.getConditions()[index], m_Zero()) ||
-        !memory.mayBeNew.contains(operand))
+        !memory.newSources.contains(operand))
       continue;
     Lifetime &lifetime = lifetimes.emplace_back(Lifetime{unsigned(index)});
     lifetime.value = skipAdapters(operand, lifetime.adapters);
@@ -288,7 +292,7 @@ BlockFrees::BlockFrees(bufferization::DeallocOp dealloc,
     lifetime.base = skipViewLikeOps(lifetime.value);
     lifetime.leader = memory.classes.getLeaderValue(lifetime.value);
     lifetime.mayBeHeir = !isNewInBlock(lifetime.base);
-    lifetime.mayBeReadOnly = memory.mayBeReadOnly.contains(lifetime.value);
+    lifetime.mayBeReadOnly = memory.readOnlySources.contains(lifetime.value);
     lifetime.start = getPosition(lifetime.value.getDefiningOp());
     lifetime.end = std::max(lifetime.start, getPosition(flag.getDefiningOp()));
   }
@@ -441,12 +445,12 @@ void BlockFrees::build() {
 
 void constmemref::placeFrees(const BufferGraph &graph,
                              const ExecutionOrder &order,
-                             const DenseSet<Operation *> &programsOwn) {
+                             const DenseSet<Operation *> &existingDeallocs) {
   SmallVector<bufferization::DeallocOp> deallocs;
   DenseMap<Block *, unsigned> counts;
   walkScope(graph.getScope(), [&](Operation *op) {
     auto dealloc = dyn_cast<bufferization::DeallocOp>(op);
-    if (dealloc && !programsOwn.contains(op)) {
+    if (dealloc && !existingDeallocs.contains(op)) {
       deallocs.push_back(dealloc);
       ++counts[op->getBlock()];
     }

@@ -14,9 +14,9 @@ namespace mlir::constmemref {
 /// Replaces each `bufferization.dealloc` in the scope of `graph` with frees,
 /// each as early as it can be. Upstream's lowering does not see through const
 /// values or calls, and compares each buffer's address with all others. The ops
-/// in `programsOwn` stay.
+/// in `existingDeallocs` stay.
 void placeFrees(const BufferGraph &graph, const ExecutionOrder &order,
-                const DenseSet<Operation *> &programsOwn);
+                const DenseSet<Operation *> &existingDeallocs);
 
 } // namespace mlir::constmemref
 

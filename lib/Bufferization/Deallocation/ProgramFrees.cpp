@@ -47,8 +47,8 @@ void Releases::addOp(Operation *op) {
 }
 
 bool Releases::coverAllPathsThrough(Operation *op) const {
-  // Nothing is known of when another kind of region runs, such as a task. The
-  // program is then taken to know.
+  // We cannot tell when other regions, such as tasks, run. Assume that a
+  // release inside one always happens.
   if (ops.contains(op) || !isa<RegionBranchOpInterface>(op))
     return true;
   return llvm::all_of(op->getRegions(), [&](Region &region) {
@@ -82,8 +82,8 @@ bool Releases::coverAllPathsFrom(Block *start) const {
 
 /// Returns the values that must be released for `value` to be, or nothing if
 /// some path neither releases it nor passes it on.
-static std::optional<SmallVector<Value>> findHeirs(Value value,
-                                                   const BufferGraph &graph) {
+static std::optional<SmallVector<Value>>
+findReceivers(Value value, const BufferGraph &graph) {
   Releases releases(value, graph.getOrder());
   SmallVector<std::pair<Operation *, Value>> passedOn;
   SetVector<Value> views;
@@ -106,9 +106,9 @@ static std::optional<SmallVector<Value>> findHeirs(Value value,
   if (releases.coverAllPaths())
     return SmallVector<Value>();
 
-  for (auto [user, heir] : passedOn) {
+  for (auto [user, receiver] : passedOn) {
     if (user->getNumSuccessors())
-      releases.addBranch(user, heir.getParentBlock());
+      releases.addBranch(user, receiver.getParentBlock());
     else
       releases.addOp(user);
   }
@@ -124,12 +124,13 @@ bool ProgramFrees::isAlwaysReleased(Value buffer) {
   for (size_t i = 0; answer && i < values.size(); ++i) {
     if (auto it = answers.find(values[i]); it != answers.end())
       answer = it->second;
-    else if (auto heirs = findHeirs(values[i], graph))
-      values.insert_range(*heirs);
+    else if (auto receivers = findReceivers(values[i], graph))
+      values.insert_range(*receivers);
     else
       answer = false;
   }
-  // Sharing the answer keeps a long chain linear.
+  // Cache the answer for every value visited, to keep a long chain linear. A
+  // "no" may be too pessimistic for some of them.
   for (Value value : values)
     answers.try_emplace(value, answer);
   return answer;

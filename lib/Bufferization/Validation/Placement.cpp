@@ -179,8 +179,8 @@ FailureOr<bool> Placement::place(Operation *scope) {
       copied);
   if (isFirstVisit) {
     pinDestinations(*graph);
-    // Under `copy-before-write` the copies stay, unless one more is needed
-    // before a write that must be in place.
+    // Under `copy-before-write`, copy at each write. If a write that cannot be
+    // copied still has an obstacle, discard those copies and choose as usual.
     bool keepsAllCopies = !mayWorkInPlace(scope);
     if (keepsAllCopies)
       copyEachWrite(*graph);

@@ -35,7 +35,8 @@ constexpr StringLiteral kNotAnalyzed = "its function was not analyzed";
 /// out. It is invalid once an op with tensors changes.
 class Placement {
 public:
-  /// Each write in an isolated op gets a copy unless `mayWorkInPlace`.
+  /// In a function for which `mayWorkInPlace` is false, each write gets a copy,
+  /// if that leaves a valid placement.
   Placement(Operation *module, const CallSummaries &calls,
             const bufferization::BufferizationOptions &options,
             std::function<bool(Operation *)> mayWorkInPlace)

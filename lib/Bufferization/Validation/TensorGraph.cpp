@@ -21,9 +21,9 @@ using namespace mlir::constmemref;
 // Building
 //===----------------------------------------------------------------------===//
 
-/// `blocks` are those of one region, in the order of their positions. A way
-/// back from a later block must take a branch that jumps over this block or to
-/// it, and may take several that overlap.
+/// Computes `loopEnds`: for each block, the position of the last branch from
+/// which control may return to it. Back edges that overlap count as one loop.
+/// `blocks` are those of one region, in the order of their positions.
 void TensorGraph::findLoopsOfBlocks(ArrayRef<Block *> blocks) {
   uint32_t lastBranch = 0;
   for (Block *block : blocks) {

@@ -71,7 +71,9 @@ bool WriteCheck::mayBeOffLimits(OpOperand &operand) const {
          });
 }
 
-/// Passes `offLimits` forwards and `laterWrites` backwards over `operand`.
+/// `operand` is now in place. If its buffer may be read-only or shared by
+/// threads, so may the tensors that it links to. If those are written, so are
+/// its sources.
 void WriteCheck::addInPlace(OpOperand &operand) {
   SmallVector<OpOperand *> forwards;
   if (mayBeOffLimits(operand))
@@ -343,13 +345,15 @@ std::optional<Obstacle> WriteCheck::findObstacle(OpOperand &operand,
 std::optional<Obstacle> WriteCheck::findObstacle(OpOperand &operand) const {
   std::optional<Obstacle> obstacle =
       findObstacle(operand, groups.getGroup(operand.get()));
+  // The caller may now add a copy, which makes cached answers too pessimistic.
   if (obstacle)
     sharing.forget();
   return obstacle;
 }
 
-/// Returns the first writes at which tensors on both sides of `operand` are
-/// alive. Only there can it bring a write and a use together.
+/// Returns up to `kMaxNearbyWrites` writes for each group, at which the group
+/// of `operand` and a linked group are both alive. Dropping the copy can cause
+/// a new conflict only there.
 SmallVector<OpOperand *> WriteCheck::findNearbyWrites(OpOperand &operand,
                                                       Groups related) const {
   Window source = groups.getLifetime(related.front());

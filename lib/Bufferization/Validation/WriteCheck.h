@@ -30,8 +30,8 @@ namespace mlir::constmemref {
 constexpr StringLiteral kUsedAsDestination =
     "the old value is used as a destination";
 
-/// It stays right while copies are added to the graph. Tell it of each copy
-/// that is dropped.
+/// Checks the writes of one `TensorGraph`. The caller may add copies freely,
+/// but must call `tryWithoutCopy` after it removes one.
 class WriteCheck {
 public:
   WriteCheck(const TensorGraph &graph, const CallSummaries &calls,

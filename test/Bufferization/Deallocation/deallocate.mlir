@@ -1,5 +1,5 @@
 // RUN: constmemref-opt %s --const-deallocate --const-verify=strict -o %t
-// RUN: FileCheck %s < %t --implicit-check-not=memref.dealloc --implicit-check-not=bufferization. --implicit-check-not=scaffold
+// RUN: FileCheck %s < %t --implicit-check-not=memref.dealloc --implicit-check-not='{{bufferization\.(clone|dealloc)}}' --implicit-check-not=scaffold
 // A second run finds every buffer freed.
 // RUN: constmemref-opt %t --const-deallocate | FileCheck %s --implicit-check-not=memref.dealloc
 

@@ -1,5 +1,6 @@
 // Where a buffer must leak, there is a warning. Each twin is freed or handed over.
-// RUN: constmemref-opt %s --split-input-file --const-deallocate --verify-diagnostics -o /dev/null
+// RUN: constmemref-opt %s --split-input-file --allow-unregistered-dialect --const-deallocate \
+// RUN:   --verify-diagnostics -o /dev/null
 
 func.func @outlives_block(%p: i1) {
   %box = memref.alloca() : memref<memref<4xi32>>
@@ -148,4 +149,18 @@ func.func @previous_iteration(%first: memref<i32>) {
     memref.store %m, %slot[] : memref<memref<i32>>
   }
   return
+}
+
+// -----
+
+memref.global "private" constant @table : memref<4xi32> = dense<1>
+
+// expected-error @below {{cannot deallocate: this function returns either a constant or a new buffer; copy the constant before it is returned}}
+func.func @constant_or_new(%p: i1) -> memref<4xi32> {
+  %table = memref.get_global @table : memref<4xi32>
+  %new = memref.alloc() : memref<4xi32>
+  // expected-note @below {{deallocation cannot add that copy, because of 'acme.log'}}
+  "acme.log"() : () -> ()
+  %m = arith.select %p, %table, %new : memref<4xi32>
+  return %m : memref<4xi32>
 }
