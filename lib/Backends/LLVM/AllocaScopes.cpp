@@ -62,16 +62,15 @@ static bool isOnlyAccessed(Value buffer) {
 
 static void moveOutOfLoops(memref::AllocaOp alloca) {
   // The lowering runs all loops of `scf` on one thread.
-  Region *region = alloca->getParentRegion();
-  bool mayRepeat = !alloca->getBlock()->isEntryBlock();
-  for (; isa_and_nonnull<scf::SCFDialect>(region->getParentOp()->getDialect());
-       region = region->getParentRegion()) {
-    Operation *parent = region->getParentOp();
-    mayRepeat |=
-        isa<LoopLikeOpInterface>(parent) || !parent->getBlock()->isEntryBlock();
-  }
-  if (mayRepeat && !alloca->getNumOperands() && isOnlyAccessed(alloca))
-    alloca->moveBefore(&region->front().front());
+  bool isInLoop = false;
+  Block *block = alloca->getBlock();
+  for (; isa_and_nonnull<scf::SCFDialect>(block->getParentOp()->getDialect());
+       block = block->getParentOp()->getBlock())
+    isInLoop |= isa<LoopLikeOpInterface>(block->getParentOp()) ||
+                block->isReachable(block);
+  if (!alloca->getNumOperands() && isOnlyAccessed(alloca) &&
+      (isInLoop || (!block->isEntryBlock() && block->isReachable(block))))
+    alloca->moveBefore(&block->getParent()->front().front());
 }
 
 namespace {

@@ -16,6 +16,7 @@
 
 #include "ConstMemRef/Transforms/Passes.h"
 #include "Support/MLIRVersion.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -139,19 +140,30 @@ static void flattenIndexing(Operation *op, OpOperand &base,
 }
 
 /// In a memref each element takes a power of two of whole bytes, but LLVM packs
-/// a vector bit by bit. So this accesses elements of that full width. `data`
-/// are the operands of `op` that hold elements.
+/// a vector bit by bit. Returns the bits that an element of `type` takes, if
+/// that is more than in a vector.
+static std::optional<unsigned> getPaddedWidth(Type type) {
+  auto memref = dyn_cast<MemRefType>(type);
+  if (!memref || !memref.getElementType().isIntOrFloat())
+    return std::nullopt;
+  unsigned bits = memref.getElementTypeBitWidth();
+  unsigned fullBits = llvm::PowerOf2Ceil(std::max(bits, 8U));
+  // LLVM aligns an integer to at most 128 bits, so a wider one is not padded to
+  // a power of two.
+  if (bits == fullBits || fullBits > 128)
+    return std::nullopt;
+  return fullBits;
+}
+
+/// Makes `op` access elements of their padded width. `data` are its operands
+/// that hold elements.
 static void widenElements(Operation *op, OpOperand &base,
                           ArrayRef<OpOperand *> data) {
-  auto type = dyn_cast<MemRefType>(base.get().getType());
-  if (!type || !type.getElementType().isIntOrFloat())
+  std::optional<unsigned> padded = getPaddedWidth(base.get().getType());
+  if (!padded)
     return;
-  unsigned bits = type.getElementTypeBitWidth();
-  unsigned fullBits = llvm::PowerOf2Ceil(std::max(bits, 8U));
-  // LLVM aligns an integer to at most 128 bits, so a wider one is not padded
-  // to a power of two.
-  if (bits == fullBits || fullBits > 128)
-    return;
+  auto type = cast<MemRefType>(base.get().getType());
+  unsigned bits = type.getElementTypeBitWidth(), fullBits = *padded;
 
   ImplicitLocOpBuilder builder(op->getLoc(), op);
   auto withBits = [&](Type like, unsigned width) -> Type {
@@ -198,6 +210,12 @@ static void expand(Operation *op) {
       .Case([&](vector::LoadOp load) {
         widenElements(op, load.getBaseMutable(), {});
       })
+      .Case([&](affine::AffineVectorLoadOp load) {
+        widenElements(op, load.getMemrefMutable(), {});
+      })
+      .Case([&](affine::AffineVectorStoreOp store) {
+        widenElements(op, store.getMemrefMutable(), &store.getValueMutable());
+      })
       .Case([&](vector::TransferReadOp read) {
         widenElements(op, read.getBaseMutable(), &read.getPaddingMutable());
       })
@@ -214,6 +232,18 @@ static void expand(Operation *op) {
 namespace {
 struct ExpandAccessesPass
     : constmemref::impl::ConstExpandAccessesPassBase<ExpandAccessesPass> {
-  void runOnOperation() override { getOperation()->walk(expand); }
+  void runOnOperation() override {
+    getOperation()->walk([&](vector::TypeCastOp cast) {
+      if (!getPaddedWidth(cast.getMemRefType()))
+        return;
+      emitError(cast.getLoc())
+          << "cannot lower this 'vector.type_cast': a vector packs its "
+          << cast.getMemRefType().getElementType()
+          << " elements, and a memref pads them; use 'vector.load' and "
+             "'vector.store'";
+      signalPassFailure();
+    });
+    getOperation()->walk(expand);
+  }
 };
 } // namespace

@@ -140,12 +140,14 @@ ArrayRef<BufferUse> BufferGraph::getUses(Value value) const {
   return it == nodes.end() ? ArrayRef<BufferUse>() : it->second.uses;
 }
 
-llvm::EquivalenceClasses<Value> BufferGraph::findClasses() const {
+llvm::EquivalenceClasses<Value>
+BufferGraph::findClasses(function_ref<bool(Value)> isFollowed) const {
   llvm::EquivalenceClasses<Value> classes;
   for (const auto &[value, node] : nodes) {
     classes.insert(value);
     for (Value source : node.sources)
-      classes.unionSets(source, value);
+      if (!isFollowed || isFollowed(source))
+        classes.unionSets(source, value);
   }
   return classes;
 }

@@ -110,8 +110,10 @@ public:
   ArrayRef<BufferUse> getUses(Value value) const;
 
   /// Returns the values in classes, such that none is derived from a value of
-  /// another class.
-  llvm::EquivalenceClasses<Value> findClasses() const;
+  /// another class. If there is a filter, only the sources that it accepts
+  /// count.
+  llvm::EquivalenceClasses<Value>
+  findClasses(function_ref<bool(Value)> isFollowed = {}) const;
 
   /// Returns `values`, and all that they may be derived from.
   SetVector<Value> findAllSources(ArrayRef<Value> values) const;

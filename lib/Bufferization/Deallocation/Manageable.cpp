@@ -11,6 +11,7 @@
 #include "Bufferization/Workarounds/Workarounds.h"
 #include "ConstMemRef/IR/ConstOps.h"
 #include "Transforms/Erase/ViewResults.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
@@ -258,7 +259,8 @@ bool Decider::canReplaceFrees(ArrayRef<Value> values) {
 static bool tracksOwnership(BufferUse use) {
   Operation *user = use.getOwner();
   if (!(use.kinds & use::Free))
-    return isa<memref::ExtractAlignedPointerAsIndexOp>(user);
+    return isa<memref::ExtractAlignedPointerAsIndexOp>(user) &&
+           llvm::any_of(user->getUsers(), llvm::IsaPred<arith::CmpIOp>);
   return isa<bufferization::DeallocOp>(user) || isManual(user) ||
          use.operand->get().getDefiningOp<memref::ExtractStridedMetadataOp>();
 }

@@ -27,6 +27,7 @@
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/ADT/SetOperations.h"
 
 using namespace mlir;
@@ -175,6 +176,8 @@ static bool isSupported(Operation *op) {
                          op->hasTrait<OpTrait::HasRecursiveMemoryEffects>();
   if (!hasKnownEffects)
     return canHideUnknownEffects(op);
+  if (isa<scf::ReduceOp>(op))
+    return llvm::none_of(op->getOperands(), isPlain);
   if (isa<cf::CondBranchOp, cf::SwitchOp, RegionBranchOpInterface,
           bufferization::BufferDeallocationOpInterface>(op))
     return true;
@@ -339,7 +342,7 @@ constmemref::addOwnershipAcrossBlocks(const OwnershipPlan &plan,
     borrowAcrossBlocks(plan.constValues);
   splitOffBranches(function);
   renameResultsAcrossBlocks(function);
-  auto standIns = cutBranchLoops(function);
+  auto standIns = cutJoins(function);
   renameBranchOperands(function);
   auto hidden = hideUnknownEffects(function);
 
@@ -350,7 +353,7 @@ constmemref::addOwnershipAcrossBlocks(const OwnershipPlan &plan,
   function->removeAttr(kViewsHandledAttrName);
 
   restoreUnknownEffects(hidden);
-  restoreBranchLoops(standIns);
+  restoreJoins(standIns);
   repairAffineLoops(function);
   removeScaffold(function);
   return result;

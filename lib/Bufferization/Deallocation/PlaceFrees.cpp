@@ -58,7 +58,7 @@ struct FunctionMemory {
   /// For a value, a new buffer that it may be, and memory that it may be and
   /// that is read-only or not new.
   DenseMap<Value, Value> newSources, readOnlySources;
-  /// Two values of different classes are different allocations.
+  /// Two values of different classes are not one new buffer.
   llvm::EquivalenceClasses<Value> classes;
 };
 
@@ -140,7 +140,7 @@ static bool mayHandBackPointer(Operation *op) {
 
 FunctionMemory::FunctionMemory(const BufferGraph &graph,
                                const ExecutionOrder &order)
-    : graph(graph), classes(graph.findClasses()) {
+    : graph(graph) {
   DenseSet<Operation *> unseen(llvm::from_range, graph.getUnseenCode());
   SmallVector<Value> untracked, kept;
   for (BufferUse use : graph.follow(llvm::to_vector(graph.getValues())).uses) {
@@ -170,6 +170,11 @@ FunctionMemory::FunctionMemory(const BufferGraph &graph,
     return graph.getOriginKinds(root) & ~origin::Owned ||
            graph.isDeclaredReadOnly(root);
   });
+  // Two values that share only an argument or a global have no owner in common.
+  auto ownable = graph.findSourcesAmong([&](Value root) {
+    return graph.getOriginKinds(root) & (origin::Owned | origin::Untraced);
+  });
+  classes = graph.findClasses([&](Value v) { return ownable.contains(v); });
   // A memref of unknown origin may be any buffer that is not followed.
   Value unknown;
   for (Value value : graph.getValues())

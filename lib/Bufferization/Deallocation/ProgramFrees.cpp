@@ -96,9 +96,12 @@ findReceivers(Value value, const BufferGraph &graph) {
         continue;
       }
       for (Value derived : graph.getDirectlyDerived(*use.operand)) {
-        if (isControlFlowOperand(*use.operand) || isa<CallOpInterface>(user))
+        // A select, or a call that may return other memory, hands the buffer on
+        // only at times.
+        if (isControlFlowOperand(*use.operand))
           passedOn.emplace_back(user, derived);
-        else if (graph.getDirectSources(derived).size() == 1)
+        else if (graph.getDirectSources(derived).size() == 1 &&
+                 !graph.getOriginKinds(derived))
           views.insert(derived);
       }
     }

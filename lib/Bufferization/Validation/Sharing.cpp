@@ -198,6 +198,10 @@ bool Sharing::PairWalk::meet(TensorPart first, TensorPart second,
 }
 
 bool Sharing::mayShare(TensorPart first, TensorPart second) {
+  // This question does not name the slices, so all slices share its answer.
+  if (areDisjoint(first.slice, second.slice) &&
+      !PairWalk(*this).meet(first.tensor, second.tensor, SameIndices))
+    return false;
   return PairWalk(*this).meet(first, second, None);
 }
 

@@ -207,14 +207,16 @@ static OffsetSizeAndStrideOpInterface getNextInsertion(Operation *insertion) {
 }
 
 /// Returns whether all that `written` shares with `destination` lies in the
-/// slice of its insertion, or in that of one which follows directly. Nobody
+/// slice of its insertion, or in that of one of the next few. Nobody
 /// sees what was there before.
 bool WriteCheck::isOverwrittenByInsertion(Value written,
                                           OpOperand &destination) const {
+  constexpr unsigned kMaxInsertions = 16;
   OffsetSizeAndStrideOpInterface insertion = getInsertionInto(destination);
   if (!insertsAtOnePlace(destination))
     insertion = getNextInsertion(insertion);
-  for (; insertion; insertion = getNextInsertion(insertion))
+  for (unsigned count = 0; insertion && count < kMaxInsertions;
+       ++count, insertion = getNextInsertion(insertion))
     if (!sharing.mayShareOutsideSlice({destination.get(), insertion}, written))
       return true;
   return false;

@@ -50,25 +50,23 @@ void constmemref::expandSwitches(Operation *function) {
   }
 }
 
-/// Returns the branches that go to a block which is not after their own.
-static SmallVector<BlockOperand *> findBackEdges(Operation *function) {
+/// Returns all branches but the first into each block.
+static SmallVector<BlockOperand *> findJoiningEdges(Operation *function) {
   SmallVector<BlockOperand *> edges;
   function->walk([&](Region *region) {
-    DenseSet<Block *> seen;
-    for (Block *block : getBlocksSortedByDominance(*region)) {
-      seen.insert(block);
+    DenseSet<Block *> entered;
+    for (Block *block : getBlocksSortedByDominance(*region))
       if (block->getNumSuccessors())
         for (BlockOperand &edge : block->back().getBlockOperands())
-          if (seen.contains(edge.get()))
+          if (!entered.insert(edge.get()).second)
             edges.push_back(&edge);
-    }
   });
   return edges;
 }
 
 SmallVector<std::pair<Block *, Block *>>
-constmemref::cutBranchLoops(Operation *function) {
-  SmallVector<BlockOperand *> edges = findBackEdges(function);
+constmemref::cutJoins(Operation *function) {
+  SmallVector<BlockOperand *> edges = findJoiningEdges(function);
   if (edges.empty())
     return {};
   Liveness liveness(function);
@@ -91,8 +89,7 @@ constmemref::cutBranchLoops(Operation *function) {
   return standIns;
 }
 
-void constmemref::restoreBranchLoops(
-    ArrayRef<std::pair<Block *, Block *>> standIns) {
+void constmemref::restoreJoins(ArrayRef<std::pair<Block *, Block *>> standIns) {
   for (auto [standIn, head] : standIns) {
     standIn->replaceAllUsesWith(head);
     standIn->erase();

@@ -99,13 +99,14 @@ void eraseSelfCopies(Operation *module);
 /// `cf.switch` into a chain of `cf.cond_br`.
 void expandSwitches(Operation *function);
 
-/// Deallocation refuses a loop of branches, though its rules hold for one. This
-/// sends each branch back to a stand-in for its target, which goes nowhere, and
-/// returns the pairs of stand-in and target.
-SmallVector<std::pair<Block *, Block *>> cutBranchLoops(Operation *function);
+/// Deallocation refuses a loop of branches, though its rules hold for one. And
+/// it looks for such loops by walking every path, which takes exponential time.
+/// So this makes the blocks a tree: each further branch into a block goes to a
+/// stand-in, which goes nowhere. Returns the pairs of stand-in and target.
+SmallVector<std::pair<Block *, Block *>> cutJoins(Operation *function);
 
-/// Takes back `cutBranchLoops`.
-void restoreBranchLoops(ArrayRef<std::pair<Block *, Block *>> standIns);
+/// Takes back `cutJoins`.
+void restoreJoins(ArrayRef<std::pair<Block *, Block *>> standIns);
 
 /// Deallocation refuses any op with unknown effects, such as `async.await`. One
 /// that is given no buffer cannot free one, so this swaps each such op for a

@@ -164,3 +164,20 @@ func.func @constant_or_new(%p: i1) -> memref<4xi32> {
   %m = arith.select %p, %table, %new : memref<4xi32>
   return %m : memref<4xi32>
 }
+
+// -----
+
+func.func @reduction(%n: index, %first: memref<i32>) {
+  %c1 = arith.constant 1 : index
+  %last = scf.parallel (%i) = (%c1) to (%n) step (%c1) init(%first) -> memref<i32> {
+    %twin = memref.alloc() : memref<i32>
+    // expected-warning @below {{this buffer is not freed, because it outlives its block, in a function with an op that deallocation does not support}}
+    %m = memref.alloc() : memref<i32>
+    // expected-note @below {{the cause is here}}
+    scf.reduce(%m : memref<i32>) {
+    ^bb0(%x: memref<i32>, %y: memref<i32>):
+      scf.reduce.return %y : memref<i32>
+    }
+  }
+  return
+}
