@@ -55,6 +55,9 @@ function(constmemref_export target)
   set_target_properties(${target} PROPERTIES
     EXPORT_NAME ${name}
     INSTALL_RPATH "${LLVM_LIBRARY_DIR}"
+    # Otherwise CMake pads the path with an empty entry, which means the working
+    # directory.
+    BUILD_WITH_INSTALL_RPATH ON
     ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -1,4 +1,4 @@
-//===- ArrayDialect.cpp - The array language's own op ---------------------===//
+//===- ArrayDialect.cpp - The array language's own ops --------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -11,4 +11,4 @@
 #define GET_OP_CLASSES
 #include "ArrayOps.cpp.inc"
 
-void arrc::ArrayDialect::initialize() { addOperations<ReverseOp>(); }
+void arrc::ArrayDialect::initialize() { addOperations<HeadOp, ReverseOp>(); }

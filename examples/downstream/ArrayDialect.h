@@ -1,4 +1,4 @@
-//===- ArrayDialect.h - The array language's own op -----------------------===//
+//===- ArrayDialect.h - The array language's own ops ----------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //

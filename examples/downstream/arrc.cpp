@@ -9,6 +9,8 @@
 //   parameter ::= (`in` | `out`) name `[` integer `]`
 //   body      ::= `{` statement* `}`
 //   statement ::= `var` name `=` `[` number (`,` number)* `]`
+//               | `let` name `=` `head` integer name
+//               | `repeat` integer body
 //               | name `=` name (`+` | `*`) name
 //               | name `=` `reverse` name
 //               | name `(` (name (`,` name)*)? `)`
@@ -20,55 +22,55 @@
 
 #include "ArrayDialect.h"
 #include "ConstMemRef/Analysis/Checker.h"
-#include "ConstMemRef/IR/ConstOps.h"
+#include "ConstMemRef/IR/Builders.h"
 #include "ConstMemRef/Registration.h"
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include "llvm/Support/SourceMgr.h"
 
 using namespace mlir;
+using constmemref::borrow, constmemref::coerce;
 
 static int64_t getLength(Type type) {
   return cast<MemRefType>(constmemref::dropConst(type)).getDimSize(0);
 }
 
-/// Returns an array as stock ops take it. The checker follows the borrow.
-static Value borrowIfConst(ImplicitLocOpBuilder &b, Value array) {
-  if (isa<constmemref::ConstMemRefType>(array.getType()))
-    return constmemref::BorrowOp::create(b, array);
-  return array;
-}
-
-static void emitLoop(ImplicitLocOpBuilder &b, int64_t count,
-                     function_ref<void(Value)> emitBody) {
-  Value begin = arith::ConstantIndexOp::create(b, 0);
-  Value end = arith::ConstantIndexOp::create(b, count);
-  Value step = arith::ConstantIndexOp::create(b, 1);
-  auto loop = scf::ForOp::create(b, begin, end, step);
-  OpBuilder::InsertionGuard guard(b);
+/// Moves `b` into a new loop, and returns its index.
+static Value enterLoop(ImplicitLocOpBuilder &b, int64_t count) {
+  auto loop = affine::AffineForOp::create(b, 0, count);
   b.setInsertionPointToStart(loop.getBody());
-  emitBody(loop.getInductionVar());
+  return loop.getInductionVar();
 }
 
 /// Works from both ends, so that the source may be the target.
 static void lowerReverse(arrc::ReverseOp op) {
   ImplicitLocOpBuilder b(op.getLoc(), op);
-  Value source = borrowIfConst(b, op.getSource());
+  Value source = borrow(b, op.getSource());
   int64_t length = getLength(source.getType());
   Value last = arith::ConstantIndexOp::create(b, length - 1);
-  emitLoop(b, (length + 1) / 2, [&](Value front) {
-    Value back = arith::SubIOp::create(b, last, front);
-    Value first = memref::LoadOp::create(b, source, front);
-    Value second = memref::LoadOp::create(b, source, back);
-    memref::StoreOp::create(b, second, op.getTarget(), front);
-    memref::StoreOp::create(b, first, op.getTarget(), back);
-  });
+  Value front = enterLoop(b, (length + 1) / 2);
+  Value back = arith::SubIOp::create(b, last, front);
+  Value first = memref::LoadOp::create(b, source, front);
+  Value second = memref::LoadOp::create(b, source, back);
+  memref::StoreOp::create(b, second, op.getTarget(), front);
+  memref::StoreOp::create(b, first, op.getTarget(), back);
+  op.erase();
+}
+
+static void lowerHead(arrc::HeadOp op) {
+  ImplicitLocOpBuilder b(op.getLoc(), op);
+  auto type = cast<MemRefType>(constmemref::dropConst(op.getType()));
+  Value view =
+      memref::ReinterpretCastOp::create(b, type, borrow(b, op.getSource()), 0,
+                                        type.getShape(), ArrayRef<int64_t>{1});
+  op.replaceAllUsesWith(coerce(b, op.getLoc(), view, op.getType()));
   op.erase();
 }
 
@@ -79,9 +81,12 @@ struct LowerArrayPass : PassWrapper<LowerArrayPass, OperationPass<>> {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(LowerArrayPass)
 
   void getDependentDialects(DialectRegistry &registry) const override {
-    registry.insert<constmemref::ConstDialect, scf::SCFDialect>();
+    registry.insert<constmemref::ConstDialect, affine::AffineDialect>();
   }
-  void runOnOperation() override { getOperation()->walk(lowerReverse); }
+  void runOnOperation() override {
+    getOperation()->walk(lowerHead);
+    getOperation()->walk(lowerReverse);
+  }
 };
 
 /// Removes each variable that is only ever written. It does not list the
@@ -167,6 +172,13 @@ private:
     return success();
   }
 
+  ParseResult parseCount(unsigned &count) {
+    if (token.getAsInteger(10, count))
+      return emitError(here(), "expected a count");
+    advance();
+    return success();
+  }
+
   ParseResult parseList(StringRef close, function_ref<ParseResult()> element) {
     for (bool first = true; !consume(close); first = false)
       if ((!first && expect(",")) || element())
@@ -192,9 +204,8 @@ private:
     if ((!isInput && expect("out")) || parseName(name) || expect("["))
       return failure();
     unsigned length;
-    if (token.getAsInteger(10, length))
-      return emitError(here(), "expected a length");
-    advance();
+    if (parseCount(length))
+      return failure();
     auto array = MemRefType::get({length}, b.getF32Type());
     Type type = isInput ? constmemref::addConst(array) : array;
     arrays[name] = entry.addArgument(type, loc);
@@ -212,16 +223,50 @@ private:
     symbols.insert(function);
     arrays.clear();
     Block *entry = function.addEntryBlock();
-    if (parseList(")", [&] { return parseParameter(*entry); }) || expect("{"))
+    if (parseList(")", [&] { return parseParameter(*entry); }))
       return failure();
     function.setType(b.getFunctionType(entry->getArgumentTypes(), {}));
 
     OpBuilder::InsertionGuard guard(b);
     b.setInsertionPointToStart(entry);
+    if (parseBody())
+      return failure();
+    func::ReturnOp::create(b);
+    return success();
+  }
+
+  ParseResult parseBody() {
+    llvm::SaveAndRestore scope(arrays);
+    if (expect("{"))
+      return failure();
     while (!consume("}"))
       if (parseStatement())
         return failure();
-    func::ReturnOp::create(b);
+    return success();
+  }
+
+  ParseResult parseRepeat() {
+    unsigned count;
+    if (parseCount(count))
+      return failure();
+    OpBuilder::InsertionGuard guard(b);
+    enterLoop(b, count);
+    return parseBody();
+  }
+
+  /// The view is a plain memref even of an `in` parameter. The checker follows
+  /// it.
+  ParseResult parseHead() {
+    StringRef name;
+    unsigned length;
+    Value array;
+    if (parseName(name) || expect("=") || expect("head") ||
+        parseCount(length) || parseArray(array))
+      return failure();
+    if (length > getLength(array.getType()))
+      return b.emitError("the array is shorter than its head");
+    arrays[name] = arrc::HeadOp::create(
+        b, MemRefType::get({length}, b.getF32Type()), array);
     return success();
   }
 
@@ -229,13 +274,16 @@ private:
     b.setLoc(here());
     if (consume("var"))
       return parseVariable();
+    if (consume("let"))
+      return parseHead();
+    if (consume("repeat"))
+      return parseRepeat();
     if (consume("print")) {
       Value array;
       if (parseArray(array))
         return failure();
-      array =
-          constmemref::CastOp::create(b, printer.getArgumentTypes()[0], array);
-      func::CallOp::create(b, printer, array);
+      Type type = printer.getArgumentTypes()[0];
+      func::CallOp::create(b, printer, coerce(b, b.getLoc(), array, type));
       return success();
     }
     auto callee = symbols.lookup<func::FuncOp>(token);
@@ -274,10 +322,7 @@ private:
       if (expect(arguments.empty() ? "(" : ",") ||
           parseArray(array, getLength(type)))
         return failure();
-      if (isa<constmemref::ConstMemRefType>(type))
-        arguments.push_back(b.createOrFold<constmemref::CastOp>(type, array));
-      else
-        arguments.push_back(borrowIfConst(b, array));
+      arguments.push_back(coerce(b, b.getLoc(), array, type));
     }
     func::CallOp::create(b, callee, arguments);
     return failure((arguments.empty() && expect("(")) || expect(")"));
@@ -288,7 +333,7 @@ private:
     if (parseArray(target) || expect("="))
       return failure();
     int64_t length = getLength(target.getType());
-    target = borrowIfConst(b, target);
+    target = borrow(b, target);
     bool reverses = consume("reverse");
     if (parseArray(left, length))
       return failure();
@@ -300,15 +345,13 @@ private:
     bool multiplies = consume("*");
     if ((!multiplies && expect("+")) || parseArray(right, length))
       return failure();
-    left = borrowIfConst(b, left);
-    right = borrowIfConst(b, right);
-    emitLoop(b, length, [&](Value i) {
-      Value x = memref::LoadOp::create(b, left, i);
-      Value y = memref::LoadOp::create(b, right, i);
-      Value result = multiplies ? b.createOrFold<arith::MulFOp>(x, y)
-                                : b.createOrFold<arith::AddFOp>(x, y);
-      memref::StoreOp::create(b, result, target, i);
-    });
+    OpBuilder::InsertionGuard guard(b);
+    Value i = enterLoop(b, length);
+    Value x = affine::AffineLoadOp::create(b, borrow(b, left), i);
+    Value y = affine::AffineLoadOp::create(b, borrow(b, right), i);
+    Value result = multiplies ? b.createOrFold<arith::MulFOp>(x, y)
+                              : b.createOrFold<arith::AddFOp>(x, y);
+    affine::AffineStoreOp::create(b, result, target, i);
     return success();
   }
 
@@ -337,9 +380,9 @@ int main(int argc, char **argv) {
   DialectRegistry registry;
   constmemref::registerConstDialect(registry);
   MLIRContext context(registry);
-  context
-      .loadDialect<arrc::ArrayDialect, constmemref::ConstDialect,
-                   arith::ArithDialect, func::FuncDialect, scf::SCFDialect>();
+  context.loadDialect<arrc::ArrayDialect, constmemref::ConstDialect,
+                      arith::ArithDialect, func::FuncDialect,
+                      affine::AffineDialect>();
   context.printOpOnDiagnostic(false);
   SourceMgrDiagnosticHandler handler(sources, &context);
 

@@ -4,6 +4,15 @@ def weigh(in x[3], in w[3], out y[3]) {
   y = y * x
 }
 
+# Adds the first two elements of x to those of y, three times.
+def raise(in x[3], out y[3]) {
+  let a = head 2 x
+  let b = head 2 y
+  repeat 3 {
+    b = b + a
+  }
+}
+
 def main() {
   var x = [1, 2, 3]
   var w = [10, 100, 1000]
@@ -13,4 +22,6 @@ def main() {
   y = reverse y
   y = y + x
   print y  # [31, 202, 1003]
+  raise(x, y)
+  print y  # [34, 208, 1003]
 }

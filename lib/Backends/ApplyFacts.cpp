@@ -55,6 +55,13 @@ struct ApplyFactsPass
 
   void runOnOperation() override {
     Operation *root = getOperation();
+    if (isa<emitc::FuncOp, spirv::FuncOp>(root) &&
+        root->getDiscardableAttr(kFactsAttrName)) {
+      emitError(root->getLoc()) << "run '--const-apply-facts' on the module, "
+                                   "since the facts of this '"
+                                << root->getName() << "' change ops outside it";
+      return signalPassFailure();
+    }
     if (failed(enforcePremises(root, isLoweredFrom)))
       return signalPassFailure();
     SymbolTableCollection symbols;

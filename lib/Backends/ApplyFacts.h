@@ -51,7 +51,12 @@ public:
   void finish(Operation *root, SymbolTableCollection &symbols);
 
 private:
+  void castToConstRows(OpOperand &argument, emitc::FuncOp callee);
+
   bool restricts;
+  /// For each const parameter with several dimensions: is its row type
+  /// declared?
+  DenseMap<std::pair<Operation *, unsigned>, bool> hasRowTypedef;
   /// The parameters that were qualified, each with its former type.
   SmallVector<std::pair<BlockArgument, Type>> parameters;
   DenseSet<Operation *> functions;

@@ -11,6 +11,29 @@
 using namespace mlir;
 using namespace mlir::constmemref;
 
+Value constmemref::borrow(OpBuilder &builder, Value value) {
+  if (!isa<ConstMemRefType>(value.getType()))
+    return value;
+  OpBuilder atDefinition = builder;
+  atDefinition.setInsertionPointAfterValue(value);
+  Block *block = value.getParentBlock();
+  for (Operation *user : value.getUsers()) {
+    // A borrow with a waiver is not ours to share.
+    if (!isa<BorrowOp>(user) || user->getBlock() != block ||
+        !user->getAttrs().empty() ||
+        user->getResult(0).getType() != dropConst(value.getType()))
+      continue;
+    if (builder.getInsertionBlock() == block &&
+        builder.getInsertionPoint() == user->getIterator())
+      builder.setInsertionPointAfter(user);
+    // The builder may have put other ops before it since.
+    if (atDefinition.getInsertionPoint() != user->getIterator())
+      user->moveBefore(block, atDefinition.getInsertionPoint());
+    return user->getResult(0);
+  }
+  return BorrowOp::create(atDefinition, value.getLoc(), value);
+}
+
 Value constmemref::coerce(OpBuilder &builder, Location loc, Value value,
                           Type type) {
   if (value.getType() == type)

@@ -19,6 +19,25 @@ bool constmemref::isDeclaredReadOnly(AnyFunction function, unsigned index) {
          function.getArgAttr(index, ConstDialect::kReadonlyAttrName);
 }
 
+bool constmemref::hasReadOnlyResultAttr(AnyFunction function, unsigned index) {
+  return index < function.getNumResults() &&
+         isa<BaseMemRefType>(function.getResultTypes()[index]) &&
+         function.getInterface().getResultAttr(index,
+                                               ConstDialect::kReadonlyAttrName);
+}
+
+bool constmemref::hasReadOnlyResultAttr(AnyFunction function) {
+  return llvm::any_of(llvm::seq(function.getNumResults()), [&](unsigned index) {
+    return hasReadOnlyResultAttr(function, index);
+  });
+}
+
+bool constmemref::isReadOnlyResult(AnyFunction function, unsigned index) {
+  return hasReadOnlyResultAttr(function, index) ||
+         (index < function.getNumResults() &&
+          isa<ConstMemRefType>(function.getResultTypes()[index]));
+}
+
 bool constmemref::isDeclaredImmutable(AnyFunction function, unsigned index) {
   return !!function.getArgAttr(index, ConstDialect::kImmutableAttrName);
 }
@@ -64,6 +83,8 @@ static bool isArgumentAttribute(StringRef name) {
 /// Reports an attribute that is unknown, or is known and in the wrong place.
 static LogicalResult emitMisplaced(Operation *op, StringRef name) {
   InFlightDiagnostic error = emitError(op->getLoc()) << "'" << name << "' ";
+  if (name == ConstDialect::kReadonlyAttrName)
+    return error << "belongs on a function argument or result";
   if (isArgumentAttribute(name))
     return error << "belongs on a function argument";
   if (name == ConstDialect::kAllowAttrName)
@@ -150,15 +171,42 @@ LogicalResult ConstDialect::verifyRegionArgAttribute(Operation *op, unsigned,
 }
 
 LogicalResult ConstDialect::verifyRegionResultAttribute(Operation *op, unsigned,
-                                                        unsigned,
+                                                        unsigned index,
                                                         NamedAttribute attr) {
-  return emitMisplaced(op, attr.getName());
+  auto function = dyn_cast<FunctionOpInterface>(op);
+  if (!function || attr.getName() != kReadonlyAttrName)
+    return emitMisplaced(op, attr.getName());
+  getRegisteredInterface<ShieldAlarm>()->noteUnwatchedConst();
+  // A lowering may keep the attribute while const is hidden, as on an argument.
+  if (function.getResultAttr(index, kMarkerAttrName))
+    return success();
+  auto emitResultError = [&] {
+    return emitError(op->getLoc())
+           << "'const.readonly' on result #" << index << " ";
+  };
+  if (!isa<UnitAttr>(attr.getValue()))
+    return emitResultError() << "takes no value";
+  Type type = function.getResultTypes()[index];
+  if (!isa<BaseMemRefType, ConstMemRefType>(type))
+    return emitResultError() << "needs a memref, but got " << type;
+  return success();
 }
 
 LogicalResult constmemref::verifyForeignArguments(Operation *op) {
+  if (op->isRegistered())
+    return success();
+  // Its calls are unknown ops, so nothing would hold their users to a promise.
+  if (auto results = op->getAttrOfType<ArrayAttr>("res_attrs"))
+    for (Attribute entry : results)
+      if (auto attrs = dyn_cast<DictionaryAttr>(entry);
+          attrs && attrs.contains(ConstDialect::kReadonlyAttrName))
+        return emitError(op->getLoc())
+               << "cannot check 'const.readonly' on a result of the "
+                  "unregistered '"
+               << op->getName() << "': give the result a const type";
+
   auto all = op->getAttrOfType<ArrayAttr>("arg_attrs");
-  if (op->isRegistered() || !all ||
-      llvm::all_of(op->getRegions(), std::mem_fn(&Region::empty)))
+  if (!all || llvm::all_of(op->getRegions(), std::mem_fn(&Region::empty)))
     return success();
   auto function = dyn_cast<AnyFunction>(op);
   for (auto [index, entry] : llvm::enumerate(all)) {

@@ -23,6 +23,13 @@ struct LocationTag {};
 /// Returns whether an argument is const-typed or marked `const.readonly`.
 bool isDeclaredReadOnly(AnyFunction function, unsigned index);
 
+/// Returns whether a result is a plain memref that is marked `const.readonly`.
+bool hasReadOnlyResultAttr(AnyFunction function, unsigned index);
+bool hasReadOnlyResultAttr(AnyFunction function);
+
+/// Returns whether a result is const-typed or marked `const.readonly`.
+bool isReadOnlyResult(AnyFunction function, unsigned index);
+
 /// Returns whether an argument is marked `const.immutable`.
 bool isDeclaredImmutable(AnyFunction function, unsigned index);
 

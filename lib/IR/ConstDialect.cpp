@@ -13,6 +13,7 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/DialectImplementation.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "mlir/Transforms/InliningUtils.h"
 
 using namespace mlir;
@@ -74,6 +75,17 @@ Type constmemref::dropConst(Type type) {
 Type constmemref::addConst(Type type) {
   auto memref = dyn_cast<BaseMemRefType>(type);
   return memref ? ConstMemRefType::get(memref) : type;
+}
+
+std::optional<ArrayRef<int64_t>> constmemref::detail::getShape(Type type) {
+  auto shaped = dyn_cast<ShapedType>(dropConst(type));
+  if (!shaped || !shaped.hasRank())
+    return std::nullopt;
+  return shaped.getShape();
+}
+
+Type constmemref::detail::getElementType(Type type) {
+  return getElementTypeOrSelf(dropConst(type));
 }
 
 Operation *ConstDialect::materializeConstant(OpBuilder &builder,

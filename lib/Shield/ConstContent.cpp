@@ -7,6 +7,7 @@
 #include "Shield/ConstContent.h"
 
 #include "ConstMemRef/IR/ConstDialect.h"
+#include "IR/ConstAttributes.h"
 #include "IR/References.h"
 #include "Transforms/Erase/Facts.h"
 #include "Transforms/Erase/Premises.h"
@@ -53,7 +54,8 @@ ConstContent::ConstContent(Operation *root) {
         llvm::for_each(block.getArgumentTypes(), addType);
     if (auto function = dyn_cast<FunctionOpInterface>(op)) {
       addType(function.getFunctionType());
-      hasPromises |= hasPromiseOnParameter(function);
+      hasPromises |=
+          hasPromiseOnParameter(function) || hasReadOnlyResultAttr(function);
     }
   });
 }

@@ -155,7 +155,9 @@ LogicalResult PassRun::prepare(Moment finishesAt) {
   // A nested pipeline has checked this for its passes, before any thread
   // started to change a callee.
   bool isNested = outer && isNestedPipeline(outer->pass);
-  if (needs->ownsResults && !isNested && failed(checkNoErasedViewResults(op)))
+  if (needs->ownsResults && !isNested &&
+      (failed(checkNoReadOnlyResultAttrs(op)) ||
+       failed(checkNoErasedViewResults(op))))
     return failure();
   bool areFactsWatched = false;
   for (PassRun *run = outer; run; run = run->outer) {

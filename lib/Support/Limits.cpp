@@ -7,6 +7,7 @@
 #include "Support/Limits.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
+#include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Program.h"
 #include "llvm/Support/thread.h"
@@ -26,6 +27,10 @@ static llvm::Error tooLarge(StringRef what, uint64_t gib) {
                                  Twine(gib) + " GiB for " + what);
 }
 
+/// The reader of bytecode uses a resource where it lies, and so needs a buffer
+/// that is as aligned. This is what a mapped file has.
+static constexpr llvm::Align kAlignment = llvm::Align::Constant<4096>();
+
 static BufferOrError readStream(fs::file_t stream, StringRef name) {
   constexpr size_t kChunk = 1 << 16;
   SmallVector<char, 0> data;
@@ -37,9 +42,14 @@ static BufferOrError readStream(fs::file_t stream, StringRef name) {
     if (!count)
       return count.takeError();
     data.truncate(size + *count);
-    // The copy is aligned, as the resources in bytecode must be.
-    if (*count == 0)
-      return llvm::MemoryBuffer::getMemBufferCopy({data.data(), size}, name);
+    if (*count != 0)
+      continue;
+    auto copy = llvm::WritableMemoryBuffer::getNewUninitMemBuffer(size, name,
+                                                                  kAlignment);
+    if (!copy)
+      break;
+    llvm::copy(data, copy->getBufferStart());
+    return std::move(copy);
   }
   return tooLarge("a stream; pass it as a file", kMaxStreamGiB);
 }
@@ -56,8 +66,9 @@ static BufferOrError readOpenFile(fs::file_t file, StringRef name) {
     return readStream(file, name);
   if (status.getSize() > kMaxFileGiB << 30)
     return tooLarge("a file", kMaxFileGiB);
-  return errorOrToExpected(
-      llvm::MemoryBuffer::getOpenFile(file, name, status.getSize()));
+  return errorOrToExpected(llvm::MemoryBuffer::getOpenFile(
+      file, name, status.getSize(), /*RequiresNullTerminator=*/true,
+      /*IsVolatile=*/false, kAlignment));
 }
 
 static BufferOrError readBytes(StringRef filename, StringRef name) {
@@ -79,6 +90,10 @@ BufferOrError constmemref::readInput(StringRef filename) {
   BufferOrError input = readBytes(filename, getInputName(filename));
   if (!input)
     return input;
+  if (llvm::hasUTF16ByteOrderMark(
+          {(*input)->getBufferStart(), (*input)->getBufferSize()}))
+    return llvm::createStringError("the text is UTF-16, as Windows PowerShell "
+                                   "writes it; save it as UTF-8");
   if (StringRef text = dropByteOrderMark((*input)->getBuffer());
       text.size() != (*input)->getBufferSize())
     return llvm::MemoryBuffer::getMemBufferCopy(text, getInputName(filename));

@@ -66,8 +66,10 @@ SmallVector<StringRef> constmemref::splitAtMarkers(StringRef text) {
   size_t start = 0;
   for (size_t at = 0; (at = text.find(marker, at)) != StringRef::npos; ++at) {
     StringRef before = text.slice(start, at).rtrim(" \t");
-    if (!before.ends_with("\n") ||
-        text.substr(at + marker.size()).starts_with("-"))
+    StringRef after = text.substr(at + marker.size());
+    bool endsLine =
+        after.take_until([](char c) { return c == '\n'; }).trim().empty();
+    if (!before.ends_with("\n") || !(endsLine || isDumpOfPass(text.substr(at))))
       continue;
     parts.push_back(before);
     start += before.size();

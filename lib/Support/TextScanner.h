@@ -26,8 +26,14 @@ StringRef takeToken(StringRef &text);
 /// Returns the line and the column of `token` in `text`. Both count from 1.
 std::pair<unsigned, unsigned> getLineAndColumn(StringRef text, StringRef token);
 
-/// Splits `text` before each line that starts with `// -----`. A longer row of
-/// dashes is only a comment. Together the parts are all of `text`.
+/// Returns whether `text` starts with the heading that
+/// `--mlir-print-ir-after-all` and its kin give each dump.
+inline bool isDumpOfPass(StringRef text) {
+  return text.ltrim().starts_with("// -----// IR Dump");
+}
+
+/// Splits `text` before each line that is `// -----`, and before each dump of a
+/// pass. Together the parts are all of `text`.
 SmallVector<StringRef> splitAtMarkers(StringRef text);
 
 /// Some editors on Windows start a file with this mark; MLIR's lexer refuses

@@ -11,6 +11,7 @@ constmemref_library(ConstMemRefTransforms
   Legalize/Minimize.cpp
   Legalize/Reads.cpp
   Legalize/Signatures.cpp
+  Legalize/TypeTrial.cpp
   LoadEffects.cpp
   Materializations.cpp
   PrintAnalysis.cpp

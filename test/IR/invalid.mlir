@@ -218,8 +218,23 @@ func.func private @f(memref<4xf32> {const.readonly, bufferization.access = "writ
 
 // -----
 
-// expected-error @+1 {{'const.readonly' belongs on a function argument}}
-func.func private @f() -> (memref<4xf32> {const.readonly})
+// expected-error @+1 {{'const.readonly' belongs on a function argument or result}}
+func.func private @f() attributes {const.readonly}
+
+// -----
+
+// expected-error @+1 {{'const.readonly' on result #1 needs a memref, but got 'tensor<4xf32>'}}
+func.func private @f() -> (memref<4xf32> {const.readonly}, tensor<4xf32> {const.readonly})
+
+// -----
+
+// expected-error @+1 {{'const.readonly' on result #0 takes no value}}
+func.func private @f() -> (memref<4xf32> {const.readonly = false})
+
+// -----
+
+// expected-error @+1 {{'const.exclusive' belongs on a function argument}}
+func.func private @f() -> (memref<4xf32> {const.exclusive})
 
 // -----
 

@@ -9,6 +9,7 @@
 
 include "ConstMemRef/IR/ConstBase.td"
 include "ConstMemRef/IR/ConstTraits.td"
+include "mlir/Interfaces/FunctionInterfaces.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
 
 def Acme_Dialect : Dialect {
@@ -40,6 +41,67 @@ def Acme_ChecksumOp : Acme_Op<"checksum", [ConstReadsOperands]> {
   let arguments = (ins AnyConstMemRef:$source);
   let results = (outs I32:$result);
 }
+
+// One op for each constraint.
+
+def Acme_FloatsOp : Acme_Op<"floats", [ConstReadsOperands]> {
+  let arguments = (ins Variadic<ConstOrPlainMemRefOf<[F32]>>:$sources);
+}
+
+def Acme_MatricesOp : Acme_Op<"matrices", [ConstReadsOperands]> {
+  let arguments = (ins Variadic<ConstOrPlainMemRefRankOf<[F32], [2]>>:$sources);
+}
+
+def Acme_SameShapeOp : Acme_Op<"same_shape", [AllMemRefShapesMatch<["a", "b"]>]> {
+  let arguments = (ins AnyConstOrPlainMemRef:$a, AnyConstOrPlainMemRef:$b);
+}
+
+def Acme_SameElementOp
+    : Acme_Op<"same_element", [AllMemRefElementTypesMatch<["a", "b"]>]> {
+  let arguments = (ins AnyConstOrPlainMemRef:$a, AnyConstOrPlainMemRef:$b);
+}
+
+// A host's own functions. One of its call ops takes no const operand.
+
+def Acme_FuncOp : Acme_Op<"func", [FunctionOpInterface, IsolatedFromAbove]> {
+  let arguments = (ins SymbolNameAttr:$sym_name,
+                       TypeAttrOf<FunctionType>:$function_type,
+                       OptionalAttr<DictArrayAttr>:$arg_attrs,
+                       OptionalAttr<DictArrayAttr>:$res_attrs);
+  let regions = (region AnyRegion:$body);
+  let extraClassDeclaration = [{
+    ::mlir::Region *getCallableRegion() { return &getBody(); }
+    ::llvm::ArrayRef<::mlir::Type> getArgumentTypes() {
+      return getFunctionType().getInputs();
+    }
+    ::llvm::ArrayRef<::mlir::Type> getResultTypes() {
+      return getFunctionType().getResults();
+    }
+  }];
+}
+
+def Acme_ReturnOp : Acme_Op<"return", [Pure, Terminator]> {
+  let arguments = (ins Variadic<AnyType>:$values);
+}
+
+class Acme_CallBase<string mnemonic, Type type>
+    : Acme_Op<mnemonic, [CallOpInterface]> {
+  let arguments = (ins FlatSymbolRefAttr:$callee, Variadic<type>:$inputs,
+                       OptionalAttr<DictArrayAttr>:$arg_attrs,
+                       OptionalAttr<DictArrayAttr>:$res_attrs);
+  let results = (outs Variadic<type>);
+  let extraClassDeclaration = [{
+    ::mlir::CallInterfaceCallable getCallableForCallee() { return getCalleeAttr(); }
+    void setCalleeFromCallable(::mlir::CallInterfaceCallable callee) {
+      setCalleeAttr(::llvm::cast<::mlir::FlatSymbolRefAttr>(
+          ::llvm::cast<::mlir::SymbolRefAttr>(callee)));
+    }
+    ::mlir::OperandRange getArgOperands() { return getInputs(); }
+    ::mlir::MutableOperandRange getArgOperandsMutable() { return getInputsMutable(); }
+  }];
+}
+def Acme_CallOp : Acme_CallBase<"call", AnyType>;
+def Acme_PlainCallOp : Acme_CallBase<"plain_call", AnyMemRef>;
 
 // These use upstream's effects alone.
 

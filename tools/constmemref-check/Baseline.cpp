@@ -18,15 +18,26 @@ using namespace mlir;
 using namespace mlir::constmemref;
 namespace json = llvm::json;
 
-/// Returns `file` relative to the working directory, so that a baseline holds
-/// in another checkout.
-static std::string normalize(StringRef file) {
+/// A finding has one fingerprint for each way to name its file. One of them
+/// holds in another checkout: the first for a file that moves with the
+/// checkout, and the second for one that does not, such as a library of the
+/// front end.
+static constexpr StringLiteral kRelativeKey = "constmemref/v1";
+static constexpr StringLiteral kAbsoluteKey = "constmemref/absolute/v1";
+
+/// Returns the names of the finding's file, each with its key.
+static SmallVector<std::pair<StringRef, std::string>, 2>
+getFileNames(const Entry &finding) {
   std::error_code ignored;
-  std::filesystem::path directory = std::filesystem::current_path(ignored);
-  return (directory / file.str())
-      .lexically_normal()
-      .lexically_proximate(directory)
-      .string();
+  std::filesystem::path directory = std::filesystem::current_path(ignored),
+                        file = finding.message.place.file;
+  SmallVector<std::pair<StringRef, std::string>, 2> names;
+  names.emplace_back(
+      kRelativeKey,
+      (directory / file).lexically_normal().lexically_proximate(directory));
+  if (file.is_absolute())
+    names.emplace_back(kAbsoluteKey, file.lexically_normal());
+  return names;
 }
 
 /// Returns the message and the notes, one on each line.
@@ -37,16 +48,20 @@ static std::string getText(const Entry &finding) {
   return text;
 }
 
-static std::string hash(const Entry &finding, bool isError, StringRef text) {
-  std::string key = llvm::formatv(
-      "{0}\n{1}\n{2}\n{3}\n{4}", finding.rule, isError,
-      normalize(finding.message.place.file), finding.function, text);
+static std::string hash(const Entry &finding, StringRef file, bool isError,
+                        StringRef text) {
+  std::string key = llvm::formatv("{0}\n{1}\n{2}\n{3}\n{4}", finding.rule,
+                                  isError, file, finding.function, text);
   return llvm::toHex(llvm::SHA256::hash(llvm::arrayRefFromStringRef(key)),
                      /*LowerCase=*/true);
 }
 
-std::string constmemref::getFingerprint(const Entry &finding) {
-  return hash(finding, finding.isErrorByDefault, getText(finding));
+json::Object constmemref::getFingerprints(const Entry &finding) {
+  json::Object fingerprints;
+  for (const auto &[key, file] : getFileNames(finding))
+    fingerprints[key] =
+        hash(finding, file, finding.isErrorByDefault, getText(finding));
+  return fingerprints;
 }
 
 /// Returns the op that `text` starts with, and each `@name` and `#number` in
@@ -115,13 +130,14 @@ llvm::Expected<Baseline> Baseline::parse(StringRef sarif) {
     if (!results || !results->getAsArray())
       return refuse();
     for (const json::Value &result : *results->getAsArray()) {
-      StringRef fingerprint =
-          lookupText(result, {"partialFingerprints", kFingerprintKey});
-      if (fingerprint.empty())
+      if (lookupText(result, {"partialFingerprints", kRelativeKey}).empty())
         return refuse();
+      for (StringRef key : {kRelativeKey, kAbsoluteKey})
+        baseline.byFingerprint[lookupText(result, {"partialFingerprints", key})]
+            .push_back(baseline.accepted.size());
       StringRef line = lookupText(result, {"locations", "physicalLocation",
                                            "contextRegion", "snippet", "text"});
-      baseline.unused[fingerprint].push_back(line.trim().str());
+      baseline.accepted.push_back({line.trim().str()});
       std::string text = readText(result);
       baseline.texts[getSubject(text)].insert(text);
     }
@@ -132,29 +148,32 @@ llvm::Expected<Baseline> Baseline::parse(StringRef sarif) {
 /// Returns the fingerprints under which the baseline may have `finding`.
 SmallVector<std::string>
 Baseline::findFingerprints(const Entry &finding) const {
-  SmallVector<std::string> fingerprints = {getFingerprint(finding)};
-  auto it = texts.find(getSubject(getText(finding)));
-  if (it == texts.end())
-    return fingerprints;
-  for (const std::string &text : it->second) {
-    fingerprints.push_back(hash(finding, /*isError=*/true, text));
-    if (!finding.isErrorByDefault)
-      fingerprints.push_back(hash(finding, /*isError=*/false, text));
+  SmallVector<std::string> fingerprints;
+  auto stored = texts.find(getSubject(getText(finding)));
+  for (const auto &[key, file] : getFileNames(finding)) {
+    fingerprints.push_back(
+        hash(finding, file, finding.isErrorByDefault, getText(finding)));
+    if (stored == texts.end())
+      continue;
+    for (const std::string &text : stored->second) {
+      fingerprints.push_back(hash(finding, file, /*isError=*/true, text));
+      if (!finding.isErrorByDefault)
+        fingerprints.push_back(hash(finding, file, /*isError=*/false, text));
+    }
   }
   return fingerprints;
 }
 
 void Baseline::mark(MutableArrayRef<Entry> findings) {
   auto useUp = [&](StringRef fingerprint, std::optional<StringRef> line) {
-    auto known = unused.find(fingerprint);
-    if (known == unused.end())
+    auto known = byFingerprint.find(fingerprint);
+    if (known == byFingerprint.end())
       return false;
-    std::vector<std::string> &lines = known->second;
-    auto it = line ? llvm::find(lines, line->trim()) : lines.begin();
-    if (it == lines.end())
-      return false;
-    lines.erase(it);
-    return true;
+    for (size_t index : known->second)
+      if ((!line || accepted[index].line == line->trim()) &&
+          !std::exchange(accepted[index].isUsed, true))
+        return true;
+    return false;
   };
   for (bool needsSameLine : {true, false}) {
     for (Entry &finding : findings) {

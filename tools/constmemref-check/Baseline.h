@@ -23,17 +23,16 @@
 #include "mlir/Support/LLVM.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
+#include "llvm/Support/JSON.h"
 
 #include <set>
 
 namespace mlir::constmemref {
 
-/// The key of our fingerprint in a SARIF result. Baselines are stored, so a new
-/// way to compute it needs a new key.
-constexpr llvm::StringLiteral kFingerprintKey = "constmemref/v1";
-
-/// Returns a hash of the finding's rule, severity, file, function and text.
-std::string getFingerprint(const Entry &finding);
+/// Returns the hashes of the finding's rule, severity, file, function and text,
+/// by their keys in a SARIF result. Baselines are stored, so a new way to
+/// compute one needs a new key.
+llvm::json::Object getFingerprints(const Entry &finding);
 
 class Baseline {
 public:
@@ -49,8 +48,14 @@ private:
 
   /// For each subject, the texts that the baseline has for it.
   llvm::StringMap<std::set<std::string>> texts;
-  /// For each fingerprint, the lines of the findings that are not used up yet.
-  llvm::StringMap<std::vector<std::string>> unused;
+  struct Accepted {
+    /// The text of its line.
+    std::string line;
+    bool isUsed = false;
+  };
+  std::vector<Accepted> accepted;
+  /// For each fingerprint, the indices in `accepted`.
+  llvm::StringMap<SmallVector<size_t, 1>> byFingerprint;
 };
 
 } // namespace mlir::constmemref

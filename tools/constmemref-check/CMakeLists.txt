@@ -1,6 +1,8 @@
 constmemref_tool(constmemref-check
   Baseline.cpp
   CheckFile.cpp
+  Inputs.cpp
+  Link.cpp
   Sarif.cpp
   Text.cpp
   constmemref-check.cpp

@@ -1,4 +1,4 @@
-//===- CheckFile.cpp - Parsing and checking one file ----------------------===//
+//===- CheckFile.cpp - Checking one program -------------------------------===//
 //
 // SPDX-License-Identifier: Apache-2.0 WITH LLVM-exception
 //
@@ -9,84 +9,73 @@
 #include "Analysis/Checker/Checker.h"
 #include "ConstMemRef/IR/ConstDialect.h"
 #include "IR/References.h"
-#include "Support/ForeignIR.h"
 #include "Support/Limits.h"
 #include "Transforms/LoadEffects.h"
-#include "mlir/Bytecode/BytecodeReader.h"
-#include "mlir/IR/BuiltinOps.h"
-#include "mlir/IR/Verifier.h"
-#include "mlir/Parser/Parser.h"
+#include "constmemref-check/Inputs.h"
+#include "constmemref-check/Link.h"
 #include "llvm/Support/CrashRecoveryContext.h"
-#include "llvm/Support/SourceMgr.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
 
 namespace {
-/// Has a context of its own, so that nothing of one file is kept for the next.
-class FileChecker {
+/// Has a context of its own, so that nothing of one program is kept for the
+/// next.
+class Checker {
 public:
-  FileChecker(Report &report, const CheckOptions &options, StringRef contents);
+  /// `current` is kept on the report of the file that is being worked on.
+  Checker(const CheckOptions &options, Report *&current);
 
-  void checkParts();
+  /// Checks each part of a file. If files are linked, only keeps the parts.
+  void add(StringRef path, Report &report);
+  void checkLinked();
   bool loadEffectTables(ModuleOp module);
   MLIRContext *getContext() { return &context; }
 
 private:
-  Place toPlace(Location location);
+  Place toPlace(Location location) const {
+    return inputs.toPlace(location, current->file);
+  }
+  void selectReportOf(Operation *op);
   void addProblem(Diagnostic &diagnostic);
   void addFinding(const Finding &finding);
   void addUndescribed(FlowAnalysis &flow);
-  void check(std::unique_ptr<llvm::MemoryBuffer> part);
+  void check(ModuleOp root, Linker *linker);
 
-  Report &report;
   const CheckOptions &options;
-  StringRef contents;
-  /// Empty for bytecode, and until a place is asked for.
-  SmallVector<StringRef, 0> lines;
+  Report *&current;
   MLIRContext context{MLIRContext::Threading::DISABLED};
+  Inputs inputs{context};
+  /// The parts that are linked, and the report of each.
+  OwningOpRef<ModuleOp> linked;
+  DenseMap<Operation *, Report *> reports;
 };
 } // namespace
 
-static bool isBytecode(StringRef contents) {
-  return mlir::isBytecode(llvm::MemoryBufferRef(contents, ""));
-}
-
-FileChecker::FileChecker(Report &report, const CheckOptions &options,
-                         StringRef contents)
-    : report(report), options(options), contents(contents) {
+Checker::Checker(const CheckOptions &options, Report *&current)
+    : options(options), current(current) {
   context.appendDialectRegistry(options.registry);
-  allowOpaqueMemorySpaces(context, contents);
   context.allowUnregisteredDialects();
   context.printOpOnDiagnostic(false);
   context.getDiagEngine().registerHandler(
       [this](Diagnostic &diagnostic) { addProblem(diagnostic); });
   // The verifier stops at its first finding, which would hide the others.
   context.getOrLoadDialect<ConstDialect>()->verifiesBorrows = false;
+  linked = ModuleOp::create(UnknownLoc::get(&context));
 }
 
 //===----------------------------------------------------------------------===//
-// Filling the report
+// Filling the reports
 //===----------------------------------------------------------------------===//
 
-/// Of a call site or a fused location, this takes the innermost or first place.
-Place FileChecker::toPlace(Location location) {
-  auto range = location->findInstanceOf<FileLineColRange>();
-  if (!range)
-    return {report.file, 0, 0, ""};
-  Place place{range.getFilename().str(), range.getStartLine(),
-              range.getStartColumn(), ""};
-  if (place.file != report.file || isBytecode(contents))
-    return place;
-  if (lines.empty())
-    contents.split(lines, '\n');
-  if (place.line && place.line <= lines.size())
-    place.text = lines[place.line - 1].rtrim('\r');
-  return place;
+void Checker::selectReportOf(Operation *op) {
+  for (; op; op = op->getParentOp())
+    if (Report *report = reports.lookup(op))
+      current = report;
 }
 
-void FileChecker::addProblem(Diagnostic &diagnostic) {
-  Entry &problem = report.problems.emplace_back();
+void Checker::addProblem(Diagnostic &diagnostic) {
+  Entry &problem = current->problems.emplace_back();
   problem.message = {toPlace(diagnostic.getLocation()), diagnostic.str()};
   problem.isError = diagnostic.getSeverity() == DiagnosticSeverity::Error;
   // MLIR's own notes on an unknown dialect are about building a tool.
@@ -103,8 +92,9 @@ void FileChecker::addProblem(Diagnostic &diagnostic) {
     problem.notes.push_back({toPlace(note.getLocation()), note.str()});
 }
 
-void FileChecker::addFinding(const Finding &finding) {
-  Entry &entry = report.findings.emplace_back();
+void Checker::addFinding(const Finding &finding) {
+  selectReportOf(finding.op);
+  Entry &entry = current->findings.emplace_back();
   entry.message = {toPlace(finding.op->getLoc()), finding.message};
   entry.isErrorByDefault = finding.isError();
   entry.isError = finding.isError() || options.strict;
@@ -115,9 +105,11 @@ void FileChecker::addFinding(const Finding &finding) {
   Operation *function =
       isa<AnyFunction>(finding.op) ? finding.op : getFunctionAround(finding.op);
   entry.function = function ? AnyFunction(function).getName() : "";
+  entry.context =
+      inputs.findContext(finding.op->getLoc(), current->file, entry.function);
 }
 
-void FileChecker::addUndescribed(FlowAnalysis &flow) {
+void Checker::addUndescribed(FlowAnalysis &flow) {
   DenseSet<std::pair<Operation *, const Function *>> seen;
   auto add = [&](Operation *op, const Function *callee, ValueRange operands) {
     if (!seen.insert({op, callee}).second)
@@ -131,7 +123,7 @@ void FileChecker::addUndescribed(FlowAnalysis &flow) {
                              : op->getName().getStringRef().str();
     // No table can name an op that is in no dialect.
     if (callee || StringRef(key).contains('.'))
-      report.undescribed[key].merge(one);
+      current->undescribed[key].merge(one);
   };
   for (ReferenceUse each : flow.getUses()) {
     if (each.kind & (use::UnknownOp | use::TrustedOp))
@@ -150,67 +142,69 @@ void FileChecker::addUndescribed(FlowAnalysis &flow) {
 // Checking
 //===----------------------------------------------------------------------===//
 
-bool FileChecker::loadEffectTables(ModuleOp module) {
+bool Checker::loadEffectTables(ModuleOp module) {
   return llvm::all_of(options.effectTables, [&](const auto &table) {
     return succeeded(loadEffects(module, *table));
   });
 }
 
-void FileChecker::check(std::unique_ptr<llvm::MemoryBuffer> part) {
-  auto sources = std::make_shared<llvm::SourceMgr>();
-  sources->AddNewSourceBuffer(std::move(part), SMLoc());
-  OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(sources, &context);
-  if (!module)
-    return;
-  warnOfEntriesForNoOp(*module);
-  if (failed(verifyUnregisteredFunctions(*module)) ||
-      !loadEffectTables(*module))
-    return;
-  ProgramAnalysis analysis(*module);
-  for (const Finding &finding : checkAllRules(analysis))
+void Checker::check(ModuleOp root, Linker *linker) {
+  ProgramAnalysis analysis(root, linker);
+  std::vector<Finding> findings = checkAllRules(analysis);
+  if (linker)
+    linker->checkPromises(analysis.getFlow(), findings);
+  for (const Finding &finding : findings)
     addFinding(finding);
+  current->followed += analysis.getFlow().countReadOnlySources();
   if (options.listsUndescribed)
     addUndescribed(analysis.getFlow());
 }
 
-void FileChecker::checkParts() {
-  if (std::optional<ExceededLimit> limit =
-          checkNesting({contents, report.file}, context.getDialectRegistry()))
-    return report.addProblem({report.file, limit->line, limit->column, ""},
-                             limit->message);
-  SmallVector<StringRef> parts = splitAtMarkers(contents);
-  if (isBytecode(contents) || parts.size() == 1)
-    return check(llvm::MemoryBuffer::getMemBuffer(contents, report.file,
-                                                  !isBytecode(contents)));
-
-  // Each part starts with as many blank lines as stand before it in the file.
-  std::string padding;
-  for (StringRef part : parts) {
-    check(llvm::MemoryBuffer::getMemBufferCopy(padding + part.str(),
-                                               report.file));
-    padding.append(part.count('\n'), '\n');
-  }
+void Checker::add(StringRef path, Report &report) {
+  current = &report;
+  inputs.read(path, report, [&](OwningOpRef<ModuleOp> module) {
+    warnOfEntriesForNoOp(*module);
+    if (failed(verifyUnregisteredFunctions(*module)) ||
+        !loadEffectTables(*module))
+      return;
+    if (!options.links)
+      return check(*module, nullptr);
+    // Two files may give their modules one name.
+    module->removeSymNameAttr();
+    reports[*module] = &report;
+    linked->push_back(module.release());
+  });
 }
 
-Report constmemref::checkFile(StringRef path, const CheckOptions &options) {
-  Report report;
-  report.file = getInputName(path);
-  llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> input = readInput(path);
-  if (!input) {
-    report.addProblem({report.file, 0, 0, ""}, toString(input.takeError()));
-    return report;
-  }
+void Checker::checkLinked() {
+  Linker linker(*linked, [&](Operation *op) {
+    selectReportOf(op);
+    return emitError(op->getLoc());
+  });
+  check(*linked, &linker);
+}
+
+std::vector<Report> constmemref::checkFiles(ArrayRef<std::string> paths,
+                                            const CheckOptions &options) {
+  std::vector<Report> reports(paths.size());
+  for (auto [path, report] : llvm::zip_equal(paths, reports))
+    report.file = getInputName(path);
+  Report *current = &reports.front();
   if (!llvm::CrashRecoveryContext().RunSafely([&] {
-        FileChecker(report, options, (*input)->getBuffer()).checkParts();
+        Checker checker(options, current);
+        for (auto [path, report] : llvm::zip_equal(paths, reports))
+          checker.add(path, report);
+        if (options.links)
+          checker.checkLinked();
       }))
-    report.addProblem({report.file, 0, 0, ""},
+    current->addError({current->file, 0, 0, ""},
                       "the checker crashed on this file, which may be damaged");
-  return report;
+  return reports;
 }
 
 Report constmemref::checkEffectTables(const CheckOptions &options) {
-  Report report;
-  FileChecker checker(report, options, "");
+  Report report, *current = &report;
+  Checker checker(options, current);
   OwningOpRef<ModuleOp> module =
       ModuleOp::create(UnknownLoc::get(checker.getContext()));
   checker.loadEffectTables(*module);

@@ -36,6 +36,9 @@ struct Message {
 struct Entry {
   Message message;
   std::vector<Message> notes;
+  /// What leads to the place: the calls that were inlined, and the function if
+  /// the op has no place in a source. No baseline depends on it.
+  std::vector<Message> context;
   bool isError = true;
   /// The number of the broken rule, or 0 if this is no finding.
   unsigned rule = 0;
@@ -66,11 +69,17 @@ struct Report {
   std::vector<Entry> findings;
   /// An error among these means that some of the file was not checked.
   std::vector<Entry> problems;
+  /// How many read-only values were followed.
+  size_t followed = 0;
   /// By the key that would describe each in a table.
   std::map<std::string, UndescribedOp> undescribed;
 
-  void addProblem(Place place, std::string text) {
+  void addError(Place place, std::string text) {
     problems.emplace_back().message = {std::move(place), std::move(text)};
+  }
+  void addWarning(Place place, std::string text) {
+    addError(std::move(place), std::move(text));
+    problems.back().isError = false;
   }
 };
 

@@ -18,8 +18,9 @@ public:
   SarifWriter(llvm::raw_ostream &os, bool hasBaseline);
 
   void add(const Report &report);
-  /// Writes the problems, and closes the log.
-  void finish();
+  /// Writes the problems and how many read-only values were `followed`, and
+  /// closes the log.
+  void finish(size_t followed);
 
 private:
   llvm::json::OStream json;

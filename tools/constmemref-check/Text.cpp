@@ -27,7 +27,7 @@ static void printMessage(raw_ostream &os, const Place &place, StringRef kind,
   printAsText(os, place.file);
   if (place.line)
     os << ":" << place.line << ":" << place.column;
-  os << ": " << kind << ": ";
+  os << (place.file.empty() ? "" : ": ") << kind << ": ";
   printAsText(os, text.str());
   os << "\n";
 }
@@ -45,7 +45,8 @@ void constmemref::printEntry(raw_ostream &os, const Entry &entry,
     printAsText(os << "  ", line);
     os << "\n";
   }
-  for (const Message &note : entry.notes)
+  for (const Message &note :
+       llvm::concat<const Message>(entry.context, entry.notes))
     printMessage(os, note.place, "note", note.text);
   if (place.file != file && !file.empty())
     printMessage(os, {file.str(), 0, 0, ""}, "note", "found in this input");

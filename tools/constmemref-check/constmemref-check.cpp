@@ -20,6 +20,7 @@
 #include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/ThreadPool.h"
 
 #include <deque>
@@ -40,6 +41,8 @@ struct CommandLine {
                               cl::cat(category)};
   cl::opt<bool> strict{"strict", cl::desc("Make every finding an error"),
                        cl::cat(category)};
+  cl::opt<bool> link{"link", cl::desc("Check all the files as one program"),
+                     cl::cat(category)};
   cl::list<std::string> effects{"effects", cl::value_desc("file"),
                                 cl::desc("A table that describes ops"),
                                 cl::cat(category)};
@@ -76,7 +79,8 @@ public:
   }
 
   void add(Report report);
-  void addProblemsOfFolders(const Report &folders);
+  /// Takes the problems that belong to no one file.
+  void addProblemsOfRun(const Report &run);
   ExitStatus finish();
 
 private:
@@ -87,7 +91,8 @@ private:
   std::optional<SarifWriter> sarif;
   std::map<std::string, UndescribedOp> undescribed;
   llvm::StringSet<> saidWarnings;
-  size_t total, done = 0, errors = 0, warnings = 0, known = 0, unchecked = 0;
+  size_t total, done = 0, errors = 0, warnings = 0, known = 0, unchecked = 0,
+                followed = 0;
   bool hasAllFiles = true;
 };
 } // namespace
@@ -130,14 +135,15 @@ void Output::add(Report report) {
   unchecked += llvm::any_of(report.problems, std::mem_fn(&Entry::isError));
   for (const auto &[key, op] : report.undescribed)
     undescribed[key].merge(op);
+  followed += report.followed;
   ++done;
   showProgress(true);
 }
 
-void Output::addProblemsOfFolders(const Report &folders) {
+void Output::addProblemsOfRun(const Report &run) {
   if (sarif)
-    sarif->add(folders);
-  for (const Entry &problem : folders.problems) {
+    sarif->add(run);
+  for (const Entry &problem : run.problems) {
     printEntry(llvm::errs(), problem, "");
     hasAllFiles &= !problem.isError;
   }
@@ -149,14 +155,23 @@ static std::string countOf(size_t count, StringRef noun) {
 
 ExitStatus Output::finish() {
   showProgress(false);
+  if (!followed && !unchecked && hasAllFiles) {
+    Report run;
+    run.addWarning({},
+                   "nothing in the input is read-only, so nothing was "
+                   "checked; only memrefs are covered, if they are const, "
+                   "'const.readonly', constant globals or buffers of tensors");
+    addProblemsOfRun(run);
+  }
   if (sarif) {
-    sarif->finish();
+    sarif->finish(followed);
     llvm::outs() << "\n";
   }
   if (flags.suggestEffects)
     printSkeleton(llvm::outs(), undescribed);
   llvm::outs().flush();
 
+  llvm::errs() << "followed " << countOf(followed, "read-only value") << "\n";
   llvm::errs() << countOf(total, "file") << ": " << countOf(errors, "error")
                << ", " << countOf(warnings, "warning");
   if (baseline)
@@ -180,51 +195,65 @@ ExitStatus Output::finish() {
 // Input
 //===----------------------------------------------------------------------===//
 
-static Entry makeProblem(StringRef file, const Twine &message, bool isError) {
+static LogicalResult fail(StringRef file, std::string message) {
   Entry problem;
-  problem.message = {{file.str(), 0, 0, ""}, message.str()};
-  problem.isError = isError;
-  return problem;
-}
-
-static LogicalResult fail(StringRef file, const Twine &message) {
-  printEntry(llvm::errs(), makeProblem(file, message, /*isError=*/true), file);
+  problem.message = {{file.str(), 0, 0, ""}, std::move(message)};
+  printEntry(llvm::errs(), problem, file);
   return failure();
 }
 
-/// Adds `path`, or the files of IR below it in the order of their names.
+/// Adds `path`, or the files of IR below it in the order of their names. What
+/// is hidden, such as an editor's lock, is left out.
 static void addFiles(StringRef path, std::vector<std::string> &files,
-                     std::vector<Entry> &problems) {
+                     Report &run) {
   if (!fs::is_directory(path))
     return files.push_back(path.str());
   size_t first = files.size();
-  std::error_code error;
-  for (fs::recursive_directory_iterator
-           it(path, error, /*follow_symlinks=*/false),
-       end;
-       it != end && !error; it.increment(error)) {
-    StringRef file = it->path();
-    if (fs::is_directory(file) && fs::is_symlink_file(file))
-      problems.push_back(
-          makeProblem(file, "a link to a folder is checked only if you name it",
-                      /*isError=*/false));
-    else if (!fs::is_directory(file) && (file.ends_with_insensitive(".mlir") ||
-                                         file.ends_with_insensitive(".mlirbc")))
-      files.push_back(file.str());
+  bool isComplete = true;
+  // LLVM's recursive iterator skips a folder that it cannot open in silence.
+  for (SmallVector<std::string> folders = {path.str()}; !folders.empty();) {
+    std::string folder = folders.pop_back_val();
+    std::error_code error;
+    for (fs::directory_iterator it(folder, error, /*follow_symlinks=*/false),
+         end;
+         it != end && !error; it.increment(error)) {
+      StringRef file = it->path();
+      if (llvm::sys::path::filename(file).starts_with("."))
+        continue;
+      if (it->type() == fs::file_type::directory_file)
+        folders.push_back(file.str());
+      else if (fs::is_directory(file))
+        run.addWarning({file.str(), 0, 0, ""},
+                       "a link to a folder is checked only if you name it");
+      else if (file.ends_with_insensitive(".mlir") ||
+               file.ends_with_insensitive(".mlirbc"))
+        files.push_back(file.str());
+    }
+    if (error)
+      run.addError({folder, 0, 0, ""},
+                   "cannot list the folder: " + error.message());
+    isComplete &= !error;
   }
   std::sort(std::next(files.begin(), ptrdiff_t(first)), files.end());
   // A gate that has looked at nothing must not pass.
-  if (error || files.size() == first)
-    problems.push_back(
-        makeProblem(path,
-                    error ? "cannot list the folder: " + error.message()
-                          : "the folder has no .mlir or .mlirbc file",
-                    /*isError=*/true));
+  if (isComplete && files.size() == first)
+    run.addError({path.str(), 0, 0, ""},
+                 "the folder has no .mlir or .mlirbc file");
+}
+
+/// A file that is linked twice would define everything twice.
+static void dropRepeatedFiles(std::vector<std::string> &files) {
+  DenseSet<fs::UniqueID> seen;
+  llvm::erase_if(files, [&](const std::string &file) {
+    fs::UniqueID id;
+    return !fs::getUniqueID(file, id) && !seen.insert(id).second;
+  });
 }
 
 static LogicalResult loadOptions(const CommandLine &flags,
                                  CheckOptions &options) {
   options.strict = flags.strict;
+  options.links = flags.link;
   options.listsUndescribed = flags.suggestEffects;
   registerAllDialects(options.registry);
   registerAllExtensions(options.registry);
@@ -273,15 +302,15 @@ static LogicalResult loadBaseline(StringRef path,
 
 /// Checks files in parallel, and reports them in order. Only a few for each
 /// thread are pending, so memory does not grow with their number.
-static void checkFiles(ArrayRef<std::string> files, const CheckOptions &options,
-                       unsigned jobs, Output &output) {
+static void checkEach(ArrayRef<std::string> files, const CheckOptions &options,
+                      unsigned jobs, Output &output) {
   llvm::DefaultThreadPool pool(llvm::hardware_concurrency(jobs));
   size_t window = 16 * size_t(pool.getMaxConcurrency());
   std::deque<std::shared_future<Report>> pending;
   for (size_t next = 0; next < files.size() || !pending.empty();) {
     if (next < files.size() && pending.size() < window) {
-      pending.push_back(pool.async([&, file = StringRef(files[next++])] {
-        return checkFile(file, options);
+      pending.push_back(pool.async([&, file = files.slice(next++, 1)] {
+        return std::move(checkFiles(file, options).front());
       }));
       continue;
     }
@@ -317,12 +346,18 @@ static int run(int argc, char **argv) {
   std::vector<std::string> files;
   Report folders;
   for (const std::string &path : flags.paths)
-    addFiles(path, files, folders.problems);
+    addFiles(path, files, folders);
+  if (flags.link)
+    dropRepeatedFiles(files);
 
   llvm::CrashRecoveryContext::Enable();
   Output output(flags, std::move(baseline), files.size());
-  output.addProblemsOfFolders(folders);
-  checkFiles(files, options, flags.jobs, output);
+  output.addProblemsOfRun(folders);
+  if (flags.link && !files.empty())
+    for (Report &report : checkFiles(files, options))
+      output.add(std::move(report));
+  else
+    checkEach(files, options, flags.jobs, output);
   return output.finish();
 }
 

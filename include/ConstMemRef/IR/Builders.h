@@ -11,6 +11,12 @@
 
 namespace mlir::constmemref {
 
+/// Returns a plain memref that stock ops can read `value` through, or `value`
+/// itself if it is not const. Each value has one borrow, right after its
+/// definition, wherever `builder` stands. So the borrow is a valid affine
+/// symbol wherever the value would be.
+Value borrow(OpBuilder &builder, Value value);
+
 /// Returns `value` as a `type`, by a `const.cast`, a `const.borrow`, both or
 /// nothing. Returns null, and builds nothing, if those cannot do it or if the
 /// two types are different plain ones.

@@ -31,7 +31,8 @@ def Const_Dialect : Dialect {
   let hasRegionResultAttrVerify = 1;
   let useDefaultTypePrinterParser = 0;
   let extraClassDeclaration = [{
-    /// Unit attribute on a memref or tensor argument: the const type's contract.
+    /// Unit attribute on a memref or tensor argument, or on a memref result: the
+    /// const type's contract.
     static constexpr ::llvm::StringLiteral kReadonlyAttrName = "const.readonly";
     /// Unit attribute on a read-only argument: nobody writes it during the call.
     static constexpr ::llvm::StringLiteral kImmutableAttrName = "const.immutable";
@@ -78,6 +79,20 @@ def Const_MemRefType
       return $_get(memRefType.getContext(), memRefType);
     }]>
   ];
+  let extraClassDeclaration = [{
+    /// These are as on the memref type. Rank and shape need `hasRank()`.
+    bool hasRank() const { return getMemRefType().hasRank(); }
+    int64_t getRank() const { return int64_t(getShape().size()); }
+    ::llvm::ArrayRef<int64_t> getShape() const {
+      return getMemRefType().getShape();
+    }
+    ::mlir::Type getElementType() const {
+      return getMemRefType().getElementType();
+    }
+    ::mlir::Attribute getMemorySpace() const {
+      return getMemRefType().getMemorySpace();
+    }
+  }];
 }
 
 /// Operand or result constraint: any `!const.memref`.
@@ -90,5 +105,28 @@ def AnyConstMemRef
 def AnyConstOrPlainMemRef
     : AnyTypeOf<[AnyConstMemRef, AnyRankedOrUnrankedMemRef],
                 "const or plain memref">;
+
+/// Takes what the memref constraint `plain` takes, with or without const.
+class Const_OrPlain<Type plain>
+    : Type<SubstLeaves<"$_self", "::mlir::constmemref::dropConst($_self)",
+                       plain.predicate>,
+           "const or plain " # plain.summary>;
+
+/// Like `MemRefOf` and `MemRefRankOf`, with or without const.
+class ConstOrPlainMemRefOf<list<Type> elements>
+    : Const_OrPlain<MemRefOf<elements>>;
+class ConstOrPlainMemRefRankOf<list<Type> elements, list<int> ranks>
+    : Const_OrPlain<MemRefRankOf<elements, ranks>>;
+
+/// Like `AllShapesMatch` and `AllElementTypesMatch`, but const makes no
+/// difference. An unranked memref has the shape of no ranked one.
+class AllMemRefShapesMatch<list<string> names>
+    : AllMatchSameOperatorTrait<
+          names, "::mlir::constmemref::detail::getShape($_self.getType())",
+          "shape">;
+class AllMemRefElementTypesMatch<list<string> names>
+    : AllMatchSameOperatorTrait<
+          names, "::mlir::constmemref::detail::getElementType($_self.getType())",
+          "element type">;
 
 #endif // CONSTMEMREF_IR_CONSTBASE_TD

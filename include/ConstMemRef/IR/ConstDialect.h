@@ -23,6 +23,14 @@ Type dropConst(Type type);
 /// Returns the const form of a memref type, and any other type as it is.
 Type addConst(Type type);
 
+/// For the constraints in ConstBase.td, which may run on any type.
+namespace detail {
+/// Returns nothing unless `type`, without const, is a shaped type with a rank.
+std::optional<ArrayRef<int64_t>> getShape(Type type);
+/// Returns `type` itself unless it is a shaped type, without const.
+Type getElementType(Type type);
+} // namespace detail
+
 } // namespace mlir::constmemref
 
 #endif // CONSTMEMREF_IR_CONSTDIALECT_H

@@ -8,6 +8,7 @@
 
 #include "ConstMemRef/IR/ConstDialect.h"
 #include "IR/Access/Views.h"
+#include "IR/ConstAttributes.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Interfaces/CallInterfaces.h"
@@ -79,6 +80,14 @@ CallGraph::getCandidates(const CallSite &site) const {
     return {};
   auto it = candidates.find(site.target.getType());
   return it == candidates.end() ? ArrayRef<const Function *>() : it->second;
+}
+
+bool CallGraph::mayReturnReadOnly(const CallSite &site, unsigned result) const {
+  auto isReadOnly = [&](const Function *callee) {
+    return isReadOnlyResult(callee->op, result);
+  };
+  return llvm::any_of(site.callees, isReadOnly) ||
+         llvm::any_of(getCandidates(site), isReadOnly);
 }
 
 SmallVector<const CallSite *>

@@ -147,6 +147,10 @@ public:
   /// of its type that have unknown callers.
   ArrayRef<const Function *> getCandidates(const CallSite &site) const;
 
+  /// Returns whether a function that `site` may run declares that result
+  /// read-only.
+  bool mayReturnReadOnly(const CallSite &site, unsigned result) const;
+
   /// Returns the calls in the program that may run `function`. If the program
   /// loses track of its address, that includes each unknown call of its type.
   SmallVector<const CallSite *>

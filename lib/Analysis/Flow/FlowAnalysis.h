@@ -59,6 +59,10 @@ public:
   /// Returns whether `value` is a buffer, or is derived from one.
   bool isReference(Value value) const { return graph.lookup(value) != kNone; }
 
+  /// Returns how many values are read-only by their type, an attribute or the
+  /// op that gives them. Views that are derived from those do not count.
+  size_t countReadOnlySources() const { return graph.readOnlySources.size(); }
+
   /// Returns the uses of all references, but for plain reads.
   auto getUses() const {
     return llvm::map_range(graph.sinks,

@@ -66,8 +66,10 @@ OriginKinds constmemref::findOwnOrigin(Value value, bool hasSources,
     if (const CallSite *site = callGraph.lookupCall(op)) {
       if (!site->mayRunUnseenBody())
         return origin::None;
-      return isa<BaseMemRefType>(value.getType()) ? origin::External
-                                                  : origin::Unknown;
+      bool mayBeNew = isa<BaseMemRefType>(value.getType()) &&
+                      !callGraph.mayReturnReadOnly(
+                          *site, cast<OpResult>(value).getResultNumber());
+      return mayBeNew ? origin::External : origin::Unknown;
     }
     if (OriginKinds kind = findAllocation(cast<OpResult>(value)))
       return kind;

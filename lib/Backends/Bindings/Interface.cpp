@@ -273,9 +273,11 @@ LogicalResult Describer::addResults(BindingFunction &target,
     Type declared = applyExtension(type, function.getResultAttrDict(index));
     if (!declared)
       return rejectExtension(function, "result #" + Twine(index), type);
+    if (isReadOnlyResult(function, index))
+      declared = addConst(declared);
     std::optional<BindingType> result =
         isa<BaseMemRefType>(dropConst(type)) && form == Form::Bare
-            ? getBarePointer(type)
+            ? getBarePointer(declared)
             : getStored(declared);
     if (!result)
       return emitError(function.getLoc())

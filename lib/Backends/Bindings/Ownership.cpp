@@ -18,6 +18,7 @@
 #include "Backends/Bindings/Ownership.h"
 
 #include "ConstMemRef/IR/ConstDialect.h"
+#include "IR/ConstAttributes.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/LLVMIR/LLVMTypes.h"
 #include "llvm/ADT/StringExtras.h"
@@ -148,7 +149,8 @@ std::vector<std::string> Ownership::describe(func::FuncOp function,
   std::vector<std::string> lines;
   if (std::set<unsigned> freed = findFreedArguments(function); !freed.empty())
     lines.push_back("It may free " + listArguments(freed) + ".");
-  for (auto [index, type] : llvm::enumerate(function.getResultTypes())) {
+  for (auto [index, written] : llvm::enumerate(function.getResultTypes())) {
+    Type type = isReadOnlyResult(function, index) ? addConst(written) : written;
     std::string name =
         results.size() == 1 ? "The result" : "result" + std::to_string(index);
     if (function.isExternal()) {

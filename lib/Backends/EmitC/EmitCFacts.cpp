@@ -52,18 +52,34 @@ static bool canLowerTo(Type recorded, Type lowered) {
   return !memref && !array;
 }
 
+static std::string getRowName(emitc::FuncOp function, unsigned index) {
+  return (function.getName() + "_row" + Twine(index)).str();
+}
+
 /// A pointer to an array has its name in the middle, where EmitC cannot put it.
-/// So the rows get a typedef.
+/// So the rows of a parameter get a typedef.
+static void declareRow(emitc::FuncOp function, unsigned index,
+                       const Twine &element, emitc::ArrayType array) {
+  OpBuilder builder(function);
+  for (auto early : function->getBlock()->getOps<emitc::DeclareFuncOp>()) {
+    if (early.getSymName() == function.getName() &&
+        early->isBeforeInBlock(&*builder.getInsertionPoint()))
+      builder.setInsertionPoint(early);
+  }
+  emitc::VerbatimOp::create(builder, function.getLoc(),
+                            ("typedef " + element + " " +
+                             getRowName(function, index) + spellRow(array) +
+                             ";")
+                                .str());
+}
+
 static Type makeRestrict(emitc::FuncOp function, unsigned index,
                          StringRef element) {
   auto array = cast<emitc::ArrayType>(function.getArgumentTypes()[index]);
   std::string pointee = element.str();
   if (array.getRank() > 1) {
-    pointee = (function.getName() + "_row" + Twine(index)).str();
-    OpBuilder builder(function);
-    emitc::VerbatimOp::create(builder, function.getLoc(),
-                              "typedef " + element.str() + " " + pointee +
-                                  spellRow(array) + ";");
+    pointee = getRowName(function, index);
+    declareRow(function, index, element, array);
   }
   return emitc::OpaqueType::get(array.getContext(), pointee + " *__restrict");
 }
@@ -84,6 +100,8 @@ LogicalResult EmitCFacts::apply(emitc::FuncOp function,
       continue;
     if (isReadOnly(fact))
       element.insert(0, "const ");
+    if (isReadOnly(fact) && array.getRank() > 1)
+      hasRowTypedef[{function, index}] = isRestrict;
     inputs[index] =
         isRestrict ? makeRestrict(function, index, element)
                    : emitc::ArrayType::get(
@@ -176,6 +194,30 @@ static void adaptConstantGlobals(Operation *root,
   });
 }
 
+/// Before C23, a pointer to rows does not convert to one to const rows by
+/// itself.
+void EmitCFacts::castToConstRows(OpOperand &argument, emitc::FuncOp callee) {
+  unsigned index = argument.getOperandNumber();
+  Type parameter = callee.getArgumentTypes()[index];
+  auto found = hasRowTypedef.find({callee, index});
+  if (found == hasRowTypedef.end() || argument.get().getType() == parameter)
+    return;
+  if (!std::exchange(found->second, true)) {
+    auto array = cast<emitc::ArrayType>(parameter);
+    declareRow(callee, index,
+               cast<emitc::OpaqueType>(array.getElementType()).getValue(),
+               array);
+  }
+  OpBuilder builder(argument.getOwner());
+  std::string row = getRowName(callee, index);
+  Type type = emitc::PointerType::get(
+      emitc::OpaqueType::get(builder.getContext(), row));
+  argument.set(emitc::CallOpaqueOp::create(builder,
+                                           argument.getOwner()->getLoc(), type,
+                                           "(" + row + " *)", argument.get())
+                   .getResult(0));
+}
+
 void EmitCFacts::finish(Operation *root, SymbolTableCollection &symbols) {
   adaptConstantGlobals(root, symbols);
   if (functions.empty())
@@ -219,6 +261,8 @@ void EmitCFacts::finish(Operation *root, SymbolTableCollection &symbols) {
     if (!functions.contains(callee) ||
         llvm::equal(call.getOperandTypes(), callee.getArgumentTypes()))
       return;
+    for (OpOperand &argument : call->getOpOperands())
+      castToConstRows(argument, callee);
     OpBuilder builder(call);
     call->replaceAllUsesWith(emitc::CallOpaqueOp::create(
         builder, call.getLoc(), call.getResultTypes(), call.getCallee(),

@@ -35,6 +35,10 @@ void CallSummaries::summarize(const Function &function,
       if (origin->kind & origin::Owned)
         allocations.emplace_back(origin, index);
     }
+    // A constant that is returned as plain may be copied, so that callers can
+    // free it. Behind `const.readonly` it stays what it is, like any global.
+    if (kinds & origin::Constant && hasReadOnlyResultAttr(function.op, index))
+      kinds |= origin::Global;
   }
 
   // Each result is paired with the first that may have the same allocation. A

@@ -338,6 +338,7 @@ AccessModel::describeExternalCall(OpOperand &operand, AnyFunction callee,
   }
 
   // A const result is never a new buffer, so it may be any argument.
+  anyResultAliases |= callee && hasReadOnlyResultAttr(callee);
   return {expandEffects(operand, effects),
           anyResultAliases ? Results::Buffers : Results::Const};
 }

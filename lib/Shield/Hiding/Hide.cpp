@@ -287,10 +287,14 @@ void Hider::hideSignature(FunctionOpInterface function) {
   }
   if (isMarked)
     function.setAllArgAttrs(attrs);
-  for (auto [index, type] : llvm::enumerate(typed.getResults()))
-    if (type != hidden.getResult(index))
+  for (auto [index, type] : llvm::enumerate(typed.getResults())) {
+    Marker marker(type);
+    marker.hadReadOnlyAttr =
+        !!function.getResultAttr(index, ConstDialect::kReadonlyAttrName);
+    if (type != hidden.getResult(index) || marker.hadReadOnlyAttr)
       function.setResultAttr(index, kMarkerAttrName,
-                             records.addMarker(Marker(type), context));
+                             records.addMarker(marker, context));
+  }
   // A const result is never the function's own memory, by rule C8.
   if (llvm::any_of(hidden.getResults(), llvm::IsaPred<ConstMemRefType>))
     function->setAttr(kViewsHandledAttrName, UnitAttr::get(context));

@@ -84,6 +84,13 @@ static SmallVector<Value> findViolated(Operation *root) {
             isa<BaseMemRefType>(argument.getType()) &&
             flow.findReasonToBeMutable(argument))
           violated.push_back(argument);
+  for (const CallSite &site : analysis.getCallGraph().getCallSites())
+    for (OpResult result : site.op->getResults())
+      if (isa<BaseMemRefType>(result.getType()) &&
+          analysis.getCallGraph().mayReturnReadOnly(site,
+                                                    result.getResultNumber()) &&
+          flow.findReasonToBeMutable(result))
+        violated.push_back(result);
   root->walk([&](bufferization::ToBufferOp op) {
     Value buffer = op->getResult(0);
     if (op.getReadOnly() && isa<BaseMemRefType>(buffer.getType()) &&

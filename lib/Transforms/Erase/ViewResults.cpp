@@ -8,6 +8,7 @@
 
 #include "ConstMemRef/IR/ConstDialect.h"
 #include "IR/ConstAttributes.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Interfaces/CallInterfaces.h"
 
 using namespace mlir;
@@ -23,6 +24,28 @@ static bool hasHiddenConstResult(Operation *op) {
          });
 }
 
+static bool hasMarkedResult(Operation *op) {
+  auto function = dyn_cast_if_present<FunctionOpInterface>(op);
+  return function && hasReadOnlyResultAttr(function);
+}
+
+LogicalResult constmemref::checkNoReadOnlyResultAttrs(Operation *root) {
+  SymbolTableCollection symbols;
+  WalkResult result = root->walk([&](Operation *op) -> WalkResult {
+    Operation *function = op;
+    if (auto call = dyn_cast<CallOpInterface>(op))
+      function = call.resolveCallableInTable(&symbols);
+    else if (auto constant = dyn_cast<func::ConstantOp>(op))
+      function = symbols.lookupNearestSymbolFrom(op, constant.getValueAttr());
+    if (!hasMarkedResult(function))
+      return WalkResult::advance();
+    return emitError(op->getLoc())
+           << "stock deallocation would free a 'const.readonly' result; run "
+              "'--const-legalize-casts' first, or use '--const-deallocate'";
+  });
+  return failure(result.wasInterrupted());
+}
+
 void constmemref::markIfReturnsView(Operation *op) {
   TypeRange results;
   if (auto function = dyn_cast<FunctionOpInterface>(op))
@@ -31,7 +54,7 @@ void constmemref::markIfReturnsView(Operation *op) {
            call && isa_and_present<Value>(call.getCallableForCallee()))
     results = op->getResultTypes();
   if (llvm::any_of(results, llvm::IsaPred<ConstMemRefType>) ||
-      hasHiddenConstResult(op))
+      hasHiddenConstResult(op) || hasMarkedResult(op))
     op->setDiscardableAttr(kReturnsViewAttrName,
                            UnitAttr::get(op->getContext()));
 }

@@ -32,6 +32,10 @@ void markIfReturnsView(Operation *op);
 /// const result whose type no longer says so.
 LogicalResult checkNoErasedViewResults(Operation *root);
 
+/// Reports an error if a function in `root`, or one that is named there, has a
+/// plain result with `const.readonly`. Stock deallocation ignores that.
+LogicalResult checkNoReadOnlyResultAttrs(Operation *root);
+
 } // namespace mlir::constmemref
 
 #endif // CONSTMEMREF_LIB_TRANSFORMS_ERASE_VIEWRESULTS_H

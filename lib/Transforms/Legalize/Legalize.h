@@ -22,12 +22,12 @@ struct LegalizeExemptions {
 /// With `copiesOnWrite`, what a clone would mend is not exempt.
 LegalizeExemptions findLegalizeExemptions(Operation *root, bool copiesOnWrite);
 
-/// Gives `const.readonly` arguments a const type, with one borrow in the body
-/// and a cast at each call, wherever all uses of the function can be adapted.
-/// If there is a filter, only the arguments that it accepts are retyped.
-void retypeSignatures(
-    Operation *root,
-    function_ref<bool(const Function &, unsigned)> filter = {});
+using ArgumentFilter = function_ref<bool(const Function &, unsigned)>;
+
+/// Gives a const type to the `const.readonly` results, and to the
+/// `const.readonly` arguments that `filter` accepts, wherever all uses of the
+/// function can be adapted.
+void retypeSignatures(Operation *root, ArgumentFilter filter);
 
 /// Puts a clone wherever const is dropped and the result is written, freed or
 /// lost. Returns how many, or fails if one cannot have the type that is needed.

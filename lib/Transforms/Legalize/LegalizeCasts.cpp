@@ -9,7 +9,7 @@
 //
 //   an unrealized cast to or from const   =>   const.cast, const.borrow
 //   bufferization.to_buffer               =>   const.from_tensor, const.borrow
-//   an argument with const.readonly       =>   a const type, const.borrow
+//   const.readonly in a signature         =>   a const type, const.borrow
 //
 // It then checks what happens to each borrow, and removes the spare casts.
 // `legalizeCasts` below calls the steps, which Legalize.h declares.

@@ -43,6 +43,12 @@ with tempfile.TemporaryDirectory() as folder:
     path.write_text(WRITES)
     assert constmemref.check(path)[0].file == str(path)
 
+DECLARES = "func.func private @f(memref<f32> {const.readonly}, f32)"
+(finding,) = constmemref.check([DECLARES, WRITES.replace(" {const.readonly}", "")])
+assert (finding.file, finding.line, finding.notes[0].file) == ("<module 1>", 2, "<module 0>")
+assert "<module 1>:1:1: error: @f has two" in get_error(constmemref.check, [WRITES, WRITES])
+assert "no module" in get_error(constmemref.check, [])
+
 inferred = constmemref.run(UNKNOWN, "const-infer,const-legalize-casts")
 assert "!const.memref<f32>" in inferred
 assert constmemref.check(inferred)[0].file == "front é.py"

@@ -36,3 +36,23 @@ module.operation.write_bytecode(bytecode, desired_version=4)
 for form in (module, bytecode.getvalue(), constmemref.run(module, "const-infer")):
     (finding,) = constmemref.check(form)
     print(finding)
+
+
+def run_or_refuse(module):
+    try:
+        return constmemref.run(module, "const-infer")
+    except constmemref.Error as error:
+        return str(error)
+
+
+# Versions of MLIR number the kinds of an atomic differently, and the generic form has the number.
+ATOMIC = """func.func @f(%m: memref<f32>, %x: f32) {
+  %old = memref.atomic_rmw mulf %x, %m[] : (f32, memref<f32>) -> f32
+  return
+}"""
+with ir.Context():
+    module = ir.Module.parse(ATOMIC)
+assert "atomic_rmw mulf" in run_or_refuse(module)
+bytecode = io.BytesIO()
+module.operation.write_bytecode(bytecode, desired_version=4)
+assert run_or_refuse(bytecode.getvalue()) == "this bytecode is from MLIR 19; pass its text instead"

@@ -34,7 +34,9 @@ def read_location(location):
     assert re.fullmatch(r"(file://)?([\w./~-]|%[0-9A-F]{2})+", uri, re.ASCII), uri
     region = physical.get("region", {})
     assert all(isinstance(number, int) and number >= 1 for number in region.values())
-    assert "contextRegion" not in physical or region
+    assert "/../" not in uri
+    if context := physical.get("contextRegion"):
+        assert context["startLine"] == region["startLine"] < context["endLine"]
     return unquote(uri), region.get("startLine"), region.get("startColumn")
 
 
@@ -49,6 +51,8 @@ def read_run(status, *arguments):
     assert run["tool"]["driver"]["name"] and run["columnKind"] == "unicodeCodePoints"
     rules = [rule["id"] for rule in run["tool"]["driver"]["rules"]]
     assert rules == [f"C{number}" for number in range(1, 9)]
+    for rule in run["tool"]["driver"]["rules"]:
+        assert all(rule[key]["text"] for key in ("shortDescription", "fullDescription", "help"))
     (invocation,) = run["invocations"]
     assert invocation["executionSuccessful"] == (status != 2)
     for entry in run["results"] + invocation["toolExecutionNotifications"]:
@@ -68,8 +72,11 @@ def read_run(status, *arguments):
 Path(INPUT).write_text(PROGRAM, encoding="utf-8")
 run, text = read_run(1, INPUT)
 found = [(result["ruleId"], *read_location(result["locations"][0])) for result in run["results"]]
-assert found == [("C3", SOURCE, 7, 3), ("C3", INPUT, None, None), ("C4", INPUT, 10, 25)], found
+assert found == [("C3", SOURCE, 7, 3), ("C3", INPUT, 9, 3), ("C4", INPUT, 10, 25)], found
 assert unquote(run["results"][0]["analysisTarget"]["uri"]) == INPUT
+assert read_location(run["results"][0]["relatedLocations"][0]) == ("outer.py", 1, 1)
+assert run["results"][1]["relatedLocations"][0]["message"]["text"] == "in the function @f"
+assert run["properties"]["readOnlyValuesFollowed"] == 1
 
 Path("old.sarif").write_bytes(text)
 run, _ = read_run(0, INPUT, "--baseline=old.sarif")
@@ -79,7 +86,7 @@ run, _ = read_run(2, "gone.mlir", INPUT)
 assert len(run["results"]) == 3 and len(run["invocations"][0]["toolExecutionNotifications"]) == 1
 
 Path("empty").mkdir()
-run, _ = read_run(2, "empty", INPUT)
+run, _ = read_run(2, "empty", f"{Path.cwd()}/empty/../{INPUT}")
 (problem,) = run["invocations"][0]["toolExecutionNotifications"]
 assert problem["message"]["text"] == "the folder has no .mlir or .mlirbc file"
 

@@ -9,6 +9,7 @@
 #include "Analysis/Flow/Build/AddressTables.h"
 #include "Analysis/Flow/Build/Steps.h"
 #include "ConstMemRef/IR/ConstOps.h"
+#include "IR/ConstAttributes.h"
 #include "IR/References.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -76,6 +77,7 @@ NodeId GraphBuilder::getResult(const Function &function, unsigned index) {
   if (!inserted)
     return it->second;
   NodeId node = addNodes(function.op.getResultTypes()[index], Value());
+  graph.nodes[node].isConst |= hasReadOnlyResultAttr(function.op, index);
   addBoundaries(node, function, index, /*isResult=*/true);
   for (const CallSite *site : function.callSites)
     if (index < site->op->getNumResults())
@@ -364,6 +366,7 @@ static std::optional<ReadOnlyKind> findReadOnlyKind(OpResult result,
   unsigned index = result.getResultNumber();
   const CallSite *site = callGraph.lookupCall(op);
   if (model.isDescribedAsReadOnly(op, index) ||
+      (site && callGraph.mayReturnReadOnly(*site, index)) ||
       (site && llvm::any_of(site->callees, [&](const Function *callee) {
          return callee->mayRunUnseenBody &&
                 model.isDescribedAsReadOnly(callee->op, index);

@@ -75,7 +75,6 @@ void OpTable::addAsyncOps() {
           "runtime.set_available runtime.set_error",
           {None});
   custom("async", "runtime.store", decideAsyncStore);
-  roles("async", "call func", role::AllowsConstTypes);
   roles("async", "add_to_group await await_all", role::TouchesOnlyOperands);
   timing("async", "*", unknownTiming);
   timing("async", "add_to_group", timeAddToGroup);
@@ -172,7 +171,6 @@ void OpTable::addDeviceOps() {
   custom("gpu", "warp_execute_on_lane_0", decideWarpExecute);
   buffers("gpu", "yield", {Forward});
   roles("gpu", "func launch", role::DeviceCode);
-  roles("gpu", "func launch_func", role::AllowsConstTypes);
   roles("gpu", "launch_func", role::Launch);
   roles("gpu", "printf subgroup_mma_store_matrix wait",
         role::TouchesOnlyOperands);

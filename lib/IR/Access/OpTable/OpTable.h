@@ -37,40 +37,38 @@ enum Flags : uint32_t {
   /// Its region runs on a device. All work in there ends with the region, and
   /// the region's extra arguments are memory that the op allocates.
   DeviceCode = 1 << 1,
-  /// It is a function or call whose verifier allows const types.
-  AllowsConstTypes = 1 << 2,
   /// Its result is the storage of a tensor.
-  GivesTensorStorage = 1 << 3,
+  GivesTensorStorage = 1 << 2,
   /// It touches no memory but that of its operands, whatever it declares.
-  TouchesOnlyOperands = 1 << 4,
+  TouchesOnlyOperands = 1 << 3,
   /// A run-time library tells its operands apart by their addresses.
-  UsesAddresses = 1 << 5,
+  UsesAddresses = 1 << 4,
   /// It gives the field of its operand that its `position` attribute names.
-  ExtractsField = 1 << 6,
+  ExtractsField = 1 << 5,
   /// It gives its first operand, with that field replaced by its second.
-  InsertsField = 1 << 7,
+  InsertsField = 1 << 6,
 
   // OpenMP orders the threads of a team, and its tasks, without tokens. An op
   // with the attribute `nowait` is no barrier and no wait.
 
   /// It starts a team of threads.
-  Team = 1 << 8,
+  Team = 1 << 7,
   /// If it is asynchronous, it is a task of the team.
-  TeamTask = 1 << 9,
+  TeamTask = 1 << 8,
   /// It ends only when all threads and tasks of the team have got that far.
-  Barrier = 1 << 10,
+  Barrier = 1 << 9,
   /// It ends only when all tasks that were started inside it have.
-  JoinsTasks = 1 << 11,
+  JoinsTasks = 1 << 10,
   /// It waits for the tasks that its own task has started, and not for theirs.
-  WaitsForChildren = 1 << 12,
+  WaitsForChildren = 1 << 11,
   /// One thread of the team runs its region.
-  OneThread = 1 << 13,
+  OneThread = 1 << 12,
   /// Its region is part of the task that comes to it.
-  StaysInTask = 1 << 14,
+  StaysInTask = 1 << 13,
   /// Its region is run by the team that comes to it, in some task.
-  InTeam = 1 << 15,
+  InTeam = 1 << 14,
   /// Whether it is a barrier depends on what it is bound to.
-  MaybeBarrier = 1 << 16,
+  MaybeBarrier = 1 << 15,
 
   LLVM_MARK_AS_BITMASK_ENUM(MaybeBarrier)
 };

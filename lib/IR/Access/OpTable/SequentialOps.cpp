@@ -115,7 +115,6 @@ void OpTable::addSequentialOps() {
   roles("cf", "assert", role::TouchesOnlyOperands);
   roles("vector", "print", role::TouchesOnlyOperands);
   buffers("complex", "bitcast", {View});
-  roles("func", "call call_indirect func", role::AllowsConstTypes);
   custom("linalg", "yield", decideLinalgYield);
   buffers("memref", "assume_alignment", {View | Address});
   timing("memref", "atomic_rmw generic_atomic_rmw", synchronizing);
