@@ -23,10 +23,12 @@ Value constmemref::borrow(OpBuilder &builder, Value value) {
         !user->getAttrs().empty() ||
         user->getResult(0).getType() != dropConst(value.getType()))
       continue;
+    // A builder that stands just before the borrow would build uses above it.
     if (builder.getInsertionBlock() == block &&
         builder.getInsertionPoint() == user->getIterator())
       builder.setInsertionPointAfter(user);
-    // The builder may have put other ops before it since.
+    // Ops may have been inserted between the definition and the borrow. Move the
+    // borrow back up, so that it dominates them.
     if (atDefinition.getInsertionPoint() != user->getIterator())
       user->moveBefore(block, atDefinition.getInsertionPoint());
     return user->getResult(0);

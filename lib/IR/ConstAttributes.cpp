@@ -19,21 +19,21 @@ bool constmemref::isDeclaredReadOnly(AnyFunction function, unsigned index) {
          function.getArgAttr(index, ConstDialect::kReadonlyAttrName);
 }
 
-bool constmemref::hasReadOnlyResultAttr(AnyFunction function, unsigned index) {
+bool constmemref::isPlainReadOnlyResult(AnyFunction function, unsigned index) {
   return index < function.getNumResults() &&
          isa<BaseMemRefType>(function.getResultTypes()[index]) &&
          function.getInterface().getResultAttr(index,
                                                ConstDialect::kReadonlyAttrName);
 }
 
-bool constmemref::hasReadOnlyResultAttr(AnyFunction function) {
+bool constmemref::hasPlainReadOnlyResult(AnyFunction function) {
   return llvm::any_of(llvm::seq(function.getNumResults()), [&](unsigned index) {
-    return hasReadOnlyResultAttr(function, index);
+    return isPlainReadOnlyResult(function, index);
   });
 }
 
 bool constmemref::isReadOnlyResult(AnyFunction function, unsigned index) {
-  return hasReadOnlyResultAttr(function, index) ||
+  return isPlainReadOnlyResult(function, index) ||
          (index < function.getNumResults() &&
           isa<ConstMemRefType>(function.getResultTypes()[index]));
 }
@@ -192,10 +192,11 @@ LogicalResult ConstDialect::verifyRegionResultAttribute(Operation *op, unsigned,
   return success();
 }
 
-LogicalResult constmemref::verifyForeignArguments(Operation *op) {
+LogicalResult constmemref::verifyForeignSignature(Operation *op) {
   if (op->isRegistered())
     return success();
-  // Its calls are unknown ops, so nothing would hold their users to a promise.
+  // Calls of an unregistered function are unknown ops, so the checker could not
+  // stop a caller from writing the result.
   if (auto results = op->getAttrOfType<ArrayAttr>("res_attrs"))
     for (Attribute entry : results)
       if (auto attrs = dyn_cast<DictionaryAttr>(entry);

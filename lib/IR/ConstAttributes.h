@@ -24,8 +24,8 @@ struct LocationTag {};
 bool isDeclaredReadOnly(AnyFunction function, unsigned index);
 
 /// Returns whether a result is a plain memref that is marked `const.readonly`.
-bool hasReadOnlyResultAttr(AnyFunction function, unsigned index);
-bool hasReadOnlyResultAttr(AnyFunction function);
+bool isPlainReadOnlyResult(AnyFunction function, unsigned index);
+bool hasPlainReadOnlyResult(AnyFunction function);
 
 /// Returns whether a result is const-typed or marked `const.readonly`.
 bool isReadOnlyResult(AnyFunction function, unsigned index);
@@ -70,9 +70,9 @@ void dropClaim(FunctionOpInterface function, unsigned index, StringRef name);
 /// write it, or nothing if the argument has no such attribute.
 std::optional<bool> isAccessWritable(AnyFunction function, unsigned index);
 
-/// Checks our attributes on the arguments of `op` if it is unregistered, which
+/// Checks our attributes in the signature of `op` if it is unregistered, which
 /// the IR verifier does not.
-LogicalResult verifyForeignArguments(Operation *op);
+LogicalResult verifyForeignSignature(Operation *op);
 
 } // namespace mlir::constmemref
 

@@ -55,7 +55,7 @@ ConstContent::ConstContent(Operation *root) {
     if (auto function = dyn_cast<FunctionOpInterface>(op)) {
       addType(function.getFunctionType());
       hasPromises |=
-          hasPromiseOnParameter(function) || hasReadOnlyResultAttr(function);
+          hasPromiseOnParameter(function) || hasPlainReadOnlyResult(function);
     }
   });
 }

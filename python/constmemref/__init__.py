@@ -121,8 +121,8 @@ def _read_finding(result: Mapping[str, Any]) -> Finding:
 
 
 def _check_encoded(inputs: list[bytes | Path], arguments: list[str], folder: str) -> bytes:
-    """Returns the SARIF log. Several texts are named "<module N>" in it."""
-    if len(inputs) == 1 and isinstance(inputs[0], bytes):
+    """Returns the SARIF log. A linked input that is no path is named "<module N>" in it."""
+    if "--link" not in arguments and isinstance(inputs[0], bytes):
         return _call("constmemref-check", [*arguments, "-"], inputs[0], (0, 1))[0]
     paths = []
     for index, data in enumerate(inputs):

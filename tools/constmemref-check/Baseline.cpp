@@ -18,10 +18,9 @@ using namespace mlir;
 using namespace mlir::constmemref;
 namespace json = llvm::json;
 
-/// A finding has one fingerprint for each way to name its file. One of them
-/// holds in another checkout: the first for a file that moves with the
-/// checkout, and the second for one that does not, such as a library of the
-/// front end.
+/// A finding has a fingerprint for its file's relative path, and one for the
+/// absolute path if the location gives one. In a checkout elsewhere, the first
+/// still matches files inside the checkout, and the second files outside it.
 static constexpr StringLiteral kRelativeKey = "constmemref/v1";
 static constexpr StringLiteral kAbsoluteKey = "constmemref/absolute/v1";
 

@@ -23,7 +23,8 @@ namespace {
 /// next.
 class Checker {
 public:
-  /// `current` is kept on the report of the file that is being worked on.
+  /// The checker points `current` at the report of the file that it is working
+  /// on, so that the caller knows which file to blame after a crash.
   Checker(const CheckOptions &options, Report *&current);
 
   /// Checks each part of a file. If files are linked, only keeps the parts.
@@ -151,8 +152,10 @@ bool Checker::loadEffectTables(ModuleOp module) {
 void Checker::check(ModuleOp root, Linker *linker) {
   ProgramAnalysis analysis(root, linker);
   std::vector<Finding> findings = checkAllRules(analysis);
-  if (linker)
-    linker->checkPromises(analysis.getFlow(), findings);
+  if (linker) {
+    linker->noteDeclarations(analysis.getCallGraph(), findings);
+    linker->checkForeignPromises(analysis.getFlow(), findings);
+  }
   for (const Finding &finding : findings)
     addFinding(finding);
   current->followed += analysis.getFlow().countReadOnlySources();

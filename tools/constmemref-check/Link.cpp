@@ -17,7 +17,8 @@ using namespace mlir;
 using namespace mlir::constmemref;
 
 namespace {
-/// What a symbol is to other files. The greatest of one name is the definition.
+/// How other files see a symbol. Among the symbols of one name, the one with the
+/// greatest binding is the definition.
 enum class Binding : uint8_t { Local, Declaration, Weak, Strong };
 } // namespace
 
@@ -26,14 +27,14 @@ static Binding getBinding(Operation *op) {
     return global.isExternal()  ? Binding::Declaration
            : global.isPrivate() ? Binding::Local
                                 : Binding::Strong;
-  auto function = dyn_cast<FunctionOpInterface>(op);
+  auto function = dyn_cast<AnyFunction>(op);
   if (!function)
     return Binding::Local;
   if (function.isExternal())
     return Binding::Declaration;
   std::string linkage = getLinkage(function);
   if (linkage.empty())
-    return function.isPrivate() ? Binding::Local : Binding::Strong;
+    return SymbolTable::getSymbolVisibility(op) == SymbolTable::Visibility::Private ? Binding::Local : Binding::Strong;
   if (linkage == "internal" || linkage == "private")
     return Binding::Local;
   return linkage == "external" ? Binding::Strong : Binding::Weak;
@@ -42,19 +43,22 @@ static Binding getBinding(Operation *op) {
 static Type getSymbolType(Operation *symbol) {
   if (auto global = dyn_cast<memref::GlobalOp>(symbol))
     return global.getType();
-  auto function = cast<FunctionOpInterface>(symbol);
+  auto function = dyn_cast<FunctionOpInterface>(symbol);
+  if (!function) {
+    auto type = symbol->getAttrOfType<TypeAttr>("function_type");
+    return type ? type.getValue() : NoneType::get(symbol->getContext());
+  }
   return FunctionType::get(symbol->getContext(), function.getArgumentTypes(),
                            function.getResultTypes());
 }
 
 /// An argument that gains a promise also takes the location of the declaration,
 /// since that is where a finding says that it was declared read-only.
-static void movePromises(FunctionOpInterface from, FunctionOpInterface to) {
+static void movePromises(AnyFunction from, AnyFunction to) {
   auto unit = UnitAttr::get(to.getContext());
   SmallVector<DictionaryAttr> all;
-  to.getAllArgAttrs(all);
-  for (auto [index, dictionary] : llvm::enumerate(all)) {
-    NamedAttrList attrs(dictionary);
+  for (unsigned index : llvm::seq(to.getNumArguments())) {
+    NamedAttrList attrs(to.getArgAttrDict(index));
     if (isDeclaredReadOnly(from, index) && !isDeclaredReadOnly(to, index)) {
       attrs.set(ConstDialect::kReadonlyAttrName, unit);
       to.getArgument(index).setLoc(from.getLoc());
@@ -68,25 +72,46 @@ static void movePromises(FunctionOpInterface from, FunctionOpInterface to) {
       attrs.set(ConstDialect::kImmutableAttrName, unit);
     if (isPromisedExclusive(from, index))
       attrs.set(ConstDialect::kExclusiveAttrName, unit);
-    dictionary = attrs.getDictionary(to.getContext());
+    all.push_back(attrs.getDictionary(to.getContext()));
   }
   to.setAllArgAttrs(all);
   for (unsigned index : llvm::seq(to.getNumResults()))
     if (isReadOnlyResult(from, index) && !isReadOnlyResult(to, index))
-      to.setResultAttr(index, ConstDialect::kReadonlyAttrName, unit);
+      to.getInterface().setResultAttr(index, ConstDialect::kReadonlyAttrName, unit);
 }
 
-static void movePromises(Operation *from, Operation *to) {
+static void movePromisesOfSymbol(Operation *from, Operation *to) {
   if (auto global = dyn_cast<memref::GlobalOp>(from)) {
     if (global.getConstant())
       cast<memref::GlobalOp>(to).setConstant(true);
     return;
   }
-  movePromises(cast<FunctionOpInterface>(from), cast<FunctionOpInterface>(to));
+  // The body of an unregistered function may have other arguments than its type.
+  if (AnyFunction(from).getNumArguments() == AnyFunction(to).getNumArguments())
+    movePromises(AnyFunction(from), AnyFunction(to));
 }
 
-Linker::Linker(ModuleOp root,
-               function_ref<InFlightDiagnostic(Operation *)> emitError) {
+/// Reports an error if `symbol` cannot stand for `definition`.
+static bool fits(Operation *symbol, Operation *definition, TypeEraser &eraser,
+                 Linker::EmitError emitError) {
+  StringRef name = SymbolTable::getSymbolName(symbol);
+  Type own = getSymbolType(symbol), defined = getSymbolType(definition);
+  if (getBinding(symbol) == Binding::Strong) {
+    (emitError(symbol) << "@" << name << " has two public definitions")
+            .attachNote(definition->getLoc())
+        << "the other is here; make one private, or rename it";
+    return false;
+  }
+  if (eraser.erase(own) == eraser.erase(defined))
+    return true;
+  (emitError(symbol) << "@" << name << " has the type " << own
+                     << " here, which differs from its definition by more than const")
+          .attachNote(definition->getLoc())
+      << "it is defined here, with the type " << defined;
+  return false;
+}
+
+Linker::Linker(ModuleOp root, EmitError emitError) {
   llvm::MapVector<StringAttr, SmallVector<Operation *, 2>> byName;
   for (auto file : root.getOps<ModuleOp>())
     for (Operation &op : *file.getBody())
@@ -94,37 +119,30 @@ Linker::Linker(ModuleOp root,
         byName[SymbolTable::getSymbolName(&op)].push_back(&op);
 
   TypeEraser eraser;
-  for (auto &[name, symbols] : byName) {
+  for (ArrayRef<Operation *> symbols : llvm::make_second_range(byName)) {
     Operation *definition =
         *llvm::max_element(symbols, [](Operation *a, Operation *b) {
           return getBinding(a) < getBinding(b);
         });
     if (getBinding(definition) == Binding::Declaration)
       continue;
+    // Without a strong definition, any of the weak ones may run.
+    SmallVector<Operation *> bodies = {definition}, others;
     for (Operation *symbol : symbols) {
-      if (symbol == definition)
+      if (symbol == definition || !fits(symbol, definition, eraser, emitError))
         continue;
-      if (getBinding(symbol) == Binding::Strong) {
-        (emitError(symbol) << "@" << name.getValue()
-                           << " has two public definitions")
-                .attachNote(definition->getLoc())
-            << "the other is here; make one private, or rename it";
-      } else if (eraser.erase(getSymbolType(symbol)) !=
-                 eraser.erase(getSymbolType(definition))) {
-        (emitError(symbol) << "@" << name.getValue() << " has the type "
-                           << getSymbolType(symbol)
-                           << " here, which differs from "
-                           << "its definition by more than const")
-                .attachNote(definition->getLoc())
-            << "it is defined here, with the type "
-            << getSymbolType(definition);
-      } else {
-        movePromises(symbol, definition);
-        // Which of two weak bodies runs is up to the real linker.
-        if (getBinding(symbol) == Binding::Declaration ||
-            getBinding(definition) == Binding::Strong)
-          definitions[symbol] = definition;
+      (getBinding(symbol) == getBinding(definition) ? bodies : others)
+          .push_back(symbol);
+    }
+    for (Operation *symbol : others) {
+      for (Operation *body : bodies) {
+        movePromisesOfSymbol(symbol, body);
+        links.emplace_back(symbol, body);
       }
+      // The returns of an unregistered function are not followed, so to its
+      // callers it stays external.
+      if (definition->isRegistered())
+        definitions[symbol] = definition;
     }
   }
 }
@@ -145,11 +163,11 @@ static bool promisesNoWrite(AnyFunction function, unsigned index,
          isAccessWritable(function, index) == false;
 }
 
-void Linker::checkPromises(FlowAnalysis &flow,
+void Linker::noteDeclarations(const CallGraph &callGraph,
                            std::vector<Finding> &findings) const {
   // A finding may be about a promise at a return, a call or a `get_global`.
   DenseMap<Operation *, Operation *> promising;
-  for (auto [symbol, definition] : definitions) {
+  for (auto [symbol, definition] : links) {
     auto global = dyn_cast<memref::GlobalOp>(symbol);
     auto function = dyn_cast<AnyFunction>(symbol);
     if (global ? global.getConstant()
@@ -159,27 +177,34 @@ void Linker::checkPromises(FlowAnalysis &flow,
                               }))
       promising.try_emplace(definition, symbol);
   }
-  DenseMap<Location, Operation *> constantsByUse;
-  flow.getCallGraph().getRoot()->walk([&](memref::GetGlobalOp op) {
-    if (Operation *symbol = promising.lookup(flow.getCallGraph().getGlobal(op)))
-      constantsByUse[op.getLoc()] = symbol;
+  DenseMap<Location, Operation *> promisesByUse;
+  callGraph.getRoot()->walk([&](memref::GetGlobalOp op) {
+    if (Operation *symbol = promising.lookup(callGraph.getGlobal(op)))
+      promisesByUse[op.getLoc()] = symbol;
   });
+  for (const CallSite &site : callGraph.getCallSites())
+    for (const Function *callee : site.callees)
+      if (Operation *symbol = promising.lookup(callee->op))
+        promisesByUse[site.op->getLoc()] = symbol;
   for (Finding &finding : findings) {
     Operation *symbol = nullptr;
-    if (finding.rule == 8 && flow.getCallGraph().getReturnedFrom(finding.op))
+    if (finding.rule == 8 && callGraph.getReturnedFrom(finding.op))
       symbol = promising.lookup(finding.op->getParentOp());
     for (const Finding::Note &note : finding.notes)
-      symbol = symbol ? symbol : constantsByUse.lookup(note.location);
+      symbol = symbol ? symbol : promisesByUse.lookup(note.location);
     if (symbol)
       finding.addNote(symbol->getLoc(), "this declaration makes it read-only");
   }
+}
 
-  for (auto [symbol, definition] : definitions) {
+void Linker::checkForeignPromises(FlowAnalysis &flow,
+                                  std::vector<Finding> &findings) const {
+  for (auto [symbol, definition] : links) {
     auto declared = dyn_cast<AnyFunction>(symbol);
     if (!declared || !declared.isExternal())
       continue;
     AnyFunction defined(definition);
-    for (unsigned index : llvm::seq(declared.getNumArguments())) {
+    for (unsigned index : llvm::seq(std::min(declared.getNumArguments(), defined.getNumArguments()))) {
       // A write to a const argument has a finding already.
       if (isDeclaredReadOnly(defined, index) ||
           !promisesNoWrite(declared, index, flow.getModel()))

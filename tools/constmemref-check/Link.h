@@ -19,30 +19,39 @@
 #include "ConstMemRef/IR/Finding.h"
 #include "IR/AnyFunction.h"
 #include "mlir/IR/BuiltinOps.h"
-#include "llvm/ADT/MapVector.h"
 
 namespace mlir::constmemref {
 
+class CallGraph;
 class FlowAnalysis;
 
 class Linker : public SymbolTableCollection {
 public:
+  using EmitError = function_ref<InFlightDiagnostic(Operation *)>;
+
   /// Reports an error for two definitions that cannot go together, and for a
   /// declaration that does not fit its definition. Such a symbol is not linked.
-  Linker(ModuleOp root,
-         function_ref<InFlightDiagnostic(Operation *)> emitError);
+  Linker(ModuleOp root, EmitError emitError);
 
   using SymbolTableCollection::lookupSymbolIn;
   Operation *lookupSymbolIn(Operation *table, StringAttr name) override;
 
-  /// Adds a finding wherever a definition writes an argument that its
-  /// declaration says it only reads, in other words than const. Also points
-  /// each finding about a promise that was moved to where that was made.
-  void checkPromises(FlowAnalysis &flow, std::vector<Finding> &findings) const;
+  /// Adds a note at the declaration to each finding about a result or a global
+  /// that the declaration has made read-only.
+  void noteDeclarations(const CallGraph &callGraph,
+                        std::vector<Finding> &findings) const;
+
+  /// Adds a finding where a definition writes or frees an argument that its
+  /// declaration promises only to read, by `llvm.readonly`,
+  /// `bufferization.access` or an effect table.
+  void checkForeignPromises(FlowAnalysis &flow,
+                            std::vector<Finding> &findings) const;
 
 private:
-  /// For each symbol that is linked, its definition.
-  llvm::MapVector<Operation *, Operation *> definitions;
+  /// Each symbol that is defined elsewhere, with each body that may run for it.
+  SmallVector<std::pair<Operation *, Operation *>> links;
+  /// What a lookup finds in place of such a symbol.
+  DenseMap<Operation *, Operation *> definitions;
 };
 
 } // namespace mlir::constmemref

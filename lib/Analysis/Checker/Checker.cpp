@@ -53,7 +53,7 @@ LogicalResult constmemref::verifyUnregisteredFunctions(Operation *root) {
   bool isValid = true;
   if (root->getContext()->allowsUnregisteredDialects())
     root->walk<WalkOrder::PreOrder>([&](Operation *op) {
-      isValid &= !op->getNumRegions() || succeeded(verifyForeignArguments(op));
+      isValid &= !op->getNumRegions() || succeeded(verifyForeignSignature(op));
     });
   return success(isValid);
 }

@@ -37,7 +37,7 @@ void CallSummaries::summarize(const Function &function,
     }
     // A constant that is returned as plain may be copied, so that callers can
     // free it. Behind `const.readonly` it stays what it is, like any global.
-    if (kinds & origin::Constant && hasReadOnlyResultAttr(function.op, index))
+    if (kinds & origin::Constant && isPlainReadOnlyResult(function.op, index))
       kinds |= origin::Global;
   }
 

@@ -338,7 +338,7 @@ AccessModel::describeExternalCall(OpOperand &operand, AnyFunction callee,
   }
 
   // A const result is never a new buffer, so it may be any argument.
-  anyResultAliases |= callee && hasReadOnlyResultAttr(callee);
+  anyResultAliases |= callee && hasPlainReadOnlyResult(callee);
   return {expandEffects(operand, effects),
           anyResultAliases ? Results::Buffers : Results::Const};
 }

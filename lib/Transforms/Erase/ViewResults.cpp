@@ -26,7 +26,7 @@ static bool hasHiddenConstResult(Operation *op) {
 
 static bool hasMarkedResult(Operation *op) {
   auto function = dyn_cast_if_present<FunctionOpInterface>(op);
-  return function && hasReadOnlyResultAttr(function);
+  return function && hasPlainReadOnlyResult(function);
 }
 
 LogicalResult constmemref::checkNoReadOnlyResultAttrs(Operation *root) {

@@ -59,7 +59,7 @@ static Positions findReadOnlyMemRefs(const Function &function,
         op.getArgAttr(index, ConstDialect::kReadonlyAttrName) &&
         filter(function, index);
   for (unsigned index : llvm::seq(op.getNumResults()))
-    positions.results[index] = hasReadOnlyResultAttr(op, index);
+    positions.results[index] = op.getInterface().getResultAttr(index, ConstDialect::kReadonlyAttrName) && isReadOnlyResult(op, index);
   return positions;
 }
 
@@ -97,7 +97,8 @@ static Operation *findRefusingOp(const Function &function,
       withConst(function.op.getResultTypes(), positions.results));
   SmallVector<Operation *> ops = {function.op};
   for (const CallSite *site : function.callSites) {
-    // It takes its types from the function value.
+    // This op takes its types from the function value, which is retyped with
+    // the function.
     if (isa<func::CallIndirectOp>(site->op))
       continue;
     if (site->target || site->arguments.size() != positions.arguments.size() ||
@@ -122,7 +123,8 @@ static Operation *findRefusingOp(const Function &function,
   return refusing == ops.end() ? nullptr : *refusing;
 }
 
-/// Says in a remark why not.
+/// Returns whether `function` can take const at `positions`. If not, emits a
+/// remark with the reason.
 static bool canRetype(const Function &function, const Positions &positions,
                       const CallGraph &callGraph) {
   auto explain = [&] {

@@ -13,7 +13,8 @@
 using namespace mlir;
 using namespace mlir::constmemref;
 
-/// The handler belongs to the context, so it also hears of other threads.
+/// A handler gets the diagnostics of all threads of the context. Silence only
+/// those of this thread.
 TypeTrial::TypeTrial(MLIRContext *context)
     : silence(context, [thread = llvm::get_threadid()](Diagnostic &) {
         return success(llvm::get_threadid() == thread);
@@ -54,6 +55,6 @@ void TypeTrial::addConst(OpOperand &use) {
   use.set(standIn.getResult(0));
 }
 
-bool TypeTrial::isValid(Operation *op) {
+bool TypeTrial::isValid(Operation *op) const {
   return succeeded(op->getName().verifyInvariants(op));
 }

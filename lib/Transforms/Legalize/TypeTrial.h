@@ -28,7 +28,7 @@ public:
   void addConst(OpOperand &use);
 
   /// Runs the verifier of `op` alone, and reports nothing.
-  static bool isValid(Operation *op);
+  bool isValid(Operation *op) const;
 
 private:
   ScopedDiagnosticHandler silence;

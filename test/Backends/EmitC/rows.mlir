@@ -1,5 +1,5 @@
 // REQUIRES: clang
-// Before C23, a pointer to rows does not convert to one to const rows by itself.
+// Before C23, `int (*)[3]` does not convert implicitly to `const int (*)[3]`.
 // RUN: constmemref-opt %s --const-erase=keep-facts --convert-to-emitc --reconcile-unrealized-casts -o %t.mlir
 // DEFINE: %{cc} = clang -pedantic-errors -Werror -Wno-strict-prototypes -include stddef.h -include stdint.h -o %t
 // RUN: constmemref-opt %t.mlir --const-apply-facts | mlir-translate --mlir-to-cpp -o %t.c

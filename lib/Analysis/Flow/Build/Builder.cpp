@@ -77,7 +77,7 @@ NodeId GraphBuilder::getResult(const Function &function, unsigned index) {
   if (!inserted)
     return it->second;
   NodeId node = addNodes(function.op.getResultTypes()[index], Value());
-  graph.nodes[node].isConst |= hasReadOnlyResultAttr(function.op, index);
+  graph.nodes[node].isConst |= isPlainReadOnlyResult(function.op, index);
   addBoundaries(node, function, index, /*isResult=*/true);
   for (const CallSite *site : function.callSites)
     if (index < site->op->getNumResults())
