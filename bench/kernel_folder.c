@@ -16,7 +16,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { MostBuffers = 64, CallsInSample = 8 };
+enum { MostBuffers = 64, CallsInSample = 3 };
 
 static uint32_t nextRandom(void) {
   static uint32_t state = 1;
@@ -79,7 +79,10 @@ static void timeRounds(int number, long rounds) {
       for (int call = 0; call < CallsInSample; ++call)
         times[form] += timeCall(&kernels[number], form) / CallsInSample;
     }
-    printf("%d %f %f %f %f\n", number, times[0], times[1], times[2], times[3]);
+    printf("%d", number);
+    for (int form = 0; form < Forms; ++form)
+      printf(" %f", times[form]);
+    printf("\n");
   }
 }
 

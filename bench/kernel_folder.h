@@ -10,7 +10,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum { Forms = 4 };
+enum { Forms = 5 };
 
 typedef void Fill(void *data, size_t bytes);
 // NOLINTNEXTLINE(readability-identifier-naming): each is named after its type.

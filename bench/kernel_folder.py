@@ -3,18 +3,20 @@
 Each file has one public function without results, which takes scalars and memrefs of the
 identity layout. A dynamic extent is taken to be two more than the largest loop bound or
 static extent in the file, and an integer argument to be the smallest static extent. The
-function is compiled in four forms, by --const-to-llvm and then Clang:
+function is compiled in five forms, by --const-to-llvm and then Clang:
 
-  plain     with facts=false
-  by hand   plain, with `noalias` written on each data pointer of the LLVM IR
-  private   made private beside a caller that allocates each buffer, after --const-infer
-  public    as it stands, after --const-infer --const-specialize
+  plain      with facts=false
+  Polly      plain, with LLVM's polyhedral optimizer
+  private    made private beside a caller that allocates each buffer, after --const-infer
+  public     as it stands, after --const-infer --const-specialize
+  reordered  public, and then --const-reorder-loops
 
 A C program calls each form directly, on the same buffers, which it fills anew for each
 call. All forms must leave the same bytes. They take turns, in a rotating order. A speed-up
 is the median, over the rounds, of the plain time divided by the other time of that round.
 
-Target: the geometric means of the last two are within 5% of that by hand.
+Targets, on PolyBench at MEDIUM size: the geometric mean of the last form is at least 1.7, and
+1.3 times Polly's. It is nowhere more than 5% slower than the form before it.
 """
 
 import math
@@ -25,7 +27,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-FORMS = ("plain", "by hand", "private", "public")
+FORMS = ("plain", "Polly", "private", "public", "reordered")
+ROUNDS = 21
+SPECIALIZE = ("--const-infer", "--const-specialize")
 C_TYPES = {"f32": "float", "f64": "double", "i32": "int32_t", "i64": "int64_t", "index": "int64_t"}
 HEADER = re.compile(r"func\.func (@[\w$.]+)\((.*)\) \{")
 
@@ -77,19 +81,12 @@ def add_caller(text: str, name: str, arguments: list[Argument]) -> str:
 def compile_form(execute: Execute, opt: str, form: str, name: str, text: str) -> str:
     passes = {
         "private": ["--const-infer", "--const-to-llvm"],
-        "public": ["--const-infer", "--const-specialize", "--const-to-llvm"],
+        "public": [*SPECIALIZE, "--const-to-llvm"],
+        "reordered": [*SPECIALIZE, "--const-reorder-loops", "--const-to-llvm"],
     }.get(form, ["--const-to-llvm=facts=false"])
     llvm = execute(["mlir-translate", "--mlir-to-llvmir"], execute([opt, *passes], text))
     # The C program keeps the buffers apart, as the caller that inference saw does.
-    if form != "by hand":
-        return llvm.replace(f"define internal void @{name}(", f"define void @{name}(")
-    # The second pointer of a descriptor is the one that is accessed.
-    return re.sub(
-        r"^define .*",
-        lambda line: re.sub(r"(ptr %\d+, ptr) ", r"\1 noalias ", line[0]),
-        llvm,
-        flags=re.MULTILINE,
-    )
+    return llvm.replace(f"define internal void @{name}(", f"define void @{name}(")
 
 
 def write_c(names: list[str], arguments: list[Argument], integer: int) -> tuple[str, str]:
@@ -114,7 +111,10 @@ def write_c(names: list[str], arguments: list[Argument], integer: int) -> tuple[
     return functions, f"{{{calls}}}, {len(buffers)}, (Buffer[]){{{', '.join(buffers)}}}"
 
 
-def write_sources(execute: Execute, opt: str, files: list[Path], directory: Path) -> list[str]:
+def write_sources(
+    execute: Execute, opt: str, flags: list[str], files: list[Path], directory: Path
+) -> list[str]:
+    """Returns the files to link. The kernels among them are compiled with `flags`."""
     sources, functions, entries = [], [], []
     for number, path in enumerate(files):
         text = execute([opt, str(path)], "")
@@ -124,8 +124,10 @@ def write_sources(execute: Execute, opt: str, files: list[Path], directory: Path
             renamed = HEADER.sub(rf"func.func @{name}(\2) {{", text)
             if form == "private":
                 renamed = add_caller(renamed, name, arguments)
-            sources.append(directory / f"{name}.ll")
-            sources[-1].write_text(compile_form(execute, opt, form, name, renamed))
+            sources.append(directory / f"{name}.o")
+            polly = ["-mllvm", "-polly"] if form == "Polly" else []
+            clang = ["clang", *flags, *polly, "-c", "-x", "ir", "-", "-o", str(sources[-1])]
+            execute(clang, compile_form(execute, opt, form, name, renamed))
         own_functions, entry = write_c(names, arguments, integer)
         functions.append(own_functions)
         entries.append(f"{{{entry}}},\n")

@@ -78,10 +78,10 @@ def time_folder(opt: str, folder: Path, directory: Path) -> None:
     files = sorted(folder.glob("*.mlir"))
     if not files:
         sys.exit(f"{folder} has no .mlir file")
-    sources = kernel_folder.write_sources(execute, opt, files, directory)
+    sources = kernel_folder.write_sources(execute, opt, list(FLAGS), files, directory)
     program = str(directory / "kernels")
     execute(["clang", *FLAGS, *sources, "-lm", "-o", program])
-    kernel_folder.report(files, execute([program, str(ROUNDS)]))
+    kernel_folder.report(files, execute([program, str(kernel_folder.ROUNDS)]))
 
 
 def main() -> None:

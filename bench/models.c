@@ -8,21 +8,36 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 
-enum { kTileBytes = 1 << 22, kHeaderBytes = 16 };
+enum { kTileBytes = 1 << 22, kHeaderBytes = 64 };
 
 static size_t live, peak, copied;
 static uint64_t hash;
+static double seconds;
 static int tile;
 
+double getSeconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
 void *counted_malloc(size_t size) {
-  size_t *header = malloc(kHeaderBytes + size);
+  size_t *header =
+      aligned_alloc(kHeaderBytes, (size / kHeaderBytes + 2) * kHeaderBytes);
   *header = size;
   live += size;
   if (live > peak)
     peak = live;
   return (char *)header + kHeaderBytes;
+}
+
+void *counted_aligned_alloc(size_t alignment, size_t size) {
+  if (alignment > kHeaderBytes)
+    abort();
+  return counted_malloc(size);
 }
 
 void counted_free(void *memory) {
@@ -46,25 +61,27 @@ typedef struct {
   Descriptor *descriptor;
 } Unranked;
 
-// Returns the element that is `i`th in row-major order.
-static char *getElement(const Unranked *m, int64_t i, int64_t size) {
-  const int64_t *sizes = m->descriptor->sizesAndStrides;
-  int64_t offset = m->descriptor->offset;
-  for (int64_t dim = m->rank - 1; dim >= 0; --dim) {
-    offset += i % sizes[dim] * sizes[m->rank + dim];
-    i /= sizes[dim];
-  }
-  return m->descriptor->aligned + offset * size;
-}
-
-// What `memref.copy` calls unless both sides are dense.
+// What stock's `memref.copy` calls unless both sides are dense. Like the one in
+// MLIR's runner library, it steps through both, one element at a time.
 void memrefCopy(int64_t size, Unranked *from, Unranked *to) {
-  int64_t count = 1;
-  for (int64_t dim = 0; dim < from->rank; ++dim)
-    count *= from->descriptor->sizesAndStrides[dim];
-  for (int64_t i = 0; i < count; ++i)
-    counted_memcpy(getElement(to, i, size), getElement(from, i, size), size,
-                   false);
+  int64_t rank = from->rank, count = 1, indices[64] = {0};
+  const int64_t *source = from->descriptor->sizesAndStrides,
+                *target = to->descriptor->sizesAndStrides;
+  for (int64_t dim = 0; dim < rank; ++dim)
+    count *= source[dim];
+  int64_t read = from->descriptor->offset, written = to->descriptor->offset;
+  for (int64_t i = 0; i < count; ++i) {
+    counted_memcpy(to->descriptor->aligned + written * size,
+                   from->descriptor->aligned + read * size, size, false);
+    for (int64_t dim = rank - 1; dim >= 0; --dim) {
+      int64_t step = ++indices[dim] < source[dim] ? 1 : 1 - source[dim];
+      read += step * source[rank + dim];
+      written += step * target[rank + dim];
+      if (indices[dim] < source[dim])
+        break;
+      indices[dim] = 0;
+    }
+  }
 }
 
 // An input of f32 repeats one tile of small positive numbers, so that
@@ -109,6 +126,6 @@ int main(void) {
 
   static int64_t results[1 << 16];
   runModel(results);
-  printf("%zu %zu %" PRIu64 "\n", peak, copied, hash);
+  printf("%zu %zu %" PRIu64 " %g\n", peak, copied, hash, seconds);
   return 0;
 }

@@ -3,21 +3,22 @@
 usage: models.py BUILD_DIRECTORY FOLDER
 
 A model is an `.mlir` file whose first public function takes and returns tensors
-of static shapes. Both sides use identity layouts, and the same lowering:
+of static shapes. Both sides use identity layouts:
 
-  ours    --const-legalize-casts=on-write=copy, then --const-bufferize and
-          --const-deallocate
+  ours    --const-legalize-casts=on-write=copy, --const-bufferize and
+          --const-deallocate; then --const-reorder-loops and --const-to-llvm
   stock   --one-shot-bufferize, --buffer-deallocation-pipeline and
-          --optimize-allocation-liveness
+          --optimize-allocation-liveness; then plain loops, by the stock passes
 
-Each model is compiled by `clang -O1` and called once, on made-up inputs: small
-numbers for f32, and zeros for any other type. The two sides must return the same
-bytes. models.c counts the peak of the heap, without the arguments, and the bytes
-that `memref.copy` moves. Compile time is the least CPU time of several runs of
-constmemref-opt with a side's passes, on one thread.
-For both sides that includes reading and printing the file.
+Each model is compiled by `clang -O3 -march=native` and called on made-up inputs: small
+numbers for f32, and zeros for any other type. The two sides must return the same bytes.
+A first build counts, in models.c, the peak of the heap without the arguments, and the
+bytes that `memref.copy` moves. A second build, which counts nothing, gives the run time:
+the least of several calls. Compile time is the least CPU time of several runs of
+constmemref-opt with a side's passes before the semicolon, on one thread. For both sides
+that includes reading and printing the file.
 
-Targets: peak and copies are not above stock's, and the time is at most 1.3 times.
+Targets: peak, copies and compile time are not above stock's.
 """
 
 import math
@@ -27,6 +28,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 IDENTITY = "function-boundary-type-conversion=identity-layout-map"
 BOUNDARIES = "bufferize-function-boundaries allow-return-allocs-from-loops"
@@ -40,13 +42,30 @@ STOCK = [
     "--buffer-deallocation-pipeline",
     "--optimize-allocation-liveness",
 ]
-LOWER = [
-    "--convert-bufferization-to-memref",
-    "--llvm-request-c-wrappers",
-    "--const-to-llvm=deallocate=false",
+WRAP = ["--convert-bufferization-to-memref", "--llvm-request-c-wrappers"]
+OUR_LOWERING = [*WRAP, "--const-reorder-loops", "--const-to-llvm=deallocate=false"]
+STOCK_LOWERING = [
+    *WRAP,
+    "--convert-linalg-to-loops",
+    "--convert-vector-to-scf",
+    "--expand-strided-metadata",
+    "--lower-affine",
+    "--convert-scf-to-cf",
+    "--convert-math-to-llvm",
+    "--convert-math-to-libm",
+    "--convert-vector-to-llvm",
+    "--convert-to-llvm",
+    "--reconcile-unrealized-casts",
 ]
-REPEATS = 5
+REPEATS, RUNS = 5, 3
 ZERO = "zeroinitializer"
+
+
+class Run(NamedTuple):
+    peak: int
+    copied: int
+    digest: str
+    seconds: float
 
 
 def execute(command: list[str], text: str = "") -> str:
@@ -90,28 +109,42 @@ def write_driver(bufferized: str) -> tuple[str, str]:
         sys.exit("the model has no public function with results")
     inputs = [f"makeInput({argument})" for argument in describe(entry[2])]
     results = [f"  next = hashResult(next, {r});" for r in describe(entry[3])]
+    arguments = ", ".join(["next", *(f"inputs[{i}]" for i in range(len(inputs)))])
     return entry[1], "\n".join(
         [
             f'#include "{Path(__file__).with_suffix(".c").resolve()}"',
             f"void _mlir_ciface_{entry[1]}({', '.join(['void *'] * (len(inputs) + 1))});",
             "void runModel(int64_t *next) {",
-            f"  _mlir_ciface_{entry[1]}({', '.join(['next', *inputs])});",
+            f"  void *inputs[] = {{{', '.join([*inputs, 'NULL'])}}};",
+            "  seconds = -getSeconds();",
+            f"  _mlir_ciface_{entry[1]}({arguments});",
+            "  seconds += getSeconds();",
             *results,
             "}",
         ]
     )
 
 
-def run_model(tool: str, bufferized: str, directory: Path) -> tuple[int, int, str]:
-    """Returns the peak heap, the bytes copied, and a hash of the results."""
-    entry, driver = write_driver(bufferized)
-    code = execute(
-        ["mlir-translate", "--mlir-to-llvmir"], execute([tool, *LOWER], bufferized)
-    )
-    code = re.sub(rf"@{entry}\(", "@model(", code)
-    code = re.sub(r"@(malloc|free)\(", r"@counted_\1(", code)
+def count_memory(code: str) -> str:
+    """Sends the allocations and copies of LLVM IR through models.c."""
+    code = re.sub(r"@(malloc|aligned_alloc|free)\(", r"@counted_\1(", code)
     code = re.sub(r"^(declare void @)llvm\.memcpy.*", "", code, flags=re.MULTILINE)
-    code, copies = re.subn(r"@llvm\.memcpy[\w.]*\(", "@counted_memcpy(", code)
+    code = re.sub(r"@llvm\.memcpy[\w.]*\(", "@counted_memcpy(", code)
+    return code + "\ndeclare void @counted_memcpy(ptr, ptr, i64, i1)\n"
+
+
+def build(code: str, driver: str, flags: list[str], program: Path) -> str:
+    sources = {program.with_suffix(".ll"): code, program.with_suffix(".c"): driver}
+    for path, text in sources.items():
+        path.write_text(text)
+    execute(["clang", *flags, "-w", *map(str, sources), "-lm", "-o", str(program)])
+    return str(program)
+
+
+def run_model(lower: list[str], bufferized: str, directory: Path) -> Run:
+    entry, driver = write_driver(bufferized)
+    code = execute(["mlir-translate", "--mlir-to-llvmir"], execute(lower, bufferized))
+    code = re.sub(rf"@{entry}\(", "@model(", code)
     # A model may call timers of its own, which do nothing here.
     code = re.sub(
         r"^declare (\w+) (@_mlir_ciface_.*)",
@@ -119,28 +152,26 @@ def run_model(tool: str, bufferized: str, directory: Path) -> tuple[int, int, st
         code,
         flags=re.MULTILINE,
     )
-    if copies:
-        code += "\ndeclare void @counted_memcpy(ptr, ptr, i64, i1)\n"
-    sources = {directory / "model.ll": code, directory / "driver.c": driver}
-    for path, text in sources.items():
-        path.write_text(text)
-    program = str(directory / "model")
-    execute(["clang", "-O1", "-w", *map(str, sources), "-lm", "-o", program])
-    peak, copied, digest = execute([program]).split()
-    return int(peak), int(copied), digest
+    counting = build(count_memory(code), driver, ["-O1"], directory / "counting")
+    peak, copied, _, _ = execute([counting]).split()
+    timed = build(code, driver, ["-O3", "-march=native"], directory / "timed")
+    runs = [execute([timed]).split() for _ in range(RUNS)]
+    return Run(int(peak), int(copied), runs[0][2], min(float(run[3]) for run in runs))
 
 
 def compare(tool: str, path: Path, directory: Path) -> None:
     model = path.read_text()
     sides = [[tool, *OURS], [tool, *STOCK]]
-    ours, stock = (run_model(tool, execute(s, model), directory) for s in sides)
-    if ours[2] != stock[2]:
+    ours = run_model([tool, *OUR_LOWERING], execute(sides[0], model), directory)
+    stock = run_model([tool, *STOCK_LOWERING], execute(sides[1], model), directory)
+    if ours.digest != stock.digest:
         sys.exit(f"{path.name}: the two sides return different results")
     rounds = [[time_passes(side, model) for side in sides] for _ in range(REPEATS)]
     our_time, stock_time = map(min, zip(*rounds))
-    megabytes = [size / 1e6 for size in (ours[0], stock[0], ours[1], stock[1])]
+    megabytes = [size / 1e6 for size in (ours.peak, stock.peak, ours.copied, stock.copied)]
     cells = "".join(f"{figure:10.2f}" for figure in megabytes)
-    print(f"{path.stem:20}{cells}{our_time / stock_time:14.2f}", flush=True)
+    ratios = f"{our_time / stock_time:14.2f}{stock.seconds / ours.seconds:10.2f}"
+    print(f"{path.stem:20}{cells}{ratios}", flush=True)
 
 
 def main() -> None:
@@ -152,8 +183,8 @@ def main() -> None:
     models = sorted(Path(sys.argv[2]).glob("*.mlir"))
     if not models:
         sys.exit(f"no .mlir file in {sys.argv[2]}")
-    print(f"{'':20}{'peak heap, MB':>20}{'copied, MB':>20}{'compile time':>14}")
-    print(f"{'model':20}" + f"{'ours':>10}{'stock':>10}" * 2 + f"{'over stock':>14}")
+    print(f"{'':20}{'peak heap, MB':>20}{'copied, MB':>20}{'compile time':>14}{'speed':>10}")
+    print(f"{'model':20}" + f"{'ours':>10}{'stock':>10}" * 2 + f"{'over stock':>24}")
     with tempfile.TemporaryDirectory() as directory:
         for model in models:
             compare(f"{sys.argv[1]}/bin/constmemref-opt", model, Path(directory))

@@ -3,6 +3,7 @@ add_subdirectory(Bindings)
 constmemref_library(ConstMemRefBackends
   ApplyFacts.cpp
   CheckLowered.cpp
+  DeviceConstants.cpp
   EmitC/EmitCFacts.cpp
   Guard/Guard.cpp
   Guard/GuardRuntime.cpp
@@ -11,6 +12,7 @@ constmemref_library(ConstMemRefBackends
   LLVM/BarePointers.cpp
   LLVM/ConvertOpenMP.cpp
   LLVM/ExpandAccesses.cpp
+  LLVM/ExpandCopies.cpp
   LLVM/LLVMFacts.cpp
   LLVM/PrepareLLVM.cpp
   SPIRV/CheckSPIRVLayout.cpp

@@ -25,6 +25,7 @@ constmemref_library(ConstMemRefBufferization
   OneShot/Globals.cpp
   OneShot/InsertCopies.cpp
   OneShot/MemorySpaces.cpp
+  OneShot/SaveMemory.cpp
   OneShot/TensorArguments.cpp
   Scaffold.cpp
   Validation/LayoutCasts.cpp

@@ -177,8 +177,10 @@ LogicalResult ConstDialect::verifyRegionResultAttribute(Operation *op, unsigned,
   if (!function || attr.getName() != kReadonlyAttrName)
     return emitMisplaced(op, attr.getName());
   getRegisteredInterface<ShieldAlarm>()->noteUnwatchedConst();
-  // A lowering may keep the attribute while const is hidden, as on an argument.
-  if (function.getResultAttr(index, kMarkerAttrName))
+  // A lowering may keep the attribute. The shield removes it afterwards, but a
+  // host without the dialect leaves it on the `llvm.func`.
+  if (function.getResultAttr(index, kMarkerAttrName) ||
+      op->getName().getDialectNamespace() == "llvm")
     return success();
   auto emitResultError = [&] {
     return emitError(op->getLoc())

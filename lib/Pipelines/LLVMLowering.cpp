@@ -46,6 +46,7 @@ static void addLoweringToBranches(OpPassManager &pm) {
   pm.addPass(memref::createExpandStridedMetadataPass());
   pm.addPass(createLowerAffinePass());
   pm.addPass(createConstExpandAllocaScopesPass());
+  pm.addPass(createConstExpandCopiesPass());
   pm.addPass(createSCFToControlFlowPass());
 }
 
@@ -66,7 +67,8 @@ void constmemref::addLLVMLowering(OpPassManager &pm,
   pm.addPass(createConstErasePass({/*keepFacts=*/options.facts}));
   addLoweringToBranches(pm);
   addMathLowering(pm);
-  pm.addPass(createConstPrepareLLVMPass({options.barePointers}));
+  pm.addPass(
+      createConstPrepareLLVMPass({options.barePointers, options.alignedAlloc}));
   pm.addPass(createConvertVectorToLLVMPass());
   pm.addPass(createConvertComplexToLLVMPass());
   // `memref.generic_atomic_rmw` is lowered only after its body.

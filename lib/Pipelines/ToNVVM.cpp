@@ -25,6 +25,7 @@ struct ConstToNVVMOptions : gpu::GPUToNVVMPipelineOptions {
 
 static void buildPipeline(OpPassManager &pm,
                           const ConstToNVVMOptions &options) {
+  pm.addPass(createConstDeviceConstantsPass());
   // Outlined first, a kernel has parameters that can have facts.
   pm.addPass(createGpuKernelOutliningPass());
   if (options.facts)

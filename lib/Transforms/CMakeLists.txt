@@ -23,7 +23,11 @@ constmemref_library(ConstMemRefTransforms
   LINK ConstMemRefAnalysis ConstMemRefSupport
 
   MLIR
+  MLIRAffineAnalysis
+  MLIRAffineUtils
   MLIRAsmParser
+  MLIRLinalgTransforms
+  MLIRLLVMDialect
   MLIRParser
   MLIRPass
   MLIRRuntimeVerifiableOpInterface

@@ -179,9 +179,9 @@ def check(
     return [_read_finding(result) for result in only_run["results"]]
 
 
-def _reprint(text: str) -> str:
-    """Returns `text` as our MLIR understands it, in the custom form."""
-    arguments = ["--allow-unregistered-dialect", "--mlir-print-local-scope"]
+def _reprint(text: str, *flags: str) -> str:
+    """Returns `text` as our MLIR understands it."""
+    arguments = ["--allow-unregistered-dialect", "--mlir-print-local-scope", *flags]
     return _call("constmemref-opt", arguments, text.encode())[0].decode()
 
 
@@ -191,17 +191,31 @@ def _find_keywords(text: str, op: str) -> list[list[str]]:
     return [re.findall(r"(?<![%@#^\w.$-])[a-z]\w*", line) for line in lines]
 
 
+def _find_doubtful_ops(generic: str) -> list[str]:
+    """Returns the ops with a property that holds a number, or that our MLIR drops."""
+    pattern = r'"([\w.]+)"\(.*?<\{(.*)\}>'
+
+    def list_keys(text: str) -> set[tuple[str, str]]:
+        found = re.findall(pattern, text)
+        return {(op, key) for op, all_ in found for key in re.findall(r"(?:^|, )(\w+)", all_)}
+
+    dropped = list_keys(generic) - list_keys(_reprint(generic, "--mlir-print-op-generic"))
+    numbered = {op for op, all_ in re.findall(pattern, generic) if re.search(r"= \[?\d", all_)}
+    return sorted(numbered | {op for op, _ in dropped})
+
+
 def _print_faithfully(module: _HasOperation) -> str:
     """Returns a text that means to our MLIR what `module` means to its own, or raises.
 
     The generic form holds an enum as a number, which another version may give another meaning.
-    So it is used only if each op with a number in it has the same keywords on both sides.
+    And MLIR drops in silence a property that it has renamed. So the generic form is used only if
+    each op that this may affect has the same keywords on both sides.
     """
     generic = _print(module, generic=True)
     try:
         ours = _reprint(generic)
         theirs = str(module.operation.get_asm(use_local_scope=True))
-        for op in sorted(set(re.findall(r'"([\w.]+)"\(.*<\{.*= \[?\d', generic))):
+        for op in _find_doubtful_ops(generic):
             keywords = _find_keywords(ours, op)
             if keywords and keywords != _find_keywords(theirs, op):
                 raise Error(f"'{op}' may mean something else in our version of MLIR")

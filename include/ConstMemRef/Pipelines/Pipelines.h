@@ -21,6 +21,11 @@ struct ConstToLLVMOptions : PassPipelineOptions<ConstToLLVMOptions> {
       *this, "use-bare-ptr-memref-call-conv",
       llvm::cl::desc("Pass each memref, which must be static, as one pointer"),
       llvm::cl::init(false)};
+  Option<bool> alignedAlloc{
+      *this, "use-aligned-alloc",
+      llvm::cl::desc(
+          "Take aligned buffers from aligned_alloc, not from malloc"),
+      llvm::cl::init(true)};
 };
 
 /// Adds the passes that take a module from typed IR to the `llvm` dialect.

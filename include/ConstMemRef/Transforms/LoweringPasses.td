@@ -93,11 +93,14 @@ def ConstPrepareLLVMPass : Pass<"const-prepare-llvm"> {
     loads and stores of several rows, and the atomics that LLVM lacks. If the
     data layout narrows `index`, it converts the ops whose passes ignore that.
     Where functions take or return bare pointers, it makes one pointer serve both
-    to access a buffer and to free it.
+    to access a buffer and to free it. It takes aligned buffers from
+    `aligned_alloc`, whose result LLVM knows to have no other name.
   }];
   let options = [
     Option<"barePointers", "use-bare-ptr-memref-call-conv", "bool", "false",
-           "All functions will be lowered with bare pointers">
+           "All functions will be lowered with bare pointers">,
+    Option<"alignedAlloc", "use-aligned-alloc", "bool", "true",
+           "Take aligned buffers from aligned_alloc, and not from malloc">
   ];
   let dependentDialects = ["::mlir::constmemref::ConstDialect"];
 }
@@ -114,6 +117,33 @@ def ConstExpandAccessesPass : Pass<"const-expand-accesses"> {
     "::mlir::constmemref::ConstDialect",
     "::mlir::memref::MemRefDialect"
   ];
+}
+
+def ConstExpandCopiesPass : Pass<"const-expand-copies"> {
+  let summary = "Lower strided copies without a run-time library";
+  let description = [{
+    A step of `--const-to-llvm`. Stock MLIR lowers a `memref.copy` with strides to a
+    call of `memrefCopy`, which copies one element at a time. This emits loops, with
+    a `memcpy` for each contiguous run. A copy of which no side has a rank stays.
+  }];
+  let dependentDialects = [
+    "::mlir::LLVM::LLVMDialect",
+    "::mlir::arith::ArithDialect",
+    "::mlir::constmemref::ConstDialect",
+    "::mlir::memref::MemRefDialect",
+    "::mlir::scf::SCFDialect"
+  ];
+}
+
+def ConstDeviceConstantsPass : Pass<"const-device-constants", "::mlir::ModuleOp"> {
+  let summary = "Give each kernel its own constants, or refuse its launch";
+  let description = [{
+    A step of `--const-to-nvvm`. It gets each constant global anew inside the
+    `gpu.launch` that uses it, so that outlining copies the global to the device.
+    Any other launch that is handed such host memory is an error, unless the
+    program registers that memory or waives the finding.
+  }];
+  let dependentDialects = ["::mlir::constmemref::ConstDialect"];
 }
 
 def ConstExpandAllocaScopesPass : Pass<"const-expand-alloca-scopes"> {

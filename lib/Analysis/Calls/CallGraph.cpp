@@ -72,6 +72,13 @@ void CallGraph::matchUnknownCalls() {
     if (!unknownCalls.empty() && function.hasUnknownCallers &&
         unknownCalls.contains(function.op.getFunctionType()))
       candidates[function.op.getFunctionType()].push_back(&function);
+  // Where files are linked, a function value has the type of a declaration,
+  // which may differ from that of the function in const.
+  for (const auto &[value, info] : functionValues)
+    for (const Function *target : info.targets)
+      if (target->op.getFunctionType() != value.getType() &&
+          !llvm::is_contained(candidates[value.getType()], target))
+        candidates[value.getType()].push_back(target);
 }
 
 ArrayRef<const Function *>

@@ -8,10 +8,8 @@
 
 #include "Analysis/Flow/Queries.h"
 #include "IR/Access/Views.h"
-#include "mlir/Conversion/LLVMCommon/ConversionTarget.h"
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
-#include "mlir/Conversion/MemRefToLLVM/MemRefToLLVM.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/Matchers.h"
@@ -74,10 +72,9 @@ static void returnAlignedPointers(func::ReturnOp op,
   }
 }
 
-LogicalResult constmemref::prepareBarePointers(Operation *root,
-                                               bool allAreBare) {
+FailureOr<bool> constmemref::prepareBarePointers(Operation *root,
+                                                 bool allAreBare) {
   SmallVector<func::FuncOp> bare;
-  SmallVector<Operation *> alignedAllocs;
   bool mayFreeArgument = false;
   root->walk([&](Operation *op) {
     if (auto free = dyn_cast<memref::DeallocOp>(op))
@@ -85,11 +82,6 @@ LogicalResult constmemref::prepareBarePointers(Operation *root,
     if (auto function = dyn_cast<func::FuncOp>(op);
         function && (allAreBare || op->hasAttr("llvm.bareptr")))
       bare.push_back(function);
-    if (auto alloc = dyn_cast<memref::AllocOp>(op);
-        alloc &&
-        (alloc.getAlignment() ||
-         !alloc.getType().getElementType().isSignlessIntOrIndexOrFloat()))
-      alignedAllocs.push_back(op);
   });
   // There is nothing to do unless a buffer may be returned or freed through a
   // bare pointer.
@@ -97,20 +89,15 @@ LogicalResult constmemref::prepareBarePointers(Operation *root,
     return llvm::any_of(function.getResultTypes(), llvm::IsaPred<MemRefType>);
   };
   if (bare.empty() || (!mayFreeArgument && llvm::none_of(bare, returnsMemRef)))
-    return success();
+    return false;
 
   if (failed(checkReturnedViews(root, bare, mayFreeArgument)))
     return failure();
 
   MLIRContext *context = root->getContext();
   LowerToLLVMOptions options(context, DataLayout::closest(root));
-  options.allocLowering = LowerToLLVMOptions::AllocLowering::AlignedAlloc;
   LLVMTypeConverter types(context, options);
   for (func::FuncOp function : bare)
     function.walk([&](func::ReturnOp op) { returnAlignedPointers(op, types); });
-
-  RewritePatternSet patterns(context);
-  populateFinalizeMemRefToLLVMConversionPatterns(types, patterns);
-  return applyPartialConversion(alignedAllocs, LLVMConversionTarget(*context),
-                                std::move(patterns));
+  return true;
 }

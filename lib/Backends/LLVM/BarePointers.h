@@ -22,7 +22,8 @@
 namespace mlir::constmemref {
 
 /// Rewrites `root` if `allAreBare`, or if a function has `llvm.bareptr`.
-LogicalResult prepareBarePointers(Operation *root, bool allAreBare);
+/// Returns whether aligned buffers must then come from `aligned_alloc`.
+FailureOr<bool> prepareBarePointers(Operation *root, bool allAreBare);
 
 } // namespace mlir::constmemref
 

@@ -17,11 +17,13 @@
 #include "Backends/LLVM/BarePointers.h"
 #include "ConstMemRef/Transforms/Passes.h"
 #include "Support/MLIRVersion.h"
+#include "mlir/Analysis/DataLayoutAnalysis.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
 #include "mlir/Conversion/IndexToLLVM/IndexToLLVM.h"
 #include "mlir/Conversion/LLVMCommon/ConversionTarget.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
+#include "mlir/Conversion/MemRefToLLVM/MemRefToLLVM.h"
 #include "mlir/Conversion/UBToLLVM/UBToLLVM.h"
 #include "mlir/Conversion/VectorToLLVM/ConvertVectorToLLVM.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -164,6 +166,32 @@ static LogicalResult expandFloatAtomic(memref::GenericAtomicRMWOp op,
   });
 }
 
+/// The stock lowering aligns what `malloc` returns by way of an integer, which
+/// hides from LLVM that the buffer is new. Its option for `aligned_alloc` would
+/// also take the allocations that need no alignment.
+static LogicalResult convertAlignedAllocations(Operation *root) {
+  SmallVector<Operation *> allocations;
+  root->walk([&](memref::AllocOp alloc) {
+    if (!alloc.getAlignment() &&
+        alloc.getType().getElementType().isSignlessIntOrIndexOrFloat())
+      return;
+    // Some C libraries refuse an alignment below that of a pointer.
+    if (alloc.getAlignment())
+      alloc.setAlignment(std::max<uint64_t>(*alloc.getAlignment(), 8));
+    allocations.push_back(alloc);
+  });
+  MLIRContext *context = root->getContext();
+  LowerToLLVMOptions options(context, DataLayout::closest(root));
+  options.allocLowering = LowerToLLVMOptions::AllocLowering::AlignedAlloc;
+  DataLayoutAnalysis layouts(root);
+  LLVMTypeConverter types(context, options, &layouts);
+  RewritePatternSet patterns(context);
+  SymbolTableCollection symbols;
+  populateFinalizeMemRefToLLVMConversionPatterns(types, patterns, &symbols);
+  return applyPartialConversion(allocations, LLVMConversionTarget(*context),
+                                std::move(patterns));
+}
+
 /// The passes for these dialects ignore the data layout's width of `index`,
 /// which those for `func` and `memref` heed.
 static LogicalResult convertWithIndexWidth(Operation *root) {
@@ -215,8 +243,11 @@ struct PrepareLLVMPass
         ops, std::move(patterns),
         GreedyRewriteConfig().enableFolding(false).setStrictness(
             GreedyRewriteStrictness::ExistingOps));
-    if (failed(
-            constmemref::prepareBarePointers(getOperation(), barePointers)) ||
+    FailureOr<bool> needsAlignedAlloc =
+        constmemref::prepareBarePointers(getOperation(), barePointers);
+    if (failed(needsAlignedAlloc) ||
+        ((alignedAlloc || *needsAlignedAlloc) &&
+         failed(convertAlignedAllocations(getOperation()))) ||
         failed(convertWithIndexWidth(getOperation())))
       signalPassFailure();
   }

@@ -12,7 +12,6 @@
 #include "Transforms/Erase/Premises.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
-#include "mlir/Dialect/LLVMIR/LLVMAttrs.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
@@ -122,29 +121,6 @@ void CallSummaries::findUnchangedParameters() {
             analysis.getClaims().holds(function, parameter.getArgNumber(),
                                        Claim::NoOtherWriter))
           withoutOtherWriter.insert(parameter);
-}
-
-void RemovedCopies::record(Operation *root) const {
-  if (byCalls.empty() && bySignature.empty())
-    return;
-  AccessModel model;
-  SymbolTableCollection symbols;
-  CallGraph callGraph(root, model, symbols);
-  for (bool needsAllCalls : {true, false}) {
-    SmallVector<ProvedByCalls> proofs;
-    for (Operation *op : needsAllCalls ? byCalls : bySignature)
-      if (const Function *function = callGraph.lookup(op))
-        proofs.push_back({function, needsAllCalls});
-    recordPremises(callGraph, proofs, /*isReliedOn=*/true);
-  }
-  // Unlike a fact, the linkage cannot wait for `--const-apply-facts`, which a
-  // pipeline need not run.
-  for (const Function &function : callGraph.getFunctions())
-    if (isa<func::FuncOp>(*function.op) && needsNoOutsideCallers(function.op) &&
-        getLinkage(function.op).empty())
-      function.op->setDiscardableAttr(
-          "llvm.linkage",
-          LLVM::LinkageAttr::get(root->getContext(), LLVM::Linkage::Internal));
 }
 
 SetVector<Value> constmemref::findComputedFrom(SetVector<Value> values) {

@@ -23,6 +23,7 @@
 
 #include "Analysis/Alias/FunctionSummaries.h"
 #include "Analysis/ProgramAnalysis.h"
+#include "Transforms/Erase/Premises.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace mlir::constmemref {
@@ -51,21 +52,6 @@ struct CallSummary {
 /// Returns `values`, and each buffer or tensor that an op computes from them.
 /// Those need not share their memory: a copy counts too.
 SetVector<Value> findComputedFrom(SetVector<Value> values);
-
-/// The functions from which a copy was removed, grouped by the premise that
-/// made the removal safe.
-struct RemovedCopies {
-  /// The calls in sight keep the source apart from what the function writes.
-  SetVector<Operation *> byCalls;
-  /// The function writes a buffer that it returns. That is new memory only
-  /// until a pass makes it an out-parameter.
-  SetVector<Operation *> bySignature;
-
-  /// Gives these functions their premises, so that a pass which breaks one
-  /// meets an error, and C cannot link to a function that needs all its calls
-  /// in sight.
-  void record(Operation *root) const;
-};
 
 /// The summaries of all functions that are defined in an op.
 class CallSummaries {
@@ -101,7 +87,7 @@ public:
   void distrustCalls() { withoutOtherWriter.clear(); }
 
   /// `CopyAnalysis` adds to this. Whoever removes the copies records it.
-  mutable RemovedCopies removedCopies;
+  mutable ReliedPremises reliedPremises;
 
   /// Returns whether `op` is a call, and all unseen code that it runs gets one
   /// of `values` as an argument.

@@ -236,7 +236,7 @@ std::optional<Obstacle> CopyAnalysis::findObstacleToSharing(Operation *copy,
   std::optional<Obstacle> obstacle = findChange(getSharedWrites());
   const CallSummaries &calls = graph.getCalls();
   if (!obstacle && isa<CloneOp>(copy) && findChange(getWritesToResults()))
-    calls.removedCopies.bySignature.insert(graph.getScope());
+    calls.reliedPremises.bySignature.insert(graph.getScope());
   if (!obstacle || source.kinds & kUntracked)
     return obstacle;
 
@@ -247,7 +247,7 @@ std::optional<Obstacle> CopyAnalysis::findObstacleToSharing(Operation *copy,
                !calls.hasNoOtherWriter(root);
       }))
     return obstacle;
-  calls.removedCopies.byCalls.insert(graph.getScope());
+  calls.reliedPremises.byCalls.insert(graph.getScope());
   return std::nullopt;
 }
 

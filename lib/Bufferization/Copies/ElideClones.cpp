@@ -24,9 +24,12 @@
 #include "Support/MLIRVersion.h"
 #include "Transforms/Erase/Premises.h"
 #include "Transforms/Utils/BufferCopies.h"
+#include "mlir/Dialect/Affine/IR/AffineMemoryOpInterfaces.h"
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 #define DEBUG_TYPE "const-elide-clones"
 
@@ -229,6 +232,22 @@ static bool hasSuitableType(CloneOp clone) {
           memref::CastOp::areCastCompatible(type, clone.getType()));
 }
 
+/// Returns whether the source is a contiguous tile or row, whose type differs
+/// from the clone's only in its offset, and each user of the clone takes any
+/// offset.
+static bool differsOnlyInOffset(CloneOp clone) {
+  auto source = dyn_cast<MemRefType>(dropConst(clone.getSource().getType()));
+  if (!source || !source.isStrided() ||
+      !source.areTrailingDimsContiguous(source.getRank()) ||
+      MemRefType(MemRefType::Builder(source).setLayout({})) != clone.getType())
+    return false;
+  return llvm::all_of(
+      clone->getUsers(),
+      llvm::IsaPred<affine::AffineReadOpInterface, linalg::LinalgOp,
+                    memref::CopyOp, memref::DeallocOp, memref::DimOp,
+                    memref::LoadOp, vector::LoadOp, vector::TransferReadOp>);
+}
+
 std::optional<Obstacle> Elider::decide(CloneOp clone) {
   decided.insert(clone);
   if (graph.getOrder().isUnreachable(clone))
@@ -236,14 +255,16 @@ std::optional<Obstacle> Elider::decide(CloneOp clone) {
   if (misaligned.contains(clone))
     return Obstacle{"its source may not be aligned",
                     clone.getSource().getLoc()};
-  if (!hasSuitableType(clone))
+  bool fits = hasSuitableType(clone);
+  if (!fits && !differsOnlyInOffset(clone))
     return Obstacle{"its source has another layout or memory space",
                     clone.getSource().getLoc()};
   if (auto obstacle = analysis.findUseOfAddress(clone))
     return obstacle;
   std::optional<Obstacle> toSharing = tryToShare(clone);
-  if (!toSharing)
-    return std::nullopt;
+  // A part of a buffer cannot be freed in place of the whole.
+  if (!toSharing || !fits)
+    return toSharing;
   return analysis.choose(clone, *toSharing, tryToMove(clone));
 }
 
@@ -256,8 +277,9 @@ void Elider::rewrite() {
     Value buffer = castBack(builder, clone.getLoc(), view);
     if (!buffer)
       buffer = BorrowOp::create(builder, clone.getLoc(), view);
-    clone.replaceAllUsesWith(
-        castBuffer(builder, clone.getLoc(), buffer, clone.getType()));
+    if (hasSuitableType(clone))
+      buffer = castBuffer(builder, clone.getLoc(), buffer, clone.getType());
+    clone.replaceAllUsesWith(buffer);
     clone.erase();
     if (view.use_empty() && view.getDefiningOp<CastOp>())
       view.getDefiningOp()->erase();
@@ -299,7 +321,7 @@ constmemref::elideClones(Operation *root,
     }
     elider.rewrite();
   }
-  calls.removedCopies.record(root);
+  calls.reliedPremises.record(root);
   return removed;
 }
 

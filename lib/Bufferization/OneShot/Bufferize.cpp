@@ -39,8 +39,10 @@
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/MLProgram/IR/MLProgram.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Transforms/RegionUtils.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -92,7 +94,7 @@ private:
   LogicalResult resolveConflicts(Operation *module,
                                  const OneShotBufferizationOptions &options,
                                  const BufferizationState &state, OnCopy onCopy,
-                                 RemovedCopies &removedCopies);
+                                 ReliedPremises &reliedPremises);
   LogicalResult runOnModule(Operation *module,
                             OneShotBufferizationOptions options);
 
@@ -218,6 +220,8 @@ LogicalResult BufferizePass::prepare(Operation *module,
       failed(lowerPacking(module, options)) ||
       failed(mergeYields(module, options)))
     return failure();
+  if (!copyBeforeWrite && noAnalysisFuncFilter.empty())
+    reuseDeadInputs(module, options);
   makeGlobalsForConstants(module, options);
   if (failed(lowerMLProgramGlobals(module, options)))
     return failure();
@@ -270,7 +274,7 @@ LogicalResult
 BufferizePass::resolveConflicts(Operation *module,
                                 const OneShotBufferizationOptions &options,
                                 const BufferizationState &state, OnCopy onCopy,
-                                RemovedCopies &removedCopies) {
+                                ReliedPremises &reliedPremises) {
   if (!options.allowReturnAllocsFromLoops && !copyBeforeWrite &&
       hasLoopOverTensors(module) && failed(runStockAnalysis(module, options)))
     return failure();
@@ -280,7 +284,7 @@ BufferizePass::resolveConflicts(Operation *module,
   if (failed(placement.place()) ||
       failed(insertCopies(module, placement, options, state, onCopy)))
     return failure();
-  removedCopies = calls.removedCopies;
+  reliedPremises = calls.reliedPremises;
   return success();
 }
 
@@ -365,10 +369,10 @@ LogicalResult BufferizePass::runOnModule(Operation *module,
   markBeforeBufferization(module);
   TensorArguments arguments(module);
   BufferizationState state;
-  RemovedCopies removedCopies;
+  ReliedPremises reliedPremises;
   LogicalResult result = prepare(module, options, onCopy);
   if (succeeded(result))
-    result = resolveConflicts(module, options, state, onCopy, removedCopies);
+    result = resolveConflicts(module, options, state, onCopy, reliedPremises);
   if (succeeded(result) && explain)
     remarks.addOthers(module);
   if (succeeded(result))
@@ -376,7 +380,7 @@ LogicalResult BufferizePass::runOnModule(Operation *module,
   if (succeeded(result))
     result = arguments.copyReturned(options, onCopy);
   if (succeeded(result)) {
-    removedCopies.record(module);
+    reliedPremises.record(module);
     // A clone of an immutable argument is the easiest to elide.
     arguments.mark();
     elideClones(module, onCopy);
@@ -386,6 +390,8 @@ LogicalResult BufferizePass::runOnModule(Operation *module,
   }
   if (explain)
     remarks.finish(module, /*quiet=*/failed(result));
+  if (succeeded(result))
+    fillInsteadOfCopying(module);
   return result;
 }
 

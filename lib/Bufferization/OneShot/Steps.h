@@ -47,6 +47,15 @@ void moveSnapshotsIntoDefaultSpace(
 void exposeUpdates(Operation *module,
                    const bufferization::BufferizationOptions &options);
 
+/// Lets each elementwise op that would get a new buffer write over an input
+/// which the function has made, and does not read again.
+void reuseDeadInputs(Operation *module,
+                     const bufferization::BufferizationOptions &options);
+
+/// Turns each `memref.copy` of a constant whose elements are all equal into a
+/// fill.
+void fillInsteadOfCopying(Operation *module);
+
 /// Makes an op of each copy that `placement` has, or that a view or a snapshot
 /// needs with it.
 LogicalResult insertCopies(Operation *module, Placement &placement,

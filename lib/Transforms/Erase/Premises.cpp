@@ -9,6 +9,8 @@
 #include "Analysis/Flow/Explain.h"
 #include "IR/References.h"
 #include "Transforms/Erase/Facts.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMAttrs.h"
 #include "mlir/IR/Builders.h"
 
 using namespace mlir;
@@ -100,6 +102,29 @@ void constmemref::recordPremises(const CallGraph &callGraph,
       llvm::any_of(proofs, std::mem_fn(&ProvedByCalls::needsAllCalls));
   for (const Function *caller : callers)
     addPremise(*caller, needsAllCalls, isReliedOn);
+}
+
+void ReliedPremises::record(Operation *root) const {
+  if (byCalls.empty() && bySignature.empty())
+    return;
+  AccessModel model;
+  SymbolTableCollection symbols;
+  CallGraph callGraph(root, model, symbols);
+  for (bool needsAllCalls : {true, false}) {
+    SmallVector<ProvedByCalls> proofs;
+    for (Operation *op : needsAllCalls ? byCalls : bySignature)
+      if (const Function *function = callGraph.lookup(op))
+        proofs.push_back({function, needsAllCalls});
+    recordPremises(callGraph, proofs, /*isReliedOn=*/true);
+  }
+  // Unlike a fact, the linkage cannot wait for `--const-apply-facts`, which a
+  // pipeline need not run.
+  for (const Function &function : callGraph.getFunctions())
+    if (isa<func::FuncOp>(*function.op) && needsNoOutsideCallers(function.op) &&
+        getLinkage(function.op).empty())
+      function.op->setDiscardableAttr(
+          "llvm.linkage",
+          LLVM::LinkageAttr::get(root->getContext(), LLVM::Linkage::Internal));
 }
 
 //===----------------------------------------------------------------------===//
@@ -196,10 +221,11 @@ LogicalResult constmemref::enforcePremises(Operation *root,
         continue;
       InFlightDiagnostic error = emitError(breach.function->op.getLoc());
       error << symbolName(*breach.function) << " " << breach.what
-            << ", but an earlier pass has removed a copy that is needed unless "
-               "the calls stay as they were";
+            << ", but an earlier pass has removed a copy or reordered loops, "
+               "which is right only if the calls stay as they were";
       error.attachNote() << "make this change before '--const-bufferize', "
-                            "'--const-elide-clones' or '--const-elide-copies'";
+                            "'--const-elide-clones', '--const-elide-copies' or "
+                            "'--const-reorder-loops'";
       continue;
     }
     op->removeDiscardableAttr(kPremiseAttrName);

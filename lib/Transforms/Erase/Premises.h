@@ -46,6 +46,21 @@ struct ProvedByCalls {
 void recordPremises(const CallGraph &callGraph, ArrayRef<ProvedByCalls> proofs,
                     bool isReliedOn);
 
+/// The functions in which a copy was removed or loops were reordered, grouped
+/// by the premise that made that safe.
+struct ReliedPremises {
+  /// The calls in sight keep what the function reads apart from what it writes.
+  SetVector<Operation *> byCalls;
+  /// The function uses a buffer that it returns. That is new memory only
+  /// until a pass makes it an out-parameter.
+  SetVector<Operation *> bySignature;
+
+  /// Gives these functions their premises, so that a pass which breaks one
+  /// meets an error, and C cannot link to a function that needs all its calls
+  /// in sight.
+  void record(Operation *root) const;
+};
+
 /// Returns whether the premise of `function` is that it has no outside caller.
 bool needsNoOutsideCallers(Operation *function);
 

@@ -40,8 +40,9 @@ LogicalResult constmemref::checkNoReadOnlyResultAttrs(Operation *root) {
     if (!hasMarkedResult(function))
       return WalkResult::advance();
     return emitError(op->getLoc())
-           << "stock deallocation would free a 'const.readonly' result; run "
-              "'--const-legalize-casts' first, or use '--const-deallocate'";
+           << "stock deallocation would free a 'const.readonly' result; use "
+              "'--const-deallocate', or a const type, which "
+              "'--const-legalize-casts' gives where it can";
   });
   return failure(result.wasInterrupted());
 }

@@ -56,3 +56,8 @@ assert "atomic_rmw mulf" in run_or_refuse(module)
 bytecode = io.BytesIO()
 module.operation.write_bytecode(bytecode, desired_version=4)
 assert run_or_refuse(bytecode.getvalue()) == "this bytecode is from MLIR 19; pass its text instead"
+
+# This clause is a property that later versions have renamed.
+with ir.Context():
+    module = ir.Module.parse("omp.parallel proc_bind(close) { omp.terminator }")
+assert "proc_bind(close)" in run_or_refuse(module)
