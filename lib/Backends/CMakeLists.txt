@@ -15,6 +15,10 @@ constmemref_library(ConstMemRefBackends
   LLVM/ExpandCopies.cpp
   LLVM/LLVMFacts.cpp
   LLVM/PrepareLLVM.cpp
+  Reorder/AffineNests.cpp
+  Reorder/LinalgOps.cpp
+  Reorder/ReorderLoops.cpp
+  Reorder/Strides.cpp
   SPIRV/CheckSPIRVLayout.cpp
   SPIRV/ConvertSPIRV.cpp
   SPIRV/ExpandSPIRVAccess.cpp
@@ -25,8 +29,10 @@ constmemref_library(ConstMemRefBackends
   LINK ConstMemRefCore
 
   MLIR
+  MLIRAffineAnalysis
   MLIRAffineToStandard
   MLIRAffineTransforms
+  MLIRAffineUtils
   MLIRAnalysis
   MLIRArithToLLVM
   MLIRArithToSPIRV
@@ -45,6 +51,7 @@ constmemref_library(ConstMemRefBackends
   MLIRLLVMCommonConversion
   MLIRLLVMDialect
   MLIRLinalgDialect
+  MLIRLinalgTransforms
   MLIRMathToSPIRV
   MLIRMathTransforms
   MLIRMemRefToLLVM

@@ -23,11 +23,7 @@ constmemref_library(ConstMemRefTransforms
   LINK ConstMemRefAnalysis ConstMemRefSupport
 
   MLIR
-  MLIRAffineAnalysis
-  MLIRAffineUtils
   MLIRAsmParser
-  MLIRLinalgTransforms
-  MLIRLLVMDialect
   MLIRParser
   MLIRPass
   MLIRRuntimeVerifiableOpInterface

@@ -85,6 +85,29 @@ def ConstCheckLoweredPass : Pass<"const-check-lowered", "::mlir::ModuleOp"> {
   let dependentDialects = ["::mlir::constmemref::ConstDialect"];
 }
 
+def ConstReorderLoopsPass : Pass<"const-reorder-loops", "::mlir::ModuleOp"> {
+  let summary = "Move a parallel loop of unit stride innermost, where buffers are apart";
+  let description = [{
+    In an affine nest, splits a parallel loop and sinks it below the inner loops
+    that walk columns. For a `linalg` op on buffers, permutes the iterators. Each
+    element still gets its updates in the same order, so results keep their
+    bytes. It acts only where no written buffer can have another name.
+  }];
+  let options = [
+    Option<"explain", "explain", "bool", "false",
+           "Emit a remark on each loop that would gain: that it was moved, or why not">
+  ];
+  let statistics = [
+    Statistic<"numReordered", "reordered", "Loops and linalg ops reordered">
+  ];
+  let dependentDialects = [
+    "::mlir::LLVM::LLVMDialect",
+    "::mlir::affine::AffineDialect",
+    "::mlir::constmemref::ConstDialect",
+    "::mlir::linalg::LinalgDialect"
+  ];
+}
+
 def ConstPrepareLLVMPass : Pass<"const-prepare-llvm"> {
   let summary = "Rewrite what the conversion to LLVM gets wrong";
   let description = [{

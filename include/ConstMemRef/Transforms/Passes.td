@@ -78,29 +78,6 @@ def ConstInferPass : Pass<"const-infer"> {
   let dependentDialects = ["::mlir::constmemref::ConstDialect"];
 }
 
-def ConstReorderLoopsPass : Pass<"const-reorder-loops", "::mlir::ModuleOp"> {
-  let summary = "Move a parallel loop of unit stride innermost, where buffers are apart";
-  let description = [{
-    In an affine nest, splits a parallel loop and sinks it below the inner loops
-    that walk columns. For a `linalg` op on buffers, permutes the iterators. Each
-    element still gets its updates in the same order, so results keep their
-    bytes. It acts only where no written buffer can have another name.
-  }];
-  let options = [
-    Option<"explain", "explain", "bool", "false",
-           "Emit a remark on each loop that would gain: that it was moved, or why not">
-  ];
-  let statistics = [
-    Statistic<"numReordered", "reordered", "Loops and linalg ops reordered">
-  ];
-  let dependentDialects = [
-    "::mlir::LLVM::LLVMDialect",
-    "::mlir::affine::AffineDialect",
-    "::mlir::constmemref::ConstDialect",
-    "::mlir::linalg::LinalgDialect"
-  ];
-}
-
 def ConstSpecializePass : Pass<"const-specialize", "::mlir::ModuleOp"> {
   let summary = "Give public functions a fast copy for buffers that do not overlap";
   let description = [{

@@ -9,8 +9,8 @@
 #include "Analysis/Flow/Explain.h"
 #include "IR/References.h"
 #include "Transforms/Erase/Facts.h"
+#include "mlir/AsmParser/AsmParser.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
-#include "mlir/Dialect/LLVMIR/LLVMAttrs.h"
 #include "mlir/IR/Builders.h"
 
 using namespace mlir;
@@ -118,13 +118,14 @@ void ReliedPremises::record(Operation *root) const {
     recordPremises(callGraph, proofs, /*isReliedOn=*/true);
   }
   // Unlike a fact, the linkage cannot wait for `--const-apply-facts`, which a
-  // pipeline need not run.
+  // pipeline need not run. It is parsed, since the core does not link its
+  // dialect.
   for (const Function &function : callGraph.getFunctions())
     if (isa<func::FuncOp>(*function.op) && needsNoOutsideCallers(function.op) &&
         getLinkage(function.op).empty())
       function.op->setDiscardableAttr(
           "llvm.linkage",
-          LLVM::LinkageAttr::get(root->getContext(), LLVM::Linkage::Internal));
+          parseAttribute("#llvm.linkage<internal>", root->getContext()));
 }
 
 //===----------------------------------------------------------------------===//

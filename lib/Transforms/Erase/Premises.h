@@ -57,7 +57,7 @@ struct ReliedPremises {
 
   /// Gives these functions their premises, so that a pass which breaks one
   /// meets an error, and C cannot link to a function that needs all its calls
-  /// in sight.
+  /// in sight. The `llvm` dialect must be loaded.
   void record(Operation *root) const;
 };
 

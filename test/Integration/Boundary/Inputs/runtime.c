@@ -11,16 +11,6 @@ typedef struct {
   int64_t offset, size, stride;
 } Vector;
 
-typedef struct {
-  void *allocated, *aligned;
-  int64_t offset, sizesAndStrides[];
-} Descriptor;
-
-typedef struct {
-  int64_t rank;
-  Descriptor *descriptor;
-} Unranked;
-
 static void *element(const Vector *v, int64_t i, int64_t size) {
   return (char *)v->aligned + (v->offset + i * v->stride) * size;
 }
@@ -84,26 +74,6 @@ int32_t _mlir_ciface_sum(const Vector *v) {
 
 void _mlir_ciface_same(Vector *result, const Vector *v) { *result = *v; }
 
-// Returns the element that is `i`th in row-major order.
-static void *elementInOrder(const Unranked *m, int64_t i, int64_t size) {
-  const int64_t *strides = m->descriptor->sizesAndStrides + m->rank;
-  int64_t offset = m->descriptor->offset;
-  for (int64_t dim = m->rank - 1; dim >= 0; --dim) {
-    offset += i % m->descriptor->sizesAndStrides[dim] * strides[dim];
-    i /= m->descriptor->sizesAndStrides[dim];
-  }
-  return (char *)m->descriptor->aligned + offset * size;
-}
-
-void memrefCopy(int64_t elementSize, Unranked *from, Unranked *to) {
-  int64_t count = 1;
-  for (int64_t dim = 0; dim < from->rank; ++dim)
-    count *= from->descriptor->sizesAndStrides[dim];
-  for (int64_t i = 0; i < count; ++i)
-    memcpy(elementInOrder(to, i, elementSize),
-           elementInOrder(from, i, elementSize), elementSize);
-}
-
 void printI64(int64_t value) { printf("%" PRId64, value); }
 
 void printF32(float value) { printf("%g", value); }
@@ -120,16 +90,23 @@ void printNewline(void) { putchar('\n'); }
 // never reused, so that a read of either gives a wrong number.
 typedef struct Block {
   struct Block *next;
-  size_t size, isLive, padding;
+  size_t size, isLive, padding[5];
 } Block;
 
 static Block *blocks;
 
 void *checkedMalloc(size_t size) {
-  Block *block = malloc(sizeof(Block) + size);
-  *block = (Block){blocks, size, 1, 0};
+  Block *block =
+      aligned_alloc(sizeof(Block), (size / sizeof(Block) + 2) * sizeof(Block));
+  *block = (Block){blocks, size, 1, {0}};
   blocks = block;
   return memset(block + 1, 0xAB, size);
+}
+
+void *checkedAlignedAlloc(size_t alignment, size_t size) {
+  if (alignment > sizeof(Block))
+    abort();
+  return checkedMalloc(size);
 }
 
 void checkedFree(void *memory) {

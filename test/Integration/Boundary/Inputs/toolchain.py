@@ -43,6 +43,7 @@ def run_natively(lowered: str, directory: Path, valgrind: bool = True) -> list[s
     code = execute(["mlir-translate", "--mlir-to-llvmir"], lowered)
     if not valgrind:
         code = re.sub(r"@(malloc|free)\b", lambda m: f"@checked{m[1].title()}", code)
+        code = code.replace("@aligned_alloc(", "@checkedAlignedAlloc(")
     execute(["clang", "-w", str(runtime), "-x", "ir", "-", "-o", str(binary)], code)
     checker = ["valgrind", "-q", "--error-exitcode=1", "--leak-check=full"]
     return execute([*(checker if valgrind else []), str(binary)]).split()

@@ -11,7 +11,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Optimize/Reorder/Reorder.h"
+#include "Backends/Reorder/Reorder.h"
 
 #include "mlir/Dialect/Linalg/Transforms/Transforms.h"
 

@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef CONSTMEMREF_LIB_OPTIMIZE_REORDER_REORDER_H
-#define CONSTMEMREF_LIB_OPTIMIZE_REORDER_REORDER_H
+#ifndef CONSTMEMREF_LIB_BACKENDS_REORDER_REORDER_H
+#define CONSTMEMREF_LIB_BACKENDS_REORDER_REORDER_H
 
 #include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
@@ -69,4 +69,4 @@ LogicalResult moveInnermost(linalg::LinalgOp op, unsigned dim);
 
 } // namespace mlir::constmemref
 
-#endif // CONSTMEMREF_LIB_OPTIMIZE_REORDER_REORDER_H
+#endif // CONSTMEMREF_LIB_BACKENDS_REORDER_REORDER_H

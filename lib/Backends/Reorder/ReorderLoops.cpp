@@ -17,7 +17,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Optimize/Reorder/Reorder.h"
+#include "Backends/Reorder/Reorder.h"
 
 #include "Analysis/ProgramAnalysis.h"
 #include "ConstMemRef/Transforms/Passes.h"

@@ -4,7 +4,7 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Optimize/Reorder/Reorder.h"
+#include "Backends/Reorder/Reorder.h"
 
 #include "IR/Access/Views.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
