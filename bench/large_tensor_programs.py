@@ -147,8 +147,7 @@ def tiled_loops(n: int) -> str:
     lines = [f"%c{i} = arith.constant {i} : index" for i in (0, 8, 64)]
     for i in range(n):
         lines += [
-            f"%t{i + 1} = scf.for %i = %c0 to %c64 step %c8 "
-            f"iter_args(%all = %t{i}) -> {T} {{",
+            f"%t{i + 1} = scf.for %i = %c0 to %c64 step %c8 iter_args(%all = %t{i}) -> {T} {{",
             f"%old = tensor.extract_slice %all[%i] [8] [1] : {T} to {tile}",
             add("%new", "%old", "%old", "%old").replace(T, tile),
             f"%next = tensor.insert_slice %new into %all[%i] [8] [1] : {tile} into {T}",

@@ -10,12 +10,12 @@ of static shapes. Both sides use identity layouts:
   stock   --one-shot-bufferize, --buffer-deallocation-pipeline and
           --optimize-allocation-liveness; then plain loops, by the stock passes
 
-Each model is compiled by `clang -O3 -march=native` and called on made-up inputs: small
-numbers for f32, and zeros for any other type. The two sides must return the same bytes.
-A first build counts, in models.c, the peak of the heap without the arguments, and the
-bytes that `memref.copy` moves. A second build, which counts nothing, gives the run time:
-the least of several calls. Compile time is the least CPU time of several runs of
-constmemref-opt with a side's passes before the semicolon, on one thread. For both sides
+Each model is built twice, and called on made-up inputs: small numbers for f32, and zeros
+for any other type. The first build, by `clang -O1`, counts in models.c the peak of the heap
+without the arguments, and the bytes that `memref.copy` moves. The second, by
+`clang -O3 -march=native`, gives the run time, as the least of several calls. There the two
+sides must return the same bytes. Compile time is the least CPU time of several runs of
+constmemref-opt with a side's bufferization and deallocation, on one thread. For both sides
 that includes reading and printing the file.
 
 Targets: peak, copies and compile time are not above stock's.

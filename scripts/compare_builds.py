@@ -33,8 +33,8 @@ def find_differences(tools: list[str], flags: list[str], programs: dict[str, str
     if (old.stdout, old.stderr) == (new.stdout, new.stderr):
         return []
     if len(programs) == 1:
-        lines = [(done.stderr + done.stdout).splitlines() for done in (old, new)]
-        diff = list(difflib.unified_diff(*lines, n=0, lineterm=""))[2:]
+        before, after = ((done.stderr + done.stdout).splitlines() for done in (old, new))
+        diff = list(difflib.unified_diff(before, after, n=0, lineterm=""))[2:]
         return ["\n".join([f"{next(iter(programs))}: {' '.join(flags)}", *diff])]
     items = list(programs.items())
     halves = items[: len(items) // 2], items[len(items) // 2 :]

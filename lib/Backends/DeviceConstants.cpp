@@ -80,7 +80,8 @@ static SetVector<Value> findHostConstants(ModuleOp module, FlowAnalysis &flow,
   SmallVector<Value> constants;
   for (ArrayRef<Value> values : llvm::make_second_range(valuesByGlobal))
     llvm::append_range(constants, values);
-  return findDerivedValues(flow, constants, Reach::Program).references;
+  DerivedValues derived = findDerivedValues(flow, constants, Reach::Program);
+  return {llvm::from_range, derived.getAll()};
 }
 
 namespace {
@@ -99,10 +100,8 @@ struct DeviceConstantsPass
         getUsedValuesDefinedAbove(launch.getBody(), given);
       else if (auto call = dyn_cast<gpu::LaunchFuncOp>(op))
         given.insert_range(call.getKernelOperands());
-      const auto *constant = llvm::find_if(given, [&](Value value) {
-        return isa<BaseMemRefType>(dropConst(value.getType())) &&
-               constants.contains(value);
-      });
+      const auto *constant = llvm::find_if(
+          given, [&](Value value) { return constants.contains(value); });
       if (constant == given.end() || flow.getModel().isWaived(op))
         return;
       (emitError(op->getLoc()) << "this launch may give the kernel the host's "

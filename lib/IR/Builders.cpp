@@ -27,8 +27,8 @@ Value constmemref::borrow(OpBuilder &builder, Value value) {
     if (builder.getInsertionBlock() == block &&
         builder.getInsertionPoint() == user->getIterator())
       builder.setInsertionPointAfter(user);
-    // Ops may have been inserted between the definition and the borrow. Move the
-    // borrow back up, so that it dominates them.
+    // Ops may have been inserted between the definition and the borrow. Move
+    // the borrow back up, so that it dominates them.
     if (atDefinition.getInsertionPoint() != user->getIterator())
       user->moveBefore(block, atDefinition.getInsertionPoint());
     return user->getResult(0);

@@ -24,8 +24,9 @@ struct ConstContent {
   bool hasPromises = false;
   /// It has a `const.allow` other than on the root, which no pass replaces.
   bool hasWaivers = false;
-  /// A read-only value may fold into a memref that is not: a `to_buffer read_only`
-  /// of a `to_tensor`, or a `const.readonly` result that is an argument.
+  /// A read-only value may fold into a memref that is not: a `to_buffer
+  /// read_only` of a `to_tensor`, or a `const.readonly` result that is an
+  /// argument.
   bool hasFoldingReadOnly = false;
   /// A function has facts, a premise or the mark of an erased const result.
   bool hasErasureRecords = false;

@@ -16,7 +16,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
-from typing import Any, Literal, Protocol, Union
+from typing import Any, Literal, Protocol, Union, runtime_checkable
 from urllib.parse import quote, unquote
 
 __all__ = ["Error", "Finding", "Module", "Note", "check", "run"]
@@ -27,6 +27,7 @@ if not _TOOLS.is_dir():
     _TOOLS = Path(str(metadata.distribution("constmemref").locate_file("constmemref/bin")))
 
 
+@runtime_checkable
 class _HasOperation(Protocol):
     @property
     def operation(self) -> Any: ...
@@ -251,7 +252,7 @@ def run(module: Module, pipeline: str) -> str:
     The text has locations unless `module` is text without any. The passes' warnings and
     remarks come as one Python warning.
     """
-    data = _print_faithfully(module).encode() if hasattr(module, "operation") else _encode(module)
+    data = _encode(_print_faithfully(module) if isinstance(module, _HasOperation) else module)
     _check_producer(data)
     if not pipeline.lstrip().startswith("builtin.module("):
         pipeline = f"builtin.module({pipeline})"

@@ -17,8 +17,8 @@ using namespace mlir;
 using namespace mlir::constmemref;
 
 namespace {
-/// How other files see a symbol. Among the symbols of one name, the one with the
-/// greatest binding is the definition.
+/// How other files see a symbol. Among the symbols of one name, the one with
+/// the greatest binding is the definition.
 enum class Binding : uint8_t { Local, Declaration, Weak, Strong };
 } // namespace
 
@@ -34,7 +34,10 @@ static Binding getBinding(Operation *op) {
     return Binding::Declaration;
   std::string linkage = getLinkage(function);
   if (linkage.empty())
-    return SymbolTable::getSymbolVisibility(op) == SymbolTable::Visibility::Private ? Binding::Local : Binding::Strong;
+    return SymbolTable::getSymbolVisibility(op) ==
+                   SymbolTable::Visibility::Private
+               ? Binding::Local
+               : Binding::Strong;
   if (linkage == "internal" || linkage == "private")
     return Binding::Local;
   return linkage == "external" ? Binding::Strong : Binding::Weak;
@@ -77,7 +80,8 @@ static void movePromises(AnyFunction from, AnyFunction to) {
   to.setAllArgAttrs(all);
   for (unsigned index : llvm::seq(to.getNumResults()))
     if (isReadOnlyResult(from, index) && !isReadOnlyResult(to, index))
-      to.getInterface().setResultAttr(index, ConstDialect::kReadonlyAttrName, unit);
+      to.getInterface().setResultAttr(index, ConstDialect::kReadonlyAttrName,
+                                      unit);
 }
 
 static void movePromisesOfSymbol(Operation *from, Operation *to) {
@@ -86,7 +90,8 @@ static void movePromisesOfSymbol(Operation *from, Operation *to) {
       cast<memref::GlobalOp>(to).setConstant(true);
     return;
   }
-  // The body of an unregistered function may have other arguments than its type.
+  // The body of an unregistered function may have other arguments than its
+  // type.
   if (AnyFunction(from).getNumArguments() == AnyFunction(to).getNumArguments())
     movePromises(AnyFunction(from), AnyFunction(to));
 }
@@ -104,8 +109,9 @@ static bool fits(Operation *symbol, Operation *definition, TypeEraser &eraser,
   }
   if (eraser.erase(own) == eraser.erase(defined))
     return true;
-  (emitError(symbol) << "@" << name << " has the type " << own
-                     << " here, which differs from its definition by more than const")
+  (emitError(symbol)
+   << "@" << name << " has the type " << own
+   << " here, which differs from its definition by more than const")
           .attachNote(definition->getLoc())
       << "it is defined here, with the type " << defined;
   return false;
@@ -164,7 +170,7 @@ static bool promisesNoWrite(AnyFunction function, unsigned index,
 }
 
 void Linker::noteDeclarations(const CallGraph &callGraph,
-                           std::vector<Finding> &findings) const {
+                              std::vector<Finding> &findings) const {
   // A finding may be about a promise at a return, a call or a `get_global`.
   DenseMap<Operation *, Operation *> promising;
   for (auto [symbol, definition] : links) {
@@ -204,7 +210,8 @@ void Linker::checkForeignPromises(FlowAnalysis &flow,
     if (!declared || !declared.isExternal())
       continue;
     AnyFunction defined(definition);
-    for (unsigned index : llvm::seq(std::min(declared.getNumArguments(), defined.getNumArguments()))) {
+    for (unsigned index : llvm::seq(
+             std::min(declared.getNumArguments(), defined.getNumArguments()))) {
       // A write to a const argument has a finding already.
       if (isDeclaredReadOnly(defined, index) ||
           !promisesNoWrite(declared, index, flow.getModel()))

@@ -155,7 +155,8 @@ static std::string countOf(size_t count, StringRef noun) {
 
 ExitStatus Output::finish() {
   showProgress(false);
-  if (!followed && !errors && !warnings && !known && !unchecked && hasAllFiles) {
+  if (!followed && !errors && !warnings && !known && !unchecked &&
+      hasAllFiles) {
     Report run;
     run.addWarning({},
                    "nothing in the input is read-only, so nothing was "

@@ -14,8 +14,8 @@ namespace mlir::constmemref {
 /// Returns a plain memref that stock ops can read `value` through, or `value`
 /// itself if it is not const. Each value has one borrow, right after its
 /// definition, wherever `builder` stands. So the borrow is a valid affine
-/// symbol wherever the value would be. This may move an existing borrow up, and `builder`
-/// past it.
+/// symbol wherever the value would be. This may move an existing borrow up, and
+/// `builder` past it.
 Value borrow(OpBuilder &builder, Value value);
 
 /// Returns `value` as a `type`, by a `const.cast`, a `const.borrow`, both or

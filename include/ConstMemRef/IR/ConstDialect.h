@@ -27,7 +27,8 @@ Type addConst(Type type);
 namespace detail {
 /// Returns nothing unless `type`, without const, is a shaped type with a rank.
 std::optional<ArrayRef<int64_t>> getShape(Type type);
-/// Returns the element type of a shaped or const type, and any other type as is.
+/// Returns the element type of a shaped or const type, and any other type as
+/// is.
 Type getElementType(Type type);
 } // namespace detail
 

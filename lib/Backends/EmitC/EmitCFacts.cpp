@@ -194,9 +194,9 @@ static void adaptConstantGlobals(Operation *root,
   });
 }
 
-/// Before C23, `float (*)[4]` does not convert implicitly to `const float (*)[4]`.
-/// So the call passes `(f_row0 *)(argument)`. That cast is printed by an
-/// `emitc.call_opaque` whose callee is the type in parentheses.
+/// Before C23, `float (*)[4]` does not convert implicitly to `const float
+/// (*)[4]`. So the call passes `(f_row0 *)(argument)`. That cast is printed by
+/// an `emitc.call_opaque` whose callee is the type in parentheses.
 void EmitCFacts::castToConstRows(OpOperand &argument, emitc::FuncOp callee) {
   unsigned index = argument.getOperandNumber();
   Type parameter = callee.getArgumentTypes()[index];

@@ -9,8 +9,9 @@
 // which for a global is 0xdeadbeef. So this makes the two the same where it
 // matters:
 //
-//   memref.alloc {alignment = 64}    =>   aligned_alloc, not malloc and a shift
 //   return %m                        =>   returns the aligned pointer
+//
+// PrepareLLVM.cpp does the same for allocations, with `aligned_alloc`.
 //
 //===----------------------------------------------------------------------===//
 

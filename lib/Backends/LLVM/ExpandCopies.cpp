@@ -7,12 +7,14 @@
 //   memref.copy %tile, %padded      =>   scf.for %row ...
 //                                          llvm.intr.memcpy of one row
 //
-// A *run* is the part of a copy that is contiguous on both sides. If the types
-// leave the last stride open, it is tested at run time.
+// A *run* is the part of a copy that is contiguous on both sides. Unless the
+// types show that both last strides are 1, the code tests that at run time, and
+// otherwise copies element by element.
 //
 //===----------------------------------------------------------------------===//
 
 #include "ConstMemRef/Transforms/Passes.h"
+#include "IR/Access/Views.h"
 #include "Support/MLIRVersion.h"
 #include "mlir/Conversion/LLVMCommon/MemRefBuilder.h"
 #include "mlir/Conversion/LLVMCommon/TypeConverter.h"
@@ -32,6 +34,8 @@ using namespace mlir;
 using namespace mlir::constmemref;
 
 namespace {
+enum : uint8_t { kSource, kTarget };
+
 /// The source or the target of a copy.
 struct Side {
   Value pointer;
@@ -53,11 +57,13 @@ private:
   ImplicitLocOpBuilder builder;
   const LLVMTypeConverter &types;
   Type element;
+  bool isWithinOneBuffer = false;
   SmallVector<Side, 2> sides;
 };
 } // namespace
 
-/// The cast cancels against one of the later conversion.
+/// Casts `value` to its LLVM type. The conversion to LLVM later adds the
+/// opposite cast, and the pair folds away.
 Value CopyExpander::toLLVM(Value value) {
   return UnrealizedConversionCastOp::create(
              builder, types.convertType(value.getType()), value)
@@ -72,19 +78,20 @@ Value CopyExpander::advance(Value pointer, Value elements) {
 /// Loops over all dimensions but the last `runRank`, which make up a run.
 void CopyExpander::copyRuns(unsigned runRank) {
   Location loc = builder.getLoc();
-  ValueRange sizes = sides[0].metadata.getSizes();
+  ValueRange sizes = sides[kSource].metadata.getSizes();
   Value zero = createIndex(builder, loc, 0), one = createIndex(builder, loc, 1);
   Value length = one;
   for (Value size : sizes.take_back(runRank))
     length = builder.createOrFold<arith::MulIOp>(length, size);
+  // The size of a run in bytes is the address of element `length` from null.
   Value null = LLVM::ZeroOp::create(
       builder, LLVM::LLVMPointerType::get(builder.getContext()));
   Value bytes = LLVM::PtrToIntOp::create(builder, types.getIndexType(),
                                          advance(null, length));
 
   OpBuilder::InsertionGuard guard(builder);
-  std::array<Value, 2> offsets = {sides[0].metadata.getOffset(),
-                                  sides[1].metadata.getOffset()};
+  std::array<Value, 2> offsets = {sides[kSource].metadata.getOffset(),
+                                  sides[kTarget].metadata.getOffset()};
   for (auto [dim, size] : llvm::enumerate(sizes.drop_back(runRank))) {
     auto loop = scf::ForOp::create(builder, zero, size, one);
     builder.setInsertionPointToStart(loop.getBody());
@@ -94,14 +101,24 @@ void CopyExpander::copyRuns(unsigned runRank) {
           arith::MulIOp::create(builder, loop.getInductionVar(),
                                 side.metadata.getStrides()[dim]));
   }
-  Value from = advance(sides[0].pointer, offsets[0]);
-  LLVM::MemcpyOp::create(builder, advance(sides[1].pointer, offsets[1]), from,
-                         bytes, /*isVolatile=*/false);
+  Value from = advance(sides[kSource].pointer, offsets[kSource]);
+  Value to = advance(sides[kTarget].pointer, offsets[kTarget]);
+  if (isWithinOneBuffer)
+    LLVM::MemmoveOp::create(builder, to, from, bytes, /*isVolatile=*/false);
+  else
+    LLVM::MemcpyOp::create(builder, to, from, bytes, /*isVolatile=*/false);
 }
 
 void CopyExpander::expand(Value source, Value target) {
   auto type = cast<MemRefType>(source.getType());
   element = types.convertType(type.getElementType());
+  // Earlier passes have turned each view into a cast of a base buffer.
+  auto getBase = [](Value buffer) {
+    return skipViews(
+        buffer,
+        llvm::IsaPred<ViewLikeOpInterface, memref::ExtractStridedMetadataOp>);
+  };
+  isWithinOneBuffer = getBase(source) == getBase(target);
   int64_t runRank = type.getRank();
   for (Value buffer : {source, target}) {
     sides.push_back(
@@ -119,11 +136,12 @@ void CopyExpander::expand(Value source, Value target) {
     return arith::CmpIOp::create(builder, arith::CmpIPredicate::eq,
                                  side.metadata.getStrides().back(), one);
   };
-  Value sourceIsDense = hasDenseRows(sides[0]);
-  auto branch = scf::IfOp::create(
-      builder,
-      arith::AndIOp::create(builder, sourceIsDense, hasDenseRows(sides[1])),
-      /*withElseRegion=*/true);
+  Value sourceIsDense = hasDenseRows(sides[kSource]);
+  auto branch =
+      scf::IfOp::create(builder,
+                        arith::AndIOp::create(builder, sourceIsDense,
+                                              hasDenseRows(sides[kTarget])),
+                        /*withElseRegion=*/true);
   builder.setInsertionPointToStart(branch.thenBlock());
   copyRuns(1);
   builder.setInsertionPointToStart(branch.elseBlock());

@@ -9,6 +9,7 @@
 //   memref.dealloc in another memory space    =>   a cast, then the free
 //   vector.load of several rows               =>   one load for each row
 //   an atomic that LLVM lacks                 =>   a compare-and-swap loop
+//   memref.alloc {alignment = 64}             =>   aligned_alloc
 //
 // test/Backends/LLVM/workarounds.test shows each bug on stock MLIR.
 //
@@ -166,14 +167,23 @@ static LogicalResult expandFloatAtomic(memref::GenericAtomicRMWOp op,
   });
 }
 
-/// The stock lowering aligns what `malloc` returns by way of an integer, which
-/// hides from LLVM that the buffer is new. Its option for `aligned_alloc` would
-/// also take the allocations that need no alignment.
-static LogicalResult convertAlignedAllocations(Operation *root) {
+/// Lowers each `memref.alloc` that needs alignment to `aligned_alloc`. The
+/// stock lowering rounds up `malloc`'s result as an integer, after which LLVM
+/// no longer knows that the buffer is new. Stock's `use-aligned-alloc` would
+/// also convert the allocations that need no alignment.
+static LogicalResult convertAlignedAllocations(Operation *root,
+                                               bool isRequired) {
+  SymbolTableCollection symbols;
+  auto name = StringAttr::get(root->getContext(), "aligned_alloc");
   SmallVector<Operation *> allocations;
   root->walk([&](memref::AllocOp alloc) {
     if (!alloc.getAlignment() &&
         alloc.getType().getElementType().isSignlessIntOrIndexOrFloat())
+      return;
+    // Beside a `func.func` of that name, the conversion would call another
+    // name.
+    Operation *declared = symbols.lookupNearestSymbolFrom(alloc, name);
+    if (declared && !isa<LLVM::LLVMFuncOp>(declared) && !isRequired)
       return;
     // Some C libraries refuse an alignment below that of a pointer.
     if (alloc.getAlignment())
@@ -186,7 +196,6 @@ static LogicalResult convertAlignedAllocations(Operation *root) {
   DataLayoutAnalysis layouts(root);
   LLVMTypeConverter types(context, options, &layouts);
   RewritePatternSet patterns(context);
-  SymbolTableCollection symbols;
   populateFinalizeMemRefToLLVMConversionPatterns(types, patterns, &symbols);
   return applyPartialConversion(allocations, LLVMConversionTarget(*context),
                                 std::move(patterns));
@@ -247,7 +256,8 @@ struct PrepareLLVMPass
         constmemref::prepareBarePointers(getOperation(), barePointers);
     if (failed(needsAlignedAlloc) ||
         ((alignedAlloc || *needsAlignedAlloc) &&
-         failed(convertAlignedAllocations(getOperation()))) ||
+         failed(
+             convertAlignedAllocations(getOperation(), *needsAlignedAlloc))) ||
         failed(convertWithIndexWidth(getOperation())))
       signalPassFailure();
   }

@@ -20,7 +20,9 @@
 #include "mlir/Dialect/Affine/Analysis/LoopAnalysis.h"
 #include "mlir/Dialect/Affine/IR/AffineValueMap.h"
 #include "mlir/Dialect/Affine/LoopUtils.h"
+#include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/IRMapping.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 
 using namespace mlir;
 using namespace mlir::constmemref;
@@ -122,6 +124,22 @@ static Operation *findUnrepeatableLoad(AffineForOp loop) {
   return nullptr;
 }
 
+/// Returns an op around `loop` under which upstream's analysis may miss a
+/// dependence. It takes the condition of an `affine.if` to hold in the `else`
+/// region too, and may miscount the depth of a loop under the other two.
+static Operation *findMisreadAncestor(AffineForOp loop) {
+  for (Region *region = loop->getParentRegion();
+       region && !isa<FunctionOpInterface, ModuleOp>(region->getParentOp());
+       region = region->getParentRegion()) {
+    Operation *op = region->getParentOp();
+    if ((isa<affine::AffineIfOp>(op) && region->getRegionNumber() == 1) ||
+        isa<affine::AffineParallelOp>(op) ||
+        op->hasTrait<OpTrait::AffineScope>())
+      return op;
+  }
+  return nullptr;
+}
+
 std::optional<Hindrance> constmemref::findHindrance(AffineForOp loop,
                                                     Buffers &buffers) {
   std::optional<Hindrance> hindrance;
@@ -135,7 +153,8 @@ std::optional<Hindrance> constmemref::findHindrance(AffineForOp loop,
                                  : WalkResult::advance();
     if (!isa<AffineLoadOp, AffineStoreOp>(op))
       return op->getNumRegions() || !isMemoryEffectFree(op)
-                 ? stop("an op is no affine load or store, and no arithmetic",
+                 ? stop("an op has a region, or a memory effect other than an "
+                        "affine load or store",
                         op)
                  : WalkResult::advance();
     Value buffer = affine::MemRefAccess(op).memref;
@@ -146,6 +165,9 @@ std::optional<Hindrance> constmemref::findHindrance(AffineForOp loop,
   });
   if (hindrance)
     return hindrance;
+  if (Operation *ancestor = findMisreadAncestor(loop))
+    return Hindrance{"dependences cannot be analyzed under an op around it",
+                     ancestor->getLoc()};
   if (!affine::isLoopMemoryParallel(loop))
     return Hindrance{"an iteration may depend on another", loop.getLoc()};
   if (Operation *load = findUnrepeatableLoad(loop))
@@ -179,10 +201,12 @@ void constmemref::sink(AffineForOp outermost) {
   SmallVector<AffineForOp> pending = {outermost};
   while (!pending.empty()) {
     AffineForOp loop = pending.pop_back_val();
+    // A part may stop short of the innermost position.
     if (!gainsBySinking(loop) || findUnrepeatableLoad(loop))
       continue;
     auto parts = findParts(loop);
-    // Every other part is an inner loop to go below.
+    // The even parts are runs of ops, perhaps empty. The odd ones are inner
+    // loops to go below.
     for (auto [index, part] : llvm::enumerate(parts)) {
       if (llvm::all_of(part, wouldOpBeTriviallyDead))
         continue;
@@ -190,6 +214,7 @@ void constmemref::sink(AffineForOp outermost) {
       if (index % 2 == 0)
         continue;
       auto inner = cast<AffineForOp>(own.getBody()->back().getPrevNode());
+      // Interchange needs a perfect nest, so the recomputed inputs go inside.
       while (Operation *input = inner->getPrevNode())
         input->moveBefore(&inner.getBody()->front());
       affine::interchangeLoops(own, inner);

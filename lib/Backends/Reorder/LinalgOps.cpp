@@ -22,7 +22,7 @@ using linalg::LinalgOp;
 /// Returns whether iterator `dim` steps through the outputs element by element,
 /// and through the inputs nearly so.
 static bool walksRows(LinalgOp op, unsigned dim) {
-  // That is the stride of a convolution that halves its image.
+  // Allow 2, so that a convolution with stride 2 qualifies.
   constexpr uint64_t kMaxInputStride = 2;
   return llvm::all_of(op->getOpOperands(), [&](OpOperand &operand) {
     auto type = dyn_cast<MemRefType>(operand.get().getType());

@@ -42,11 +42,14 @@ bool hasDistinctElements(Value buffer);
 // AffineNests.cpp
 //===----------------------------------------------------------------------===//
 
-/// Returns whether a loop inside `loop` walks columns, and `loop` would not.
+/// An access *walks columns* along a loop if one iteration moves it by more
+/// than one element, or by an unknown number. Returns whether an access walks
+/// columns along a loop inside `loop`, and none in that inner loop does along
+/// `loop`.
 bool gainsBySinking(affine::AffineForOp loop);
 
-/// Fills `buffers`. If there is no hindrance, `loop` may be sunk, provided that
-/// those are apart.
+/// Returns why `loop` may not be sunk. Otherwise fills `buffers`; the caller
+/// must still prove that no written buffer overlaps another.
 std::optional<Hindrance> findHindrance(affine::AffineForOp loop,
                                        Buffers &buffers);
 
@@ -57,10 +60,12 @@ void sink(affine::AffineForOp loop);
 // LinalgOps.cpp
 //===----------------------------------------------------------------------===//
 
-/// Returns the parallel iterator that should be innermost, unless it is.
+/// Returns the parallel iterator to move innermost, or nothing if none is
+/// better than the present one.
 std::optional<unsigned> findBetterInnermost(linalg::LinalgOp op);
 
-/// Like the function for loops.
+/// Returns why the iterators of `op` may not be permuted. Fills `buffers` as
+/// above.
 std::optional<Hindrance> findHindrance(linalg::LinalgOp op, Buffers &buffers);
 
 /// Replaces `op` by a `linalg.generic` whose last iterator is `dim`. The others

@@ -4,16 +4,15 @@
 //
 //===----------------------------------------------------------------------===//
 //
-// Upstream's dependence analysis takes two memref values for two buffers. That
-// is true only if no written buffer has another name, which this pass proves
-// first:
+// Upstream's dependence analysis assumes that different memref values never
+// alias. This pass proves that first. For each nest or op it asks:
 //
-//   1. Would another order have better strides?      AffineNests.cpp,
-//   LinalgOps.cpp
-//   2. Is it allowed, if the buffers are apart?      the same
-//   3. Are they apart?                               here
+//   1. Would another order have better strides?
+//   2. Is that order legal, if no buffers alias?
+//   3. Can a written buffer alias another?
 //
-// All is decided before the first loop moves.
+// AffineNests.cpp and LinalgOps.cpp answer 1 and 2. All decisions come before
+// the first rewrite, which invalidates the analysis.
 //
 //===----------------------------------------------------------------------===//
 
@@ -130,8 +129,8 @@ bool ReorderLoopsPass::mayReorder(OpT op, AliasProof &proof) {
             .attachNote(hindrance->location)
         << "the cause is here";
   else if (explain)
-    emitRemark(op.getLoc(), "reordered, so that the innermost loop is parallel "
-                            "and has unit stride");
+    emitRemark(op.getLoc(),
+               "reordered: a parallel loop of unit stride was moved inwards");
   return !hindrance;
 }
 

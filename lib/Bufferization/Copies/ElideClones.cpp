@@ -237,7 +237,7 @@ static bool hasSuitableType(CloneOp clone) {
 /// offset.
 static bool differsOnlyInOffset(CloneOp clone) {
   auto source = dyn_cast<MemRefType>(dropConst(clone.getSource().getType()));
-  if (!source || !source.isStrided() ||
+  if (!source || !source.isStrided() || !source.isLastDimUnitStride() ||
       !source.areTrailingDimsContiguous(source.getRank()) ||
       MemRefType(MemRefType::Builder(source).setLayout({})) != clone.getType())
     return false;

@@ -7,11 +7,11 @@
 //   %a = linalg.exp ins(%x) outs(%empty)
 //   %b = linalg.abs ins(%a) outs(%empty)   =>   linalg.abs ins(%a) outs(%a)
 //
-//   memref.copy %zeros, %buffer            =>   linalg.fill ins(%zero)
-//   outs(%buffer)
+//   memref.copy %zeros, %b   =>   linalg.fill ins(%zero) outs(%b)
 //
-// The first only chooses another destination, whose contents the op ignores.
-// `Placement` still proves each write, so a bad choice can cost only time.
+// Reusing an input only changes the `outs` operand, whose contents the op
+// ignores. `Placement` later checks each write as usual, so a bad choice costs
+// at most a copy.
 //
 //===----------------------------------------------------------------------===//
 
@@ -31,9 +31,10 @@ using linalg::LinalgOp;
 // Dead inputs
 //===----------------------------------------------------------------------===//
 
-/// Returns whether `tensor` ends with `op`: its other users are earlier ops of
-/// the block that only read it, and give no view of it.
-static bool endsWith(Value tensor, LinalgOp op) {
+/// Returns whether the other users of `tensor` are earlier ops of the block
+/// that only read it. `op` must read it with the identity map, so that each
+/// element is read before it is overwritten.
+static bool isLastUse(Value tensor, LinalgOp op) {
   return tensor.getParentBlock() == op->getBlock() &&
          llvm::all_of(tensor.getUses(), [&](OpOperand &use) {
            auto user = dyn_cast<LinalgOp>(use.getOwner());
@@ -45,7 +46,8 @@ static bool endsWith(Value tensor, LinalgOp op) {
          });
 }
 
-/// `owned` are the results that are the whole of a new buffer.
+/// Makes a dead input the destination of `op`, in place of a `tensor.empty`.
+/// `owned` holds the tensors that will each be a whole, new buffer.
 static void reuseDeadInput(LinalgOp op, const DenseSet<Value> &owned) {
   if (op.getNumDpsInits() != 1 || op.getNumReductionLoops())
     return;
@@ -56,7 +58,7 @@ static void reuseDeadInput(LinalgOp op, const DenseSet<Value> &owned) {
     return;
   for (Value input : op.getDpsInputs()) {
     if (input.getType() != empty.getType() || !owned.contains(input) ||
-        !endsWith(input, op))
+        !isLastUse(input, op))
       continue;
     output->set(input);
     if (empty.use_empty())
@@ -79,7 +81,8 @@ void constmemref::reuseDeadInputs(
     if (!linalgOp || !linalgOp.hasPureTensorSemantics())
       return;
     reuseDeadInput(linalgOp, owned);
-    // A constant is copied before it is written.
+    // A constant destination is copied first, so its result is a new buffer
+    // too.
     for (auto [output, result] :
          llvm::zip(linalgOp.getDpsInits(), op->getResults()))
       if (owned.contains(output) ||

@@ -59,7 +59,9 @@ static Positions findReadOnlyMemRefs(const Function &function,
         op.getArgAttr(index, ConstDialect::kReadonlyAttrName) &&
         filter(function, index);
   for (unsigned index : llvm::seq(op.getNumResults()))
-    positions.results[index] = op.getInterface().getResultAttr(index, ConstDialect::kReadonlyAttrName) && isReadOnlyResult(op, index);
+    positions.results[index] = op.getInterface().getResultAttr(
+                                   index, ConstDialect::kReadonlyAttrName) &&
+                               isReadOnlyResult(op, index);
   return positions;
 }
 

@@ -11,7 +11,7 @@
 // CHECK-NEXT:   affine.for %[[J:.*]] = 0 to 8 {
 // CHECK-NEXT:     affine.load %arg0[%[[K]], %[[J]]]
 func.func @column_sums(%in: !M, %out: !M {const.exclusive}, %zero: f32) {
-  // expected-remark @below {{reordered, so that the innermost loop is parallel and has unit stride}}
+  // expected-remark @below {{reordered: a parallel loop of unit stride was moved inwards}}
   affine.for %j = 0 to 8 {
     affine.store %zero, %out[0, %j] : !M
     affine.for %k = 0 to 7 {
@@ -63,12 +63,32 @@ func.func @old_value(%m: !M) {
 }
 
 func.func @prints(%m: !M) {
-  // expected-remark @below {{not reordered: an op is no affine load or store, and no arithmetic}}
+  // expected-remark @below {{not reordered: an op has a region, or a memory effect other than an affine load or store}}
   affine.for %j = 0 to 8 {
     affine.for %k = 0 to 8 {
       %x = affine.load %m[%k, %j] : !M
       // expected-note @below {{the cause is here}}
       vector.print %x : f32
+    }
+  }
+  return
+}
+
+func.func @branches(%m: !M, %x: f32, %n: index) {
+  // expected-note @below {{the cause is here}}
+  affine.if affine_set<()[n] : (n >= 0)>()[%n] {
+    // expected-remark @below {{reordered}}
+    affine.for %j = 0 to 8 {
+      affine.for %k = 0 to 8 {
+        affine.store %x, %m[%k, %j] : !M
+      }
+    }
+  } else {
+    // expected-remark @below {{not reordered: dependences cannot be analyzed under an op around it}}
+    affine.for %j = 0 to 8 {
+      affine.for %k = 0 to 8 {
+        affine.store %x, %m[%k, %j] : !M
+      }
     }
   }
   return

@@ -31,6 +31,16 @@ func.func @column(%i: index) -> i32 {
   return %x : i32
 }
 
+// It is contiguous, but a vector load needs the last stride to be 1.
+// CHECK-LABEL: @turned(
+// CHECK: memref.copy
+func.func @turned(%m: memref<2x1xi32, strided<[1, 2]>> {const.readonly, const.immutable}, %i: index) -> vector<1xi32> {
+  %copy = memref.alloc() : memref<2x1xi32>
+  memref.copy %m, %copy : memref<2x1xi32, strided<[1, 2]>> to memref<2x1xi32>
+  %v = vector.load %copy[%i, %i] : memref<2x1xi32>, vector<1xi32>
+  return %v : vector<1xi32>
+}
+
 // CHECK-LABEL: @written(
 // CHECK: memref.copy
 func.func @written(%i: index) -> i32 {
