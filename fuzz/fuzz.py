@@ -136,7 +136,9 @@ class Fuzzer:
             for f in frames
             if re.search(r"constmemref::(?!runOnLarge)|/lib/[A-Z][\w/]+\.cpp", f)
         ]
-        ours = [frame for frame in ours if "/lib/Support/Limits" not in frame]
+        # These are on the stack of every pass, since they only start it.
+        starters = r"/lib/(Support/Limits|Shield/Shield)\.cpp|Shield::getOrInstall"
+        ours = [frame for frame in ours if not re.search(starters, frame)]
         if frames:
             is_ours, key = bool(ours), (ours or frames)[0]
         else:

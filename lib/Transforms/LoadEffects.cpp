@@ -38,7 +38,13 @@ using namespace mlir::constmemref;
 static Attribute parseDictionary(StringRef text, StringRef file,
                                  MLIRContext *context) {
   StringRef rest = text;
-  bool isNamed = takeToken(rest) == ConstDialect::kEffectsAttrName;
+  StringRef first = takeToken(rest);
+  if (first.empty()) {
+    emitError(FileLineColLoc::get(context, file, 1, 1))
+        << "the table is empty; one with no entries is written {}";
+    return {};
+  }
+  bool isNamed = first == ConstDialect::kEffectsAttrName;
   std::string source =
       (Twine("module attributes {") + (isNamed ? "" : "const.effects =") +
        "\n" + text + "\n} {}")

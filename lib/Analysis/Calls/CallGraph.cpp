@@ -273,7 +273,7 @@ const Function *CallGraph::getOwnerOfArgument(Value value) const {
 }
 
 const Function *CallGraph::getReturnedFrom(Operation *op) const {
-  if (op->getNextNode() || op->getNumSuccessors() ||
+  if (!op->getBlock() || op->getNextNode() || op->getNumSuccessors() ||
       !op->hasTrait<OpTrait::IsTerminator>())
     return nullptr;
   const Function *function = lookup(op->getParentOp());

@@ -355,6 +355,11 @@ LogicalResult BufferizePass::runOnModule(Operation *module,
   // One-Shot recurses without end on a cycle, which unreachable code may have.
   IRRewriter rewriter(module);
   (void)eraseUnreachableBlocks(rewriter, module->getRegions());
+  // To infer a layout it looks at the first return, even if there is none.
+  for (auto function : module->getRegion(0).getOps<func::FuncOp>())
+    if (!function.isExternal() && function.getNumResults() &&
+        function.getOps<func::ReturnOp>().empty())
+      options.inferFunctionResultLayout = false;
 
   if (testAnalysisOnly)
     return runStockAnalysis(module, options);

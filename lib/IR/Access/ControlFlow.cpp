@@ -83,7 +83,7 @@ SmallVector<Value> constmemref::getDefinedValues(Operation *op) {
 }
 
 bool constmemref::mayLeaveRegion(Operation *op) {
-  return !op->getNextNode() && !op->getNumSuccessors() &&
+  return op->getBlock() && !op->getNextNode() && !op->getNumSuccessors() &&
          op->mightHaveTrait<OpTrait::IsTerminator>();
 }
 
