@@ -106,19 +106,24 @@ void constmemref::dropBufferizationMarks(Operation *module) {
 
 ExternalOwners::ExternalOwners(FlowAnalysis &flow) : flow(flow) {
   const CallGraph &callGraph = flow.getCallGraph();
-  SmallVector<Value> unmarked, others;
+  SmallVector<Value> allocations, unmarked, others;
   callGraph.getRoot()->walk([&](Operation *op) {
     for (Value result : op->getResults()) {
       if (!isa<BaseMemRefType>(result.getType()) || isFromBufferization(op))
         continue;
       OriginKinds kinds = findOwnOrigin(result, /*hasSources=*/false, callGraph,
                                         flow.getModel());
-      if (isHeapAllocation(op) || kinds == origin::External)
+      if (isHeapAllocation(op))
+        allocations.push_back(result);
+      else if (kinds == origin::External)
         unmarked.push_back(result);
       else if (kinds == origin::OtherAllocator)
         others.push_back(result);
     }
   });
+  // Bufferization marks only what external code may get. Nobody else can own
+  // the other allocations, whoever made them.
+  llvm::append_range(unmarked, findDisclosed(flow, allocations));
   notFromBufferization =
       findDerivedValues(flow, unmarked, Reach::Program).references;
   otherAllocators = findDerivedValues(flow, others, Reach::Program).references;

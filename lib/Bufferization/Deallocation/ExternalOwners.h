@@ -53,7 +53,7 @@ public:
 
 private:
   FlowAnalysis &flow;
-  /// The values that may refer to memory which bufferization did not allocate,
+  /// The values that may refer to memory which external code may own,
   /// and those that may refer to memory which `memref.dealloc` cannot free.
   SetVector<Value> notFromBufferization, otherAllocators;
 };

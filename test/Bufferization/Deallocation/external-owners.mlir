@@ -120,3 +120,26 @@ func.func @erased_results() {
   %t, %m = call @both() {constmemref.from_bufferization} : () -> (tensor<4xi8>, memref<4xi8>)
   return
 }
+
+// -----
+
+func.func private @compute() -> tensor<4xi8>
+
+// One way returns an external function's tensor, and the other a buffer that no external code sees.
+func.func private @either(%p: i1) -> tensor<4xi8> {
+  cf.cond_br %p, ^external, ^own
+^external:
+  %a = call @compute() : () -> tensor<4xi8>
+  return %a : tensor<4xi8>
+^own:
+  %b = tensor.empty() : tensor<4xi8>
+  return %b : tensor<4xi8>
+}
+
+// CHECK-LABEL: @mixed_result(
+// CHECK: memref.dealloc
+func.func @mixed_result(%p: i1, %i: index) -> i8 {
+  %t = call @either(%p) : (i1) -> tensor<4xi8>
+  %x = tensor.extract %t[%i] : tensor<4xi8>
+  return %x : i8
+}
