@@ -89,7 +89,8 @@ install_for_tests() {
   [[ -x $llvm/bin/clang ]] || missing+=(clang-22)
   [[ -f $llvm/lib/libomp.so ]] || missing+=(libomp-22-dev)
   have git || missing+=(git)
-  have rustc || missing+=(rustc)
+  # Debian 12's plain rustc is too old for the bindings.
+  have rustc || missing+=(rustc-web)
   have spirv-val || missing+=(spirv-tools)
   have valgrind || missing+=(valgrind)
   [[ -f /usr/include/vulkan/vulkan.h ]] || missing+=(libvulkan-dev)

@@ -1,8 +1,10 @@
 # ruff: noqa: F821 (lit defines `config`)
 import glob
 import os
+import re
 import shlex
 import shutil
+import subprocess
 import sys
 
 import lit.formats
@@ -31,6 +33,11 @@ for name in ("HOME", "RUSTUP_HOME", "CARGO_HOME"):
 for tool in ("clang", "git", "rustc", "spirv-val", "valgrind"):
     if shutil.which(tool, path=config.environment["PATH"]):
         config.available_features.add(tool)
+if "rustc" in config.available_features:
+    # The bindings need Rust 1.82.
+    version = subprocess.getoutput("rustc --version")
+    if not re.match(r"rustc 1\.(8[2-9]|9\d|\d{3})", version):
+        config.available_features.remove("rustc")
 if os.path.exists("/usr/include/vulkan/vulkan.h") and glob.glob(
     "/usr/share/vulkan/icd.d/lvp_icd*.json"
 ):
