@@ -54,9 +54,9 @@ ConstContent::ConstContent(Operation *root) {
         llvm::for_each(block.getArgumentTypes(), addType);
     if (auto function = dyn_cast<FunctionOpInterface>(op)) {
       addType(function.getFunctionType());
-      hasFoldingReadOnly |= hasPlainReadOnlyResult(function);
-      hasPromises |=
-          hasPromiseOnParameter(function) || hasPlainReadOnlyResult(function);
+      bool promisesResult = hasPlainReadOnlyResult(function);
+      hasFoldingReadOnly |= promisesResult;
+      hasPromises |= promisesResult || hasPromiseOnParameter(function);
     }
   });
 }

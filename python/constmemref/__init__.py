@@ -66,8 +66,8 @@ class Finding:
         return f"{place}: {self.severity}: {self.message} (rule {self.rule})"
 
 
-def _print(module: _HasOperation, generic: bool, locations: bool = True) -> str:
-    return str(module.operation.get_asm(enable_debug_info=locations, print_generic_op_form=generic))
+def _print(module: _HasOperation, generic: bool) -> str:
+    return str(module.operation.get_asm(enable_debug_info=True, print_generic_op_form=generic))
 
 
 def _encode(module: Module, generic: bool = True) -> bytes | Path:

@@ -76,8 +76,8 @@ struct BufferizePass
 
   void getDependentDialects(DialectRegistry &registry) const override {
     Base::getDependentDialects(registry);
-    registry.insert<affine::AffineDialect, cf::ControlFlowDialect,
-                    scaffold::ScaffoldDialect, tensor::TensorDialect>();
+    registry.insert<cf::ControlFlowDialect, scaffold::ScaffoldDialect,
+                    tensor::TensorDialect>();
   }
 
   void runOnOperation() override;

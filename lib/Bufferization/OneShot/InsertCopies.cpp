@@ -91,8 +91,8 @@ static SmallVector<PlannedCopy> planCopies(const Placement &placement) {
           servesUnreadDestination(*operand, graph, placement))
         copies.back().reason.remedy =
             "'--linalg-generalize-named-ops --linalg-fuse-elementwise-ops' "
-            "first "
-            "may remove this copy, by giving an op a destination of its own";
+            "first may remove this copy, by giving an op a destination of its "
+            "own";
     }
   }
   return copies;
